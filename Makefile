@@ -1,0 +1,35 @@
+BIN := .venv/bin
+C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
+
+.PHONY: setup packages run test lint bench format
+
+setup: packages $(BIN)/patina
+
+packages:
+	@tools/install-packages
+
+$(BIN)/patina: pyproject.toml | packages
+	@echo "Installing the composer and its Python packages into .venv"
+	python3 -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+run: setup
+	$(BIN)/patina run composition/flight-control
+
+test: setup
+	$(BIN)/pytest -n 2
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	clang-format --dry-run --Werror $(C_FILES) </dev/null
+
+bench: setup
+	$(BIN)/patina bench --out build/bench
+
+format: setup
+	$(BIN)/ruff check --select I --fix
+	$(BIN)/ruff format
+	clang-format -i $(C_FILES)

@@ -1,0 +1,1 @@
+"""The composer: script -> checked model -> plan -> build -> image, and the tools around it."""

@@ -1,0 +1,197 @@
+"""Boards: one data file each, built in or the user's own."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Literal
+
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote, raise_if_any, suggest
+from patina_rtos.document import Document
+from patina_rtos.paths import SOURCE_ROOT
+from patina_rtos.soc import SOCS
+from patina_rtos.tables import (
+    Address,
+    DeviceTable,
+    LimitsTable,
+    Memory,
+    Size,
+    Stack,
+    Table,
+    Text,
+    Validated,
+    between,
+    check_name,
+    show,
+    size_between,
+)
+
+DEFAULT_BOARD = "qemu-zynq"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Limits:
+    threads: int
+    locks: int
+    channels: int
+    timers: int
+    events: int
+    signals: int
+    regions: int
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    address: int  # page-aligned
+    size: int  # as written; the owner is given whole pages
+    irq: int | None
+    trigger: Literal["level", "edge"]
+    dma: bool
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    description: str
+    cpu: str
+    soc: str  # a key of soc.SOCS
+    ram_base: int  # where the image loads
+    ram_end: int  # exclusive
+    page_size: int
+    call_size: int
+    timer_hz: int
+    uart_clock_hz: int
+    console: str  # a key of `devices`
+    semihosting: bool
+    led: int | None  # an MIO pin
+    stack: int  # with `memory` and `limits`, a component's defaults
+    memory: int
+    limits: Limits
+    devices: Mapping[str, Device]
+
+
+class _Defaults(Table):
+    stack: Stack
+    memory: Memory
+    limits: LimitsTable
+
+
+class _BoardFile(Table):
+    version: int
+    description: Text
+    cpu: Literal["cortex-a9"]
+    soc: Literal["zynq7000"]
+    ram_base: Address
+    ram_end: Address
+    page_size: Size
+    call_size: Annotated[Size, size_between(256, 4096)]
+    timer_hz: Annotated[int, between(10**6, 10**9)]
+    uart_clock_hz: Annotated[int, between(10**6, 10**9)]
+    console: Text
+    semihosting: bool = False
+    led: Annotated[int, between(0, 53)] | None = None
+    defaults: _Defaults
+    device: dict[str, DeviceTable]
+
+
+def built_in_boards() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((SOURCE_ROOT / "boards").glob("*.toml"))}
+
+
+def load_board(board: str = DEFAULT_BOARD, folder: Path = Path(), where: Where | None = None) -> Board:
+    """A built-in board by name, or a board file relative to `folder`. `where` is the line that named it."""
+    built_in = built_in_boards()
+    if board in built_in:
+        return _read(built_in[board])
+    if os.path.isfile(folder / board):
+        return _read((folder / board).resolve())
+    message = f"board {quote(board)} is neither a built-in board nor a file"
+    raise CompositionError(Diagnostic(where, message, suggest(board, built_in)))
+
+
+def _read(path: Path) -> Board:
+    document = Document(path)
+    if document.values.get("version") != FORMAT_VERSION:
+        message = f"this composer reads only board files with 'version = {FORMAT_VERSION}'"
+        raise CompositionError(Diagnostic(document.where("version"), message))
+    validated = Validated(_BoardFile, document, (), document.values)
+    raise_if_any(validated.diagnostics)
+    file = validated.table
+    assert file is not None
+
+    limits = file.defaults.limits.model_dump(exclude_none=True)
+    raise_if_any(
+        Diagnostic(document.where("defaults", "limits"), f"[defaults.limits] needs the key '{field.name}'")
+        for field in fields(Limits)
+        if field.name not in limits
+    )
+    board = Board(
+        name=path.stem,
+        stack=file.defaults.stack,
+        memory=file.defaults.memory,
+        limits=Limits(**limits),
+        devices={name: Device(name, **table.model_dump()) for name, table in file.device.items()},
+        **file.model_dump(exclude={"version", "defaults", "device"}),
+    )
+    raise_if_any([*_check_board(board, document), *check_devices(board, {}, board.devices, document)])
+    return board
+
+
+def _check_board(board: Board, document: Document) -> Iterator[Diagnostic]:
+    soc = SOCS[board.soc]
+    if board.page_size != soc.page_size:
+        yield Diagnostic(document.where("page_size"), f"page_size must be {soc.page_size} on {board.soc}")
+    if board.call_size & (board.call_size - 1):
+        yield Diagnostic(document.where("call_size"), f"call_size = {board.call_size} is not a power of two")
+    for key, address in (("ram_base", board.ram_base), ("ram_end", board.ram_end)):
+        if address % (1 << 20):
+            yield Diagnostic(document.where(key), f"{key} = {address:#x} is not a multiple of 1M")
+    if not board.ram_base < board.ram_end <= soc.ram.stop:
+        message = f"ram_end = {board.ram_end:#x} must be above ram_base and at most {soc.ram.stop:#x}"
+        yield Diagnostic(document.where("ram_end"), message)
+    uarts = [name for name, device in board.devices.items() if device.address in soc.uarts]
+    if board.console not in uarts:
+        message = f"console = {quote(board.console)} is not one of the board's UARTs"
+        yield Diagnostic(document.where("console"), message, suggest(board.console, uarts))
+
+
+def check_devices(
+    board: Board, known: Mapping[str, Device], added: Mapping[str, Device], document: Document
+) -> Iterator[Diagnostic]:
+    """Owning one of `added` gives no hold on RAM, on the kernel's registers or on another device."""
+    soc = SOCS[board.soc]
+    taken = {"RAM": range(soc.ram.start, board.ram_end)}
+    taken |= {f"{what}, which the kernel keeps": pages for what, pages in soc.kernel_pages.items()}
+    irqs: dict[int, str] = {}
+
+    def problems(device: Device) -> Iterator[tuple[str, str]]:
+        start, end = device.address, device.address + device.size
+        if start % soc.page_size:
+            yield "address", f"address {start:#x} is not aligned to a page of {soc.page_size} bytes"
+        if end > 1 << 32:
+            yield "size", f"size {device.size:#x} reaches past the end of the address space"
+        for what, span in taken.items():
+            if start < span.stop and span.start < end:
+                yield "address", f"address {start:#x} overlaps {what} ({span.start:#x} to {span.stop - 1:#x})"
+        if device.irq is not None and device.irq not in soc.device_irqs:
+            yield "irq", f"irq = {show(device.irq)} must be from {soc.device_irqs[0]} to {soc.device_irqs[-1]}"
+        elif device.irq in irqs:
+            yield "irq", f"irq = {device.irq} already belongs to device {quote(irqs[device.irq])}"
+
+    def claim(device: Device) -> None:
+        taken[f"device {quote(device.name)}"] = range(device.address, device.address + device.size)
+        if device.irq is not None:
+            irqs.setdefault(device.irq, device.name)
+
+    for device in known.values():
+        claim(device)
+    for name, device in added.items():
+        yield from check_name(document, "device", name)
+        if name in known:
+            yield Diagnostic(document.where("device", name), f"board {board.name} already has a device {quote(name)}")
+            continue
+        for key, problem in problems(device):
+            yield Diagnostic(document.where("device", name, key), f"device {quote(name)}: {problem}")
+        claim(device)

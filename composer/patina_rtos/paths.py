@@ -1,0 +1,17 @@
+"""Where the system's own sources are, and where the composer may keep what it can make again."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+_INSTALLED = _PACKAGE / "source"
+
+#: Holds kernel/, components/, lib/, boards/ and bench/: the wheel's copy, or else the checkout.
+SOURCE_ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
+
+
+def cache_dir() -> Path:
+    """The user's cache folder, which may not exist yet. $PATINA_CACHE moves it."""
+    return Path(os.environ.get("PATINA_CACHE") or platformdirs.user_cache_dir("patina-rtos")).absolute()
