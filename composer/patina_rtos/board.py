@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Literal
 
-from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote, raise_if_any, suggest
+from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
 from patina_rtos.document import Document
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.soc import SOCS
@@ -100,14 +100,16 @@ def built_in_boards() -> dict[str, Path]:
     return {path.stem: path for path in sorted((SOURCE_ROOT / "boards").glob("*.toml"))}
 
 
-def load_board(board: str = DEFAULT_BOARD, folder: Path = Path(), where: Where | None = None) -> Board:
-    """A built-in board by name, or a board file relative to `folder`. `where` is the line that named it."""
+def load_board(board: str = DEFAULT_BOARD, named_in: Document | None = None) -> Board:
+    """A built-in board by name, or a board file relative to the script that names it, if one does."""
+    folder = named_in.path.parent if named_in else Path()
     built_in = built_in_boards()
     if board in built_in:
         return _read(built_in[board])
     if os.path.isfile(folder / board):
         return _read((folder / board).resolve())
     message = f"board {quote(board)} is neither a built-in board nor a file"
+    where = named_in.where("system", "board") if named_in else None
     raise CompositionError(Diagnostic(where, message, suggest(board, built_in)))
 
 
@@ -141,6 +143,8 @@ def _read(path: Path) -> Board:
 
 def _check_board(board: Board, document: Document) -> Iterator[Diagnostic]:
     soc = SOCS[board.soc]
+    for name in board.devices:
+        yield from check_name(document, "device", name)
     if board.page_size != soc.page_size:
         yield Diagnostic(document.where("page_size"), f"page_size must be {soc.page_size} on {board.soc}")
     if board.call_size & (board.call_size - 1):
@@ -176,7 +180,10 @@ def check_devices(
             if start < span.stop and span.start < end:
                 yield "address", f"address {start:#x} overlaps {what} ({span.start:#x} to {span.stop - 1:#x})"
         if device.irq is not None and device.irq not in soc.device_irqs:
-            yield "irq", f"irq = {show(device.irq)} must be from {soc.device_irqs[0]} to {soc.device_irqs[-1]}"
+            yield (
+                "irq",
+                f"irq = {show(device.irq)} must be from {soc.device_irqs[0]} to {soc.device_irqs[-1]}",
+            )
         elif device.irq in irqs:
             yield "irq", f"irq = {device.irq} already belongs to device {quote(irqs[device.irq])}"
 
@@ -188,9 +195,10 @@ def check_devices(
     for device in known.values():
         claim(device)
     for name, device in added.items():
-        yield from check_name(document, "device", name)
         if name in known:
-            yield Diagnostic(document.where("device", name), f"board {board.name} already has a device {quote(name)}")
+            yield Diagnostic(
+                document.where("device", name), f"board {board.name} already has a device {quote(name)}"
+            )
             continue
         for key, problem in problems(device):
             yield Diagnostic(document.where("device", name, key), f"device {quote(name)}: {problem}")

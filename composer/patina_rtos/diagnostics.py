@@ -61,7 +61,7 @@ def quote(text: str) -> str:
 def did_you_mean(word: str, valid: Iterable[str]) -> str | None:
     """A hint that names the nearest valid word, if one is near."""
     by_lower_case = {name.lower(): name for name in valid}
-    near = difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), by_lower_case, n=1)
+    near = difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), by_lower_case, n=1, cutoff=0.7)
     return f"did you mean {quote(by_lower_case[near[0]])}?" if near else None
 
 

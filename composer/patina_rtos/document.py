@@ -81,7 +81,9 @@ def _read_text(path: Path) -> str:
             content = file.read(limits.SCRIPT_BYTES + 1)
         if len(content) <= limits.SCRIPT_BYTES:
             return content.decode("utf-8-sig")
-        problem = Diagnostic(Where(path), f"the file is larger than the limit of {limits.SCRIPT_BYTES >> 20} MiB")
+        problem = Diagnostic(
+            Where(path), f"the file is larger than the limit of {limits.SCRIPT_BYTES >> 20} MiB"
+        )
     except OSError as error:
         problem = Diagnostic(Where(path), f"cannot read the file: {error.strerror}")
     except UnicodeDecodeError as error:

@@ -30,5 +30,16 @@ MAX_DURATION_NS = 3600 * 10**9
 
 #: The system's own parts, whose names no component may take.
 RESERVED_NAMES = frozenset(
-    {"kernel", "patina", "constructor", "sched", "capmgr", "console", "timermgr", "evtmgr", "chanmgr", "procmgr"}
+    {
+        "kernel",
+        "patina",
+        "constructor",
+        "sched",
+        "capmgr",
+        "console",
+        "timermgr",
+        "evtmgr",
+        "chanmgr",
+        "procmgr",
+    }
 )

@@ -20,6 +20,11 @@ class Use:
     server: str
     function: str | None  # None: all that the server provides
 
+    @classmethod
+    def parse(cls, text: str) -> "Use":
+        server, dot, function = text.partition(".")
+        return cls(server, function if dot else None)
+
 
 @dataclass(frozen=True)
 class Component:

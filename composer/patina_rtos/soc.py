@@ -21,7 +21,7 @@ SOCS = {
         cpu="cortex-a9",
         cpu_flags=("-mcpu=cortex-a9", "-mfpu=vfpv3", "-mfloat-abi=hard"),
         page_size=0x1000,
-        ram=range(0, 0x4000_0000),
+        ram=range(0x4000_0000),
         kernel_pages={
             "the system-level control registers": range(0xF800_0000, 0xF800_1000),
             "the interrupt controller, timer and cache controller": range(0xF8F0_0000, 0xF8F0_3000),

@@ -104,9 +104,13 @@ class Validated(Generic[T]):
             errors = failure.errors()
             self.diagnostics = [_reword(error, schema, document, key) for error in errors]
             self.bad_keys = {error["loc"][0] for error in errors if error["loc"]}
-            required = {field.alias or name for name, field in schema.model_fields.items() if field.is_required()}
+            required = {
+                field.alias or name for name, field in schema.model_fields.items() if field.is_required()
+            }
             if isinstance(values, dict) and not required & self.bad_keys:
-                self.table = schema.model_validate({k: v for k, v in values.items() if k not in self.bad_keys})
+                self.table = schema.model_validate(
+                    {k: v for k, v in values.items() if k not in self.bad_keys}
+                )
 
 
 _EXPECTED = {
@@ -146,7 +150,9 @@ def _reword(error: ErrorDetails, schema: type[Table], document: Document, table:
     inside = f"[{_dotted(key[:-1])}]" if key[:-1] else "the file"
     if kind == "extra_forbidden":
         word = str(key[-1])
-        return Diagnostic(where, f"unknown key {quote(word)} in {inside}", suggest(word, _keys_of(schema, path[:-1])))
+        return Diagnostic(
+            where, f"unknown key {quote(word)} in {inside}", suggest(word, _keys_of(schema, path[:-1]))
+        )
     if kind == "missing":
         return Diagnostic(where, f"{inside} needs the key {quote(str(key[-1]))}")
 
@@ -154,7 +160,9 @@ def _reword(error: ErrorDetails, schema: type[Table], document: Document, table:
     subject = f"{_dotted(path or key)}{relation} {show(value)}"
     if kind == "literal_error":
         choices = re.findall(r"'(.*?)'", error["ctx"]["expected"])
-        return Diagnostic(where, f"{subject} is not {error['ctx']['expected']}", did_you_mean(str(value), choices))
+        return Diagnostic(
+            where, f"{subject} is not {error['ctx']['expected']}", did_you_mean(str(value), choices)
+        )
     if kind == "value_error":
         return Diagnostic(where, f"{subject} {error['ctx']['error']}")
     if kind == "too_short":

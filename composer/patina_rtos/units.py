@@ -3,7 +3,9 @@
 import re
 from fractions import Fraction
 
-_QUANTITY = re.compile(r"(0x[0-9a-f][0-9a-f_]{0,20}|[0-9][0-9_]{0,20}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})\s*([^\W\d]*)")
+_QUANTITY = re.compile(
+    r"(0x[0-9a-f][0-9a-f_]{0,20}|[0-9][0-9_]{0,20}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})\s*([^\W\d]*)"
+)
 
 _BYTES = {"": 1, "b": 1, "byte": 1, "bytes": 1} | {
     prefix + suffix: 1 << shift

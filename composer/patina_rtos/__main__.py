@@ -1,0 +1,5 @@
+import sys
+
+from patina_rtos.cli import main
+
+sys.exit(main())

@@ -1,0 +1,65 @@
+"""The `patina` command.
+
+Each command is a module in commands/ with `add_arguments(parser)` and `run(options) -> int`.
+Only the chosen one is imported, to keep the start quick.
+"""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from patina_rtos.diagnostics import CompositionError, did_you_mean
+
+COMMANDS = {
+    "check": "validate a script and its interfaces without compiling",
+    "build": "build a system's image",
+    "run": "build a system and boot it in QEMU",
+    "boards": "list the built-in boards",
+}
+
+_MISTAKE = 2
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parse(sys.argv[1:] if arguments is None else arguments)
+    # As an exception, so that the clean-up on the way out runs.
+    previous = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except CompositionError as error:
+        print(error, file=sys.stderr)
+        return _MISTAKE
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        print(
+            f"patina: {error.filename}: {error.strerror}" if error.filename else f"patina: {error}",
+            file=sys.stderr,
+        )
+        return _MISTAKE
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="patina", description="Compose, build and run a Patina system.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    chosen = arguments[0] if arguments else ""
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name == chosen:
+            module = importlib.import_module(f"patina_rtos.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    if chosen.isalpha() and chosen not in COMMANDS and (hint := did_you_mean(chosen, COMMANDS)):
+        parser.error(f"unknown command '{chosen}'; {hint}")
+    return parser.parse_args(arguments)

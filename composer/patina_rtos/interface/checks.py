@@ -1,0 +1,78 @@
+"""Checks a system's `provides` and `uses` against what the headers declare."""
+
+from collections.abc import Iterator, Mapping
+
+from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
+from patina_rtos.interface.cache import read_interface
+from patina_rtos.interface.model import Function
+from patina_rtos.model import Component, System
+
+_ENTRY_POINTS = ("main", "patina_init")
+
+_Provided = Mapping[str, tuple[Function, ...]]
+
+
+def check_interfaces(system: System) -> dict[str, tuple[Function, ...]]:
+    """The functions that each component provides, in the order of its headers."""
+    provided = {}
+    mistakes: list[Diagnostic] = []
+    for name, server in system.components.items():
+        functions: list[Function] = []
+        earlier = len(mistakes)
+        for header in server.provides:
+            try:
+                functions += read_interface(header, server.include, server.defines, system.board).functions
+            except CompositionError as error:
+                mistakes += error.diagnostics
+        # Part of an interface would make good `uses` look wrong, so such a server is left out.
+        if len(mistakes) == earlier:
+            provided[name] = tuple(functions)
+        mistakes += _check_provided(name, functions)
+    for client in system.components.values():
+        mistakes += _check_uses(system, client, provided)
+        mistakes += _check_clashes(system, client, provided)
+    raise_if_any(mistakes)
+    return provided
+
+
+def _check_provided(server: str, functions: list[Function]) -> Iterator[Diagnostic]:
+    seen: dict[str, Function] = {}
+    for function in functions:
+        first = seen.setdefault(function.name, function)
+        if function.name in _ENTRY_POINTS:
+            yield Diagnostic(function.where, f"{function.name} is an entry point and cannot be provided")
+        elif first is not function:
+            yield Diagnostic(
+                function.where, f"{quote(server)} already provides {function.name}, at {first.where}"
+            )
+
+
+def _check_uses(system: System, client: Component, provided: _Provided) -> Iterator[Diagnostic]:
+    for index, use in enumerate(client.uses):
+        if use.server not in provided:
+            continue
+        names = [function.name for function in provided[use.server]]
+        hint: str | None
+        if not names:
+            message = f"uses: {quote(use.server)} provides no function"
+            hint = "name the header that declares its functions in its `provides`"
+        elif use.function is not None and use.function not in names:
+            message = f"uses: {quote(use.server)} provides no function {quote(use.function)}"
+            hint = suggest(use.function, names)
+        else:
+            continue
+        yield Diagnostic(system.where("component", client.name, "uses", index), message, hint)
+
+
+def _check_clashes(system: System, client: Component, provided: _Provided) -> Iterator[Diagnostic]:
+    """C has one namespace, so each name that a component may call must lead to one place."""
+    origins = {function.name: client.name for function in provided.get(client.name, ())}
+    for index, use in enumerate(client.uses):
+        for function in provided.get(use.server, ()):
+            if use.function not in (None, function.name):
+                continue
+            origin = origins.setdefault(function.name, use.server)
+            if origin != use.server:
+                message = f"uses: {function.name} is provided by both {quote(origin)} and {quote(use.server)}"
+                hint = 'rename one, or name the functions that are needed as "server.function"'
+                yield Diagnostic(system.where("component", client.name, "uses", index), message, hint)

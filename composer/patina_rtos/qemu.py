@@ -1,0 +1,212 @@
+"""Boots an image in QEMU, which never outlives its caller."""
+
+import contextlib
+import ctypes
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import IO
+
+from patina_rtos.board import Board
+from patina_rtos.soc import SOCS
+from patina_rtos.tools import find_tool
+
+_LAST_LINE = re.compile(r"patina: system ended with status (-?[0-9]{1,10})")
+_HARMLESS = re.compile(r"warning: nic \S+ has no peer")
+_PR_SET_PDEATHSIG = 1
+_LONGEST_LINE = 1 << 16
+
+# Each in seconds.
+_PARTIAL_LINE_DELAY = 0.05  # of silence, after which an unfinished line is shown
+_INPUT_DELAY = 1.0  # a UART drops input until it is set up: wait for its first output, or this long
+_EXIT_DELAY = 1.0  # for QEMU to close its logs
+
+_Callback = Callable[[str], None]
+
+
+def boot(
+    elf: Path,
+    board: Board,
+    *,
+    on_line: _Callback,
+    timeout: float | None = None,
+    realtime: bool = False,
+    icount_shift: int = 0,
+    extra_args: Sequence[str] = (),
+    stdin: int | None = None,
+    on_partial: _Callback | None = None,
+) -> int:
+    """Run the system to its end and return its status, from 0 to 255.
+
+    `on_line` gets every console line without its ending. `on_partial` gets a line so far when the
+    guest pauses in the middle of it. The guest's console reads the file descriptor `stdin`.
+    Raises TimeoutError after `timeout` seconds of the host's time.
+    """
+    command = [*_command(elf, board, realtime, icount_shift), *extra_args]
+    pipe = subprocess.PIPE
+    # In a session of its own, so that Ctrl-C reaches only this process, which then cleans up.
+    with subprocess.Popen(
+        command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True, preexec_fn=_tether()
+    ) as qemu:
+        expired = threading.Event()
+
+        def expire() -> None:
+            expired.set()
+            qemu.kill()
+
+        # A thread, so that the limit also holds while `on_line` is blocked on a full pipe.
+        watchdog = threading.Timer(min(timeout or 0, threading.TIMEOUT_MAX), expire)
+        try:
+            if timeout is not None:
+                watchdog.start()
+            status = _Console(qemu, on_line, on_partial, stdin).relay()
+            if status is not None:
+                qemu.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                qemu.wait(_EXIT_DELAY)
+        finally:
+            watchdog.cancel()
+            qemu.kill()  # a stuck QEMU ignores SIGTERM
+            qemu.wait()
+
+    if status is not None:
+        return _exit_status(status)
+    if expired.is_set():
+        raise TimeoutError(f"the system was still running after {timeout:g} s")
+    print(f"patina: QEMU stopped with status {qemu.returncode} before the system ended", file=sys.stderr)
+    return qemu.returncode if qemu.returncode > 0 else 1
+
+
+def _exit_status(status: int) -> int:
+    """A process has eight bits of status, and a failure must not turn into 0 on the way."""
+    return status % 256 or int(status != 0)
+
+
+def _command(elf: Path, board: Board, realtime: bool, icount_shift: int) -> list[str]:
+    soc = SOCS[board.soc]
+    command = [find_tool("qemu-system-arm"), "-M", soc.qemu_machine, "-m", f"{board.ram_end >> 20}M"]
+    command += ["-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
+    for uart in soc.uarts:
+        command += ["-serial", "stdio" if uart == board.devices[board.console].address else "null"]
+    if board.semihosting:
+        command += ["-semihosting-config", "enable=on,target=native"]
+    if not realtime:
+        command += ["-icount", f"shift={icount_shift},sleep=off"]
+    return [*command, "-kernel", str(elf)]
+
+
+def _tether() -> Callable[[], None] | None:
+    """Has Linux kill the child when this process dies, even of SIGKILL."""
+    if sys.platform != "linux":
+        return None
+    prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
+
+    def in_child() -> None:
+        prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent:  # it died before the request was in place
+            os._exit(1)
+
+    return in_child
+
+
+class _Lines:
+    """Cuts what arrives on a pipe into lines."""
+
+    def __init__(self, pipe: IO[bytes] | None) -> None:
+        assert pipe is not None
+        self.fd = pipe.fileno()
+        self.open = True
+        self.unfinished = b""
+
+    def read(self) -> list[str]:
+        data = os.read(self.fd, _LONGEST_LINE)
+        self.open = bool(data)
+        *lines, self.unfinished = (self.unfinished + data).split(b"\n")
+        if self.unfinished and (not self.open or len(self.unfinished) > _LONGEST_LINE):
+            lines.append(self.unfinished)
+            self.unfinished = b""
+        return [_text(line) for line in lines]
+
+
+def _text(line: bytes) -> str:
+    return line.decode(errors="replace").rstrip("\r")
+
+
+class _Console:
+    """Moves bytes between QEMU and the caller. QEMU never holds the terminal, so it cannot leave it raw."""
+
+    def __init__(
+        self,
+        qemu: subprocess.Popen[bytes],
+        on_line: _Callback,
+        on_partial: _Callback | None,
+        stdin: int | None,
+    ) -> None:
+        assert qemu.stdin is not None
+        self._output, self._errors, self._guest = (
+            _Lines(qemu.stdout),
+            _Lines(qemu.stderr),
+            qemu.stdin.fileno(),
+        )
+        self._on_line, self._on_partial = on_line, on_partial
+        self._stdin = stdin
+        self._typed = b""
+        self._listening_from = time.monotonic() + _INPUT_DELAY
+        self._partial_shown = False
+
+    def relay(self) -> int | None:
+        """The status in the system's last line, or None if QEMU ended without one."""
+        while self._output.open or self._errors.open:
+            sources = [lines.fd for lines in (self._output, self._errors) if lines.open]
+            if self._stdin is not None and not self._typed and time.monotonic() >= self._listening_from:
+                sources.append(self._stdin)
+            sinks = [self._guest] if self._typed else []
+            readable, writable, _ = select.select(sources, sinks, [], _PARTIAL_LINE_DELAY)
+            if self._errors.fd in readable:
+                self._show_errors()
+            if self._output.fd not in readable:
+                self._show_partial()
+            elif (status := self._show_lines()) is not None:
+                return status
+            if self._stdin in readable:
+                self._read_input()
+            if writable:
+                self._write_input()
+        return None
+
+    def _show_errors(self) -> None:
+        for line in self._errors.read():
+            if not _HARMLESS.search(line):
+                print(line, file=sys.stderr)
+
+    def _show_lines(self) -> int | None:
+        self._listening_from = 0
+        self._partial_shown = False
+        for line in self._output.read():
+            self._on_line(line)
+            if last := _LAST_LINE.fullmatch(line):
+                return int(last[1])
+        return None
+
+    def _show_partial(self) -> None:
+        if self._on_partial and self._output.unfinished and not self._partial_shown:
+            self._partial_shown = True
+            self._on_partial(_text(self._output.unfinished))
+
+    def _read_input(self) -> None:
+        assert self._stdin is not None
+        self._typed = os.read(self._stdin, select.PIPE_BUF)  # no more than a ready pipe takes at once
+        if not self._typed:
+            self._stdin = None
+
+    def _write_input(self) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self._guest, self._typed)
+        self._typed = b""

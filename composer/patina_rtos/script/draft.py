@@ -1,0 +1,94 @@
+"""A script's tables, each checked alone, so that one mistake hides no other."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from patina_rtos import limits
+from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
+from patina_rtos.document import Document, Key
+from patina_rtos.script.schema import ChannelTable, ComponentTable, RegionTable, Script, SystemTable
+from patina_rtos.tables import DeviceTable, Table, Validated, check_name
+
+T = TypeVar("T", bound=Table)
+
+_MOST = {
+    "component": limits.COMPONENTS,
+    "channel": limits.CHANNELS,
+    "region": limits.REGIONS,
+    "device": limits.DEVICES,
+}
+
+
+class Draft:
+    """A wrong key reads as its default here, and a table without a good required key is left out."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.diagnostics: list[Diagnostic] = []
+        self._wrong: set[Key] = set()
+        _refuse_composite(document)
+        raise_if_any(self._check_counts())
+
+        self.diagnostics += self._check_sections()
+        self.system = self._validate(SystemTable, ("system",), self.section("system")) or SystemTable()
+        self.components = self._tables("component", ComponentTable)
+        self.channels = self._tables("channel", ChannelTable)
+        self.regions = self._tables("region", RegionTable)
+        self.devices = self._tables("device", DeviceTable)
+
+    def section(self, kind: str) -> dict[str, Any]:
+        """As written, the tables with mistakes included."""
+        section = self.document.values.get(kind)
+        return section if isinstance(section, dict) else {}
+
+    def is_wrong(self, *key: str) -> bool:
+        """The key was reported already, and nothing more should be concluded from its value."""
+        return key in self._wrong
+
+    def mistake(self, key: Key, message: str, hint: str | None = None) -> Diagnostic:
+        return Diagnostic(self.document.where(*key), message, hint)
+
+    def _check_counts(self) -> Iterator[Diagnostic]:
+        for kind, most in _MOST.items():
+            names = list(self.section(kind))
+            if len(names) > most:
+                message = f"the script has {len(names)} {kind}s, and the limit is {most}"
+                yield self.mistake((kind, names[most]), message)
+
+    def _check_sections(self) -> Iterator[Diagnostic]:
+        for kind, value in self.document.values.items():
+            if kind in SystemTable.model_fields:
+                yield self.mistake((kind,), f"the key {quote(kind)} belongs under [system]")
+            elif kind not in Script.model_fields:
+                what = "table" if isinstance(value, dict) else "top-level key"
+                yield self.mistake(
+                    (kind,), f"unknown {what} {quote(kind)}", suggest(kind, Script.model_fields)
+                )
+            elif not isinstance(value, dict):
+                heading = "[system]" if kind == "system" else f"[{kind}.NAME]"
+                yield self.mistake((kind,), f"{quote(kind)} must be written as the table {heading}")
+
+    def _tables(self, kind: str, schema: type[T]) -> dict[str, T]:
+        tables = {}
+        for name, values in self.section(kind).items():
+            if not isinstance(values, dict):
+                message = f"the key {quote(name)} is outside any {kind}"
+                self.diagnostics.append(self.mistake((kind, name), message, f"put it under [{kind}.NAME]"))
+                continue
+            self.diagnostics += check_name(self.document, kind, name)
+            if table := self._validate(schema, (kind, name), values):
+                tables[name] = table
+        return tables
+
+    def _validate(self, schema: type[T], key: Key, values: dict[str, Any]) -> T | None:
+        validated = Validated(schema, self.document, key, values)
+        self.diagnostics += validated.diagnostics
+        self._wrong |= {(*key, wrong) for wrong in validated.bad_keys}
+        return validated.table
+
+
+def _refuse_composite(document: Document) -> None:
+    if isinstance(document.values.get("components"), list):
+        message = "[[components]] is the format of a Composite script"
+        hint = "docs/from-composite.md shows how to rewrite it with [component.NAME] tables"
+        raise CompositionError(Diagnostic(document.where("components"), message, hint))

@@ -1,0 +1,122 @@
+"""Resolves a draft into the model, and raises everything that the passes found."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from patina_rtos.board import Board, Device, load_board
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote, raise_if_any
+from patina_rtos.document import Document
+from patina_rtos.model import Channel, Component, Region, System, Use
+from patina_rtos.script.draft import Draft
+from patina_rtos.script.files import absolute, find_files, find_folders
+from patina_rtos.script.relations import check_relations
+from patina_rtos.script.resources import check_resources
+from patina_rtos.script.schema import ComponentTable, RegionTable
+
+_POLICIES: tuple[Literal["fixed-priority", "edf"], ...] = ("fixed-priority", "edf")
+
+
+def find_script(path: Path | str) -> Path:
+    """The absolute path of a script, given the script or a folder with a system.toml."""
+    script = absolute(Path(path, "system.toml") if os.path.isdir(path) else Path(path))
+    if not os.path.isfile(script):
+        near = (
+            (sibling.name for sibling in script.parent.glob("*.toml")) if os.path.isdir(script.parent) else ()
+        )
+        raise CompositionError(Diagnostic(Where(script), "no such script", did_you_mean(script.name, near)))
+    return script
+
+
+def load_system(path: Path | str, board: str | None = None) -> System:
+    """`board`, a built-in name or a path relative to the current folder, overrides the script's."""
+    draft = Draft(Document(find_script(path)))
+    chosen = _choose_board(draft, board)
+    system = _resolve(draft, chosen or load_board())
+    draft.diagnostics += check_relations(draft)
+    if chosen:
+        draft.diagnostics += check_resources(draft, system)
+    raise_if_any(draft.diagnostics)
+    return system
+
+
+def _choose_board(draft: Draft, override: str | None) -> Board | None:
+    try:
+        if override is not None:
+            return load_board(override)
+        return load_board(draft.system.board, named_in=draft.document)
+    except CompositionError as error:
+        draft.diagnostics += error.diagnostics
+        return None
+
+
+def _resolve(draft: Draft, board: Board) -> System:
+    started = {child for table in draft.components.values() for child in table.starts}
+    added_devices = {name: Device(name, **table.model_dump()) for name, table in draft.devices.items()}
+    return System(
+        name=draft.system.name or draft.document.path.parent.name,
+        board=board,
+        scheduler=_scheduler(draft),
+        exit_with=draft.system.exit_with,
+        components={
+            name: _component(draft, board, name, table, starts_at_boot=name not in started)
+            for name, table in draft.components.items()
+        },
+        channels={name: Channel(name, **table.model_dump()) for name, table in draft.channels.items()},
+        regions={name: _region(name, table) for name, table in draft.regions.items()},
+        devices={**board.devices, **added_devices},
+        document=draft.document,
+    )
+
+
+def _scheduler(draft: Draft) -> Literal["fixed-priority", "edf"] | Path:
+    key, wanted = ("system", "scheduler"), draft.system.scheduler
+    for policy in _POLICIES:
+        if wanted == policy:
+            return policy
+    if not wanted.endswith(".c"):
+        message = f"scheduler = {quote(wanted)} is not 'fixed-priority', 'edf' or a .c file"
+        draft.diagnostics.append(draft.mistake(key, message, did_you_mean(wanted, _POLICIES)))
+    elif len(files := find_files(draft, key, [wanted])) > 1:
+        draft.diagnostics.append(
+            draft.mistake(key, f"scheduler = {quote(wanted)} matches more than one file")
+        )
+    elif files:
+        return files[0]
+    return _POLICIES[0]
+
+
+def _component(
+    draft: Draft, board: Board, name: str, table: ComponentTable, starts_at_boot: bool
+) -> Component:
+    key = ("component", name)
+    return Component(
+        name=name,
+        sources=find_files(draft, (*key, "sources"), table.sources),
+        include=find_folders(draft, (*key, "include"), table.include),
+        defines=table.defines,
+        cflags=tuple(table.cflags),
+        libraries=find_files(draft, (*key, "libraries"), table.libraries),
+        priority=table.priority,
+        max_priority=table.max_priority or table.priority,
+        stack=table.stack or board.stack,
+        memory=board.memory if table.memory is None else table.memory,
+        limits=replace(board.limits, **table.limits.model_dump(exclude_none=True)),
+        budget=table.budget,
+        period=table.period,
+        provides=find_files(draft, (*key, "provides"), table.provides),
+        uses=tuple(map(Use.parse, table.uses)),
+        starts=tuple(dict.fromkeys(table.starts)),
+        devices=tuple(dict.fromkeys(table.devices)),
+        on_fault=table.on_fault,
+        max_restarts=table.max_restarts,
+        restart_delay=table.restart_delay,
+        starts_at_boot=starts_at_boot,
+    )
+
+
+def _region(name: str, table: RegionTable) -> Region:
+    writers = dict.fromkeys(table.write)
+    readers = dict.fromkeys(reader for reader in table.read if reader not in writers)
+    return Region(name, tuple(writers), tuple(readers), table.size)

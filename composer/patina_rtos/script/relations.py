@@ -1,0 +1,138 @@
+"""Checks between keys and between tables that hold on any board."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from patina_rtos import limits
+from patina_rtos.diagnostics import Diagnostic, quote, suggest
+from patina_rtos.document import Key
+from patina_rtos.model import Use
+from patina_rtos.script.draft import Draft
+from patina_rtos.units import format_duration
+
+
+def check_relations(draft: Draft) -> Iterator[Diagnostic]:
+    components = draft.components.items()
+    yield from _check_components_exist(draft)
+    yield from _check_references(draft)
+    yield from _check_cycles(draft, "uses", {name: _servers(table.uses) for name, table in components})
+    yield from _check_cycles(draft, "starts", {name: table.starts for name, table in components})
+    yield from _check_started(draft)
+    yield from _check_scheduling(draft)
+    yield from _check_together(draft, "component", "budget", "period")
+    yield from _check_together(draft, "channel", "message_size", "depth")
+    yield from _check_regions(draft)
+
+
+def _servers(uses: Sequence[str]) -> list[str]:
+    return [Use.parse(use).server for use in uses]
+
+
+def _check_components_exist(draft: Draft) -> Iterator[Diagnostic]:
+    """With one component and no cycle in `starts`, something starts at boot."""
+    names = draft.section("component")
+    if not names:
+        message = "the script has no component, so nothing could start"
+        yield draft.mistake((), message, "add a [component.NAME] table with its sources")
+    for name in limits.RESERVED_NAMES.intersection(names):
+        message = f"the name {quote(name)} is reserved for a part of the system"
+        yield draft.mistake(("component", name), message, "give the component another name")
+
+
+def _references(draft: Draft) -> Iterator[tuple[Key, str, str]]:
+    """Every mention of a component: its position, the key's name, and the component's."""
+
+    def each(kind: str, table: str, key: str, names: Sequence[str]) -> Iterator[tuple[Key, str, str]]:
+        return (((kind, table, key, index), key, name) for index, name in enumerate(names))
+
+    if draft.system.exit_with:
+        yield ("system", "exit_with"), "exit_with", draft.system.exit_with
+    for name, component in draft.components.items():
+        yield from each("component", name, "uses", _servers(component.uses))
+        yield from each("component", name, "starts", component.starts)
+    for name, channel in draft.channels.items():
+        yield from each("channel", name, "from", [channel.sender])
+        yield from each("channel", name, "to", [channel.receiver])
+    for name, region in draft.regions.items():
+        yield from each("region", name, "write", region.write)
+        yield from each("region", name, "read", region.read)
+
+
+def _check_references(draft: Draft) -> Iterator[Diagnostic]:
+    components = draft.section("component")
+    for position, key, name in _references(draft):
+        if name in components:
+            continue
+        if name in limits.RESERVED_NAMES:
+            hint = "a script names applications only, and the composer adds the managers that they call"
+            yield draft.mistake(position, f"{key}: {quote(name)} is a part of the system", hint)
+        else:
+            yield draft.mistake(
+                position, f"{key}: unknown component {quote(name)}", suggest(name, components)
+            )
+
+
+def _check_cycles(draft: Draft, key: str, edges: Mapping[str, Sequence[str]]) -> Iterator[Diagnostic]:
+    """Each cycle is cut once it is reported, so that separate cycles all show."""
+    graph = {name: [target for target in dict.fromkeys(edges[name]) if target in edges] for name in edges}
+    while cycle := _find_cycle(graph):
+        position = ("component", cycle[0], key, edges[cycle[0]].index(cycle[1]))
+        yield draft.mistake(position, f"{key} forms a cycle: {' -> '.join(cycle)}")
+        graph[cycle[0]] = []
+
+
+def _find_cycle(graph: Mapping[str, Sequence[str]]) -> list[str]:
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1]))
+    return []
+
+
+def _check_started(draft: Draft) -> Iterator[Diagnostic]:
+    """A component that another starts may be absent at any time, so nothing may depend on it."""
+    starters = {child: name for name, table in draft.components.items() for child in table.starts}
+    for position, key, name in _references(draft):
+        if key in ("exit_with", "uses") and name in starters and name in draft.components:
+            message = (
+                f"{key}: {quote(name)} does not run from boot, because {quote(starters[name])} starts it"
+            )
+            yield draft.mistake(position, message)
+
+
+def _check_scheduling(draft: Draft) -> Iterator[Diagnostic]:
+    for name, table in draft.components.items():
+        key = ("component", name)
+        if (
+            table.max_priority
+            and table.max_priority < table.priority
+            and not draft.is_wrong(*key, "priority")
+        ):
+            message = (
+                f"max_priority = {table.max_priority} is below the component's priority of {table.priority}"
+            )
+            yield draft.mistake((*key, "max_priority"), message)
+        if table.budget and table.period and table.budget > table.period:
+            budget, period = format_duration(table.budget), format_duration(table.period)
+            yield draft.mistake((*key, "budget"), f"budget = {budget} is longer than the period of {period}")
+
+
+def _check_together(draft: Draft, kind: str, first: str, second: str) -> Iterator[Diagnostic]:
+    for name, written in draft.section(kind).items():
+        for present, absent in ((first, second), (second, first)):
+            if isinstance(written, dict) and present in written and absent not in written:
+                message = f"{kind} {quote(name)} has {present} but no {absent}"
+                yield draft.mistake((kind, name, present), message, "give both or neither")
+
+
+def _check_regions(draft: Draft) -> Iterator[Diagnostic]:
+    for name, region in draft.regions.items():
+        key = ("region", name)
+        if region.write or any(draft.is_wrong(*key, part) for part in ("write", "read", "size")):
+            continue
+        if not region.read:
+            yield draft.mistake(key, f"region {quote(name)} names no component in write or read")
+        elif region.size is None:
+            yield draft.mistake(
+                key, f"region {quote(name)} has no size, and no component in write to create it"
+            )

@@ -1,0 +1,83 @@
+"""Checks of what a script asks for against what its board has."""
+
+from collections.abc import Iterator
+
+from patina_rtos import limits
+from patina_rtos.board import check_devices
+from patina_rtos.diagnostics import Diagnostic, quote, suggest
+from patina_rtos.document import Key
+from patina_rtos.model import System
+from patina_rtos.script.draft import Draft
+from patina_rtos.units import format_size
+
+
+def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
+    added = {name: system.devices[name] for name in draft.devices}
+    yield from check_devices(system.board, system.board.devices, added, draft.document)
+    yield from _check_device_owners(draft, system)
+    yield from _check_threads(draft, system)
+    yield from _check_copy_channels(draft, system)
+    yield from _check_memory(draft, system)
+
+
+def _check_device_owners(draft: Draft, system: System) -> Iterator[Diagnostic]:
+    board = system.board
+    known = [*board.devices, *draft.section("device")]
+    owners: dict[str, str] = {}
+    for name, table in draft.components.items():
+        for index, device in enumerate(table.devices):
+            key = ("component", name, "devices", index)
+            if device not in known:
+                yield draft.mistake(key, f"devices: unknown device {quote(device)}", suggest(device, known))
+            elif device == board.console:
+                yield draft.mistake(key, f"devices: {quote(device)} is the console of board {board.name}")
+            elif owners.setdefault(device, name) != name:
+                message = f"devices: {quote(device)} already belongs to {quote(owners[device])}"
+                yield draft.mistake(key, message, "a device has one owner, which can serve the others")
+
+
+def _check_threads(draft: Draft, system: System) -> Iterator[Diagnostic]:
+    total = sum(component.limits.threads for component in system.components.values())
+    if total > limits.THREADS:
+        most = max(system.components.values(), key=lambda component: component.limits.threads)
+        message = f"limits.threads add up to {total}, and the limit for a system is {limits.THREADS}"
+        yield draft.mistake(("component", most.name, "limits", "threads"), message)
+
+
+def _check_copy_channels(draft: Draft, system: System) -> Iterator[Diagnostic]:
+    most = system.board.call_size - limits.COPY_OVERHEAD
+    for channel in system.channels.values():
+        if channel.transport == "copy" and (channel.message_size or 0) > most:
+            message = (
+                f'message_size = {channel.message_size} is more than the {most} bytes that "copy" carries'
+            )
+            yield draft.mistake(
+                ("channel", channel.name, "message_size"), message, 'use transport = "shared"'
+            )
+
+
+def _claims(system: System) -> Iterator[tuple[Key, str, int]]:
+    """Memory that the script promises outright. Code, tables and stacks are known only after the build."""
+    for name, component in system.components.items():
+        yield ("component", name, "memory"), f"memory of component {quote(name)}", component.memory
+    for name, region in system.regions.items():
+        yield ("region", name, "size"), f"size of region {quote(name)}", region.size or 0
+    for name, channel in system.channels.items():
+        queue = (channel.message_size or 0) * (channel.depth or 0)
+        yield ("channel", name, "depth"), f"depth times message_size of channel {quote(name)}", queue
+
+
+def _check_memory(draft: Draft, system: System) -> Iterator[Diagnostic]:
+    board = system.board
+    ram = board.ram_end - board.ram_base
+    available = f"board {board.name} has {format_size(ram)} of RAM"
+    fitting = []
+    for key, what, size in _claims(system):
+        if size > ram:
+            yield draft.mistake(key, f"{what} is {format_size(size)}, but {available}")
+        else:
+            fitting.append((key, what, size))
+    if (total := sum(size for _, _, size in fitting)) > ram:
+        key, what, size = max(fitting, key=lambda claim: claim[2])
+        message = f"memory quotas, regions and channels add up to {format_size(total)}, but {available}"
+        yield draft.mistake(key, message, f"the largest is {what}, {format_size(size)}")

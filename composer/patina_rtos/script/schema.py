@@ -1,0 +1,107 @@
+"""The keys of a script and the values that each takes. A key left None takes the board's default."""
+
+import math
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from patina_rtos.board import DEFAULT_BOARD
+from patina_rtos.diagnostics import quote
+from patina_rtos.limits import (
+    DEPTH,
+    MAX_PRIORITY,
+    MESSAGE_SIZE,
+    MIN_BUDGET_NS,
+    MIN_PERIOD_NS,
+    MIN_PRIORITY,
+    RESTARTS,
+)
+from patina_rtos.tables import (
+    DeviceTable,
+    Duration,
+    Extent,
+    LimitsTable,
+    Memory,
+    Size,
+    Stack,
+    Table,
+    Text,
+    between,
+    duration_from,
+    size_between,
+)
+
+
+def _macro_text(value: object) -> str:
+    if isinstance(value, int):
+        return str(int(value))
+    if isinstance(value, float) and math.isfinite(value):
+        return repr(value)
+    if isinstance(value, str) and not re.search(r"[\0\r\n]", value):
+        return value
+    raise ValueError("must be a finite number, true, false or one line of C in a string")
+
+
+def _macro_names(defines: dict[str, str]) -> dict[str, str]:
+    for name in defines:
+        if not (name.isascii() and name.isidentifier()):
+            raise ValueError(f"defines {quote(name)}, which is not a C identifier")
+    return defines
+
+
+_MacroText = Annotated[str, BeforeValidator(_macro_text, json_schema_input_type=str | int | float | bool)]
+_Priority = Annotated[int, between(MIN_PRIORITY, MAX_PRIORITY)]
+
+
+class SystemTable(Table):
+    name: Text | None = None
+    board: Text = DEFAULT_BOARD
+    scheduler: Text = "fixed-priority"
+    exit_with: Text | None = None
+
+
+class ComponentTable(Table):
+    sources: list[Text] = Field(min_length=1)
+    include: list[Text] = Field([])
+    defines: Annotated[dict[str, _MacroText], AfterValidator(_macro_names)] = Field({})
+    cflags: list[Text] = Field([])
+    libraries: list[Text] = Field([])
+    priority: _Priority = 10
+    max_priority: _Priority | None = None
+    stack: Stack | None = None
+    memory: Memory | None = None
+    limits: LimitsTable = Field(default_factory=LimitsTable)
+    budget: Annotated[Duration, duration_from(MIN_BUDGET_NS)] | None = None
+    period: Annotated[Duration, duration_from(MIN_PERIOD_NS)] | None = None
+    provides: list[Text] = Field([])
+    uses: list[Text] = Field([])
+    starts: list[Text] = Field([])
+    devices: list[Text] = Field([])
+    on_fault: Literal["stop", "restart", "halt"] = "stop"
+    max_restarts: Annotated[int, between(0, RESTARTS)] | None = None
+    restart_delay: Annotated[Duration, duration_from(0)] = Field(default_factory=lambda: 1_000_000)
+
+
+class ChannelTable(Table):
+    sender: Text = Field(alias="from")
+    receiver: Text = Field(alias="to")
+    message_size: Annotated[Size, size_between(1, MESSAGE_SIZE)] | None = None
+    depth: Annotated[int, between(1, DEPTH)] | None = None
+    transport: Literal["shared", "copy"] = "shared"
+
+
+class RegionTable(Table):
+    write: list[Text] = Field([])
+    read: list[Text] = Field([])
+    size: Extent | None = None
+
+
+class Script(Table):
+    """The whole format. `Script.model_json_schema()` describes it to an editor."""
+
+    system: SystemTable = Field(default_factory=SystemTable)
+    component: dict[str, ComponentTable] = Field({})
+    channel: dict[str, ChannelTable] = Field({})
+    region: dict[str, RegionTable] = Field({})
+    device: dict[str, DeviceTable] = Field({})

@@ -1,0 +1,15 @@
+"""The programs that the composer runs."""
+
+import shutil
+
+from patina_rtos.diagnostics import CompositionError, Diagnostic
+
+_DEBIAN_PACKAGES = {"arm-none-eabi-gcc": "gcc-arm-none-eabi"}
+
+
+def find_tool(name: str) -> str:
+    """The program's path, or an error that says what to install."""
+    if path := shutil.which(name):
+        return path
+    hint = f"install it (the Debian package is {_DEBIAN_PACKAGES.get(name, name)})"
+    raise CompositionError(Diagnostic(None, f"{name} is not on the PATH", hint))
