@@ -6,6 +6,7 @@ Only the chosen one is imported, to keep the start quick.
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -25,6 +26,8 @@ _MISTAKE = 2
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     # As an exception, so that the clean-up on the way out runs.
     previous = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:

@@ -47,7 +47,9 @@ class Document:
         cause = _POSITION.sub("", report)
         text = lines[line - 1].strip()
         hint = None
-        if "\\" in text and cause.startswith(("Unescaped", "Invalid hex")):
+        if "\N{NO-BREAK SPACE}" in lines[line - 1]:
+            hint = "the line holds a no-break space; type a plain one"
+        elif "\\" in text and cause.startswith(("Unescaped", "Invalid hex")):
             hint = "write paths with /"
         elif cause.startswith(("Invalid value", "Expected newline")) and "=" in text:
             hint = 'words, sizes and durations need straight quotes, as in "restart" or "16K"'

@@ -72,8 +72,9 @@ class Draft:
         tables = {}
         for name, values in self.section(kind).items():
             if not isinstance(values, dict):
-                message = f"the key {quote(name)} is outside any {kind}"
-                self.diagnostics.append(self.mistake((kind, name), message, f"put it under [{kind}.NAME]"))
+                message = f"{quote(name)} is not a {kind}'s table"
+                hint = f"each {kind} begins with [{kind}.NAME], in single brackets"
+                self.diagnostics.append(self.mistake((kind, name), message, hint))
                 continue
             self.diagnostics += check_name(self.document, kind, name)
             if table := self._validate(schema, (kind, name), values):

@@ -1,0 +1,49 @@
+import pytest
+
+from patina_rtos.board import built_in_boards, load_board
+from patina_rtos.diagnostics import CompositionError
+
+
+def changed_board(project, old, new, name="mine.toml"):
+    text = built_in_boards()["zedboard"].read_text()
+    assert old in text
+    project.write(name, text.replace(old, new))
+    return text[: text.index(old)].count("\n") + 1
+
+
+def test_only_the_emulator_has_semihosting():
+    boards = [load_board(name) for name in built_in_boards()]
+    assert len(boards) > 1
+    assert [board.name for board in boards if board.semihosting] == ["qemu-zynq"]
+
+
+def test_own_board_is_relative_to_the_script_and_sets_the_defaults(project, monkeypatch):
+    changed_board(project, 'stack = "16K"', 'stack = "2K"', "boards/mine.toml")
+    monkeypatch.chdir("/")
+    script = 'system.board = "boards/mine.toml"\ncomponent.app.sources = ["app.c"]'
+    system = project.load(script)
+    assert (system.board.name, system.components["app"].stack) == ("mine", 2048)
+    assert project.load(script, board="pynq-z2").board.console == "uart0"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("version = 1", "version = 2", "only board files with 'version = 1'"),
+        ("semihosting =", "semihost =", "unknown key 'semihost' in the file; did you mean 'semihosting'?"),
+        ('console = "uart1"', 'console = "gpio"', "'gpio' is not one of the board's UARTs"),
+        ("ram_end = 0x2000_0000", "ram_end = 0x0010_0000", "must be above ram_base"),
+        ("ram_base = 0x0020_0000", "ram_base = 0x0020_1000", "is not a multiple of 1M"),
+        ('page_size = "4K"', 'page_size = "1K"', "page_size must be 4096"),
+        ('call_size = "1K"', "call_size = 1000", "not a power of two"),
+        ("threads = 8, ", "", "needs the key 'threads'"),
+        ("irq = 82", "irg = 82", "unknown key 'irg' in [device.uart1]"),
+        ("irq = 82", "irq = 59", "already belongs to device 'uart0'"),
+    ],
+)
+def test_mistake_in_a_board_file(project, old, new, words):
+    line = changed_board(project, old, new)
+    with pytest.raises(CompositionError) as caught:
+        load_board("mine.toml")
+    [message] = str(caught.value).splitlines()
+    assert message.startswith(f"mine.toml:{line}: ") and words in message
