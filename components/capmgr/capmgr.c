@@ -1,0 +1,26 @@
+/* The memory manager's start, and the end of a client. */
+#include "manager.h"
+#include <runtime/lifecycle.h>
+
+patina_mutex_t ledger;
+
+int patina_runtime_init(void)
+{
+    lock_init(&ledger);
+    for (uint32_t domain = 0; domain < capmgr_plan.neighbours.domain_count; domain++) {
+        if (client_at(domain)->slot)
+            lock_init(&client_at(domain)->lock);
+    }
+    regions_init();
+    return 0;
+}
+
+int patina_runtime_client_ended(uint32_t domain, uint32_t flags)
+{
+    devices_drop(domain);
+    regions_drop(domain);
+    if (flags & ENDED_WITHOUT_CHANMGR)
+        rings_drop(domain);
+    pages_drop(client_at(domain));
+    return 0;
+}

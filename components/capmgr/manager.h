@@ -1,0 +1,51 @@
+/* Inside capmgr. */
+#ifndef CAPMGR_MANAGER_H
+#define CAPMGR_MANAGER_H
+
+#include "plan.h"
+#include <blockpoint/lock.h>
+#include <capmgr/capmgr.h>
+#include <runtime/kernel_calls.h>
+
+extern patina_mutex_t ledger;
+
+static inline struct client *client_at(uint32_t domain) { return &capmgr_plan.clients[domain]; }
+
+/* frames.c */
+/* Zeroed. Somebody has paid for them, so the pool cannot run out. */
+struct frames frames_take(uint32_t count);
+void frames_join(struct frames *chain, struct frames more);
+/* With `ledger` held. Frames go back before their quota does, or together with it. */
+void frames_give_back(struct frames frames);
+void *frame_contents(uint32_t frame);
+
+/* window.c: with the client's lock held. */
+struct extent *window_insert(struct client *client, uint32_t pages, enum extent_kind kind);
+struct extent *window_find(struct client *client, uintptr_t address, enum extent_kind kind);
+/* Unmaps it. */
+void window_remove(struct client *client, struct extent *extent);
+void map_frames(const struct client *client, uintptr_t address, struct frames frames, uint32_t access);
+void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages);
+
+/* pages.c */
+void pages_drop(struct client *client);
+
+/* shared.c */
+enum hold { HOLD_TO_KEEP, HOLD_TO_MAP };
+extern struct handle_pool region_pool;
+struct holding *holding_of(const struct shared *shared, uint32_t domain);
+/* With `ledger` held. */
+int shared_hold(struct shared *shared, uint32_t domain, enum hold purpose);
+void shared_release(struct shared *shared, uint32_t domain, enum hold purpose);
+/* The client holds it to map. Gives the address, or 0. */
+uintptr_t shared_map(struct shared *shared, uint32_t domain, uint32_t access);
+/* False if it was not mapped. */
+bool shared_unmap(struct shared *shared, uint32_t domain);
+
+/* region.c, ring.c, device.c */
+void regions_init(void);
+void regions_drop(uint32_t domain);
+void rings_drop(uint32_t domain);
+void devices_drop(uint32_t domain);
+
+#endif

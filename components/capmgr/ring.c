@@ -1,0 +1,102 @@
+/* The memory of channels. chanmgr is trusted with who gets a ring, but a bug in it must not free a
+ * page that is still mapped, so all counting is done here. */
+#include "manager.h"
+#include <capmgr/rings.h>
+#include <ringbuf/ring.h>
+
+static struct shared *ring_at(uint32_t index)
+{
+    struct shared *rings = (struct shared *)capmgr_plan.regions.entries + capmgr_plan.regions.mask + 1;
+    return index < capmgr_plan.ring_count ? &rings[index] : NULL;
+}
+
+static bool is_client(uint32_t domain)
+{
+    return domain >= DOMAIN_FIRST_APPLICATION && domain < capmgr_plan.neighbours.domain_count && client_at(domain)->slot;
+}
+
+int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t for_chanmgr, uint32_t *address)
+{
+    static bool boot_is_over;
+    struct shared *ring = ring_at(index);
+    if (!ring || pages == 0 || (client ? !is_client(client) : boot_is_over))
+        return -EINVAL;
+
+    lock(&ledger);
+    boot_is_over |= client != 0;
+    int error = ring->holders > 0 || ring->is_free ? -EEXIST : 0;
+    if (!error) {
+        *ring = (struct shared){.pages = pages, .is_ring = true, .is_free = !client, .for_chanmgr = for_chanmgr};
+        error = shared_hold(ring, client, HOLD_TO_KEEP);
+    }
+    unlock(&ledger);
+    if (error)
+        return error;
+
+    ring->frames = frames_take(pages);
+    if (for_chanmgr && !(*address = shared_map(ring, DOMAIN_CHANMGR, ACCESS_WRITE))) {
+        shared_release(ring, client, HOLD_TO_KEEP);
+        return -ENOMEM;
+    }
+    WRITE_ONCE(ring->is_open, true);
+    return 0;
+}
+
+int capmgr_ring_open(uint32_t index, uint32_t client, uint32_t *address)
+{
+    struct shared *ring = ring_at(index);
+    if (!ring || !is_client(client))
+        return -EINVAL;
+    lock(&ledger);
+    int error = ring->is_open ? shared_hold(ring, client, ring->for_chanmgr ? HOLD_TO_KEEP : HOLD_TO_MAP) : -EBADF;
+    unlock(&ledger);
+    if (error || ring->for_chanmgr || (*address = shared_map(ring, client, ACCESS_WRITE)))
+        return error;
+    shared_release(ring, client, HOLD_TO_MAP);
+    return -ENOMEM;
+}
+
+int capmgr_ring_disown(uint32_t index, uint32_t client)
+{
+    struct shared *ring = ring_at(index);
+    if (!ring || !is_client(client) || !ring->is_open)
+        return -EINVAL;
+    shared_release(ring, client, HOLD_TO_KEEP);
+    return 0;
+}
+
+int capmgr_ring_close(uint32_t index, uint32_t client)
+{
+    struct shared *ring = ring_at(index);
+    if (!ring || !is_client(client) || ring->for_chanmgr)
+        return capmgr_ring_disown(index, client);
+    if (!shared_unmap(ring, client))
+        return -EINVAL;
+    shared_release(ring, client, HOLD_TO_MAP);
+    return 0;
+}
+
+int capmgr_ring_set_closed(uint32_t index, uint32_t role, uint32_t closed)
+{
+    const struct shared *ring = ring_at(index);
+    if (!ring || role > RING_RECEIVER)
+        return -EINVAL;
+    lock(&ledger);
+    if (ring->is_open)
+        WRITE_ONCE(((struct ring *)frame_contents(ring->frames.first))->sides[role].closed, closed);
+    unlock(&ledger);
+    return 0;
+}
+
+/* chanmgr has done this already, unless it has faulted. */
+void rings_drop(uint32_t domain)
+{
+    for (uint32_t index = 0; index < capmgr_plan.ring_count; index++) {
+        struct shared *ring = ring_at(index);
+        const struct holding *holding = holding_of(ring, domain);
+        while (READ_ONCE(holding->maps) > 0 && shared_unmap(ring, domain))
+            shared_release(ring, domain, HOLD_TO_MAP);
+        while (READ_ONCE(holding->keeps) > 0)
+            shared_release(ring, domain, HOLD_TO_KEEP);
+    }
+}

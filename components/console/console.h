@@ -1,0 +1,12 @@
+/* The console, as any component may call it. */
+#ifndef CONSOLE_H
+#define CONSOLE_H
+
+#include <stddef.h>
+
+#define CONSOLE_LINE_BYTES 124
+
+/* One line, without its end. */
+int console_print(const char *text, size_t length);
+
+#endif

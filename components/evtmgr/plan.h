@@ -1,0 +1,30 @@
+/* evtmgr's objects, and what the composer tells it. A client's lock guards all of that client's. */
+#ifndef EVTMGR_PLAN_H
+#define EVTMGR_PLAN_H
+
+#include <handle/handle.h>
+#include <patina.h>
+#include <stdbool.h>
+
+struct event_client {
+    patina_mutex_t lock;
+    bool is_client;
+    struct handle_pool handlers, signals;
+};
+
+struct handler {
+    struct handle handle;
+    /* Waiters use these without the lock: a stale value only sends one round its loop again. */
+    uint32_t epoch;
+    bool has_timers;
+};
+
+struct evtmgr_plan {
+    struct handle_table handlers, signals;
+    struct event_client *clients; /* by domain */
+    uint32_t domain_count;
+};
+
+extern const struct evtmgr_plan evtmgr_plan;
+
+#endif

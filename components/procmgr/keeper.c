@@ -1,0 +1,168 @@
+/* Each process has a keeper: a thread of procmgr, at the component's priority and on its budget, that
+ * begins its runs and clears up after them. An exit, a kill and a fault all take this one path. */
+#include "manager.h"
+#include <runtime/lifecycle.h>
+#include <stubs/constructor.h>
+#include <stubs/sources.h>
+
+static enum phase phase_of(const struct process *process) { return READ_ONCE(process->phase); }
+
+static void fail_init(struct process *process, int result)
+{
+    enum ending ending = process_fault(process);
+    if (ending == ENDING_NOT_OURS)
+        return;
+    process->report.init_result = result;
+    WRITE_ONCE(process->report.is_complete, true);
+    if (ending == ENDING_OF_SYSTEM)
+        system_finish();
+}
+
+static void begin_run(struct process *process)
+{
+    uint32_t domain = domain_of(process);
+    if (process->has_run)
+        constructor_reset(domain);
+    process->has_run = true;
+    sched_component_reset(domain);
+
+    lock(&process_lock);
+    bool starting = process->phase == PHASE_STARTING;
+    if (starting)
+        process_set_state(process, DOMAIN_GATED);
+    unlock(&process_lock);
+    int result = starting ? system_call4(plan_of(process)->init_slot, 0, 0, 0, 0).status : 0;
+    if (result != 0)
+        fail_init(process, result);
+
+    lock(&process_lock);
+    if (process->phase == PHASE_STARTING) {
+        process->phase = PHASE_RUNNING;
+        process_set_state(process, DOMAIN_OPEN);
+    }
+    /* Until then, the boot thread will start it along with the others. */
+    bool starts_main = process->phase == PHASE_RUNNING && (the_system.has_booted || !plan_of(process)->starts_at_boot);
+    process->init_is_over = true;
+    patina_blockpoint_wake_all(&process->changed);
+    unlock(&process_lock);
+    if (starts_main)
+        sched_component_start_main(domain);
+}
+
+static void await_end(struct process *process)
+{
+    while (phase_of(process) != PHASE_ENDING) {
+        int status;
+        if (sched_keeper_wait(domain_of(process), PATINA_FOREVER, &status) == 1)
+            process_exit(process, status);
+    }
+}
+
+/* With `wait`, also sees them out, so that the next run can start them again. */
+static void kill_children(const struct process *parent, bool wait)
+{
+    struct numbers children = plan_of(parent)->children;
+    for (uint32_t i = 0; i < children.count; i++) {
+        struct process *child = process_at(children.each[i]);
+        lock(&process_lock);
+        if (child->handle.owner == domain_of(parent)) {
+            child->is_orphan = true;
+            process_kill(child);
+            if (child->phase == PHASE_ENDED)
+                process_release(child);
+        }
+        while (wait && child->handle.owner == domain_of(parent))
+            process_await_change(child, true, PATINA_FOREVER);
+        unlock(&process_lock);
+    }
+}
+
+static void see_out(uint32_t thread, uint32_t domain)
+{
+    while (sched_evict(thread, domain))
+        sched_await_departure(thread, domain);
+}
+
+/* All are hurried before any is waited for: one may need a server's mutex that another holds. */
+static void clear_threads(struct process *process)
+{
+    uint32_t domain = domain_of(process), lingering = 0;
+    struct numbers threads = plan_of(process)->threads;
+    for (uint32_t i = 0; i < threads.count; i++)
+        lingering += (uint32_t)sched_evict(threads.each[i], domain);
+
+    if (process->reporter) {
+        see_out(process->reporter & procmgr_plan.thread_mask, domain);
+        report_print(&process->report, domain);
+    }
+    for (uint32_t i = 0; lingering > 0 && i < threads.count; i++)
+        see_out(threads.each[i], domain);
+}
+
+static void tell_of_end(const struct process *process, struct numbers slots, bool restarting)
+{
+    for (uint32_t i = 0; i < slots.count; i++) {
+        bool without_chanmgr = phase_of(process_at(DOMAIN_CHANMGR)) >= PHASE_ENDING;
+        uint32_t flags = (restarting ? ENDED_TO_RESTART : 0) | (without_chanmgr ? ENDED_WITHOUT_CHANMGR : 0);
+        system_call4(slots.each[i], domain_of(process), flags, 0, 0);
+    }
+}
+
+/* False if it was killed in the pause. */
+static bool pause_and_restart(struct process *process)
+{
+    uint64_t deadline = clock_now() + plan_of(process)->restart_delay;
+    while (READ_ONCE(process->restarts_next) && sched_keeper_wait(domain_of(process), deadline, &(int){0}) >= 0) {
+    }
+    lock(&process_lock);
+    bool restarts = process->restarts_next;
+    if (restarts) {
+        process->restarts_next = false;
+        process->restarts++;
+        process->restarts_in_run++;
+        process->phase = PHASE_STARTING;
+    }
+    unlock(&process_lock);
+    return restarts;
+}
+
+static void announce_end(struct process *process)
+{
+    lock(&process_lock);
+    process->phase = PHASE_ENDED;
+    if (process->is_orphan)
+        process_release(process);
+    else if (process->handle.owner)
+        sched_fire(process->handle.id);
+    patina_blockpoint_wake_all(&process->changed);
+    unlock(&process_lock);
+}
+
+static void end_run(struct process *process)
+{
+    const struct process_plan *plan = plan_of(process);
+    kill_children(process, false);
+    clear_threads(process);
+    kill_children(process, true);
+
+    bool restarting = READ_ONCE(process->restarts_next);
+    tell_of_end(process, plan->servers, restarting);
+    tell_of_end(process, plan->managers, restarting);
+    if (restarting && pause_and_restart(process))
+        return;
+    if (restarting)
+        tell_of_end(process, plan->managers, false);
+    announce_end(process);
+}
+
+void keep(struct process *process)
+{
+    for (;;) {
+        while (phase_of(process) == PHASE_IDLE || phase_of(process) == PHASE_ENDED)
+            sched_keeper_wait(domain_of(process), PATINA_FOREVER, &(int){0});
+        if (!plan_of(process)->is_manager)
+            begin_run(process);
+        await_end(process);
+        end_run(process);
+    }
+}

@@ -1,0 +1,50 @@
+/* Inside procmgr. */
+#ifndef PROCMGR_MANAGER_H
+#define PROCMGR_MANAGER_H
+
+#include "plan.h"
+#include <blockpoint/lock.h>
+#include <stubs/control.h>
+
+extern patina_mutex_t process_lock;
+
+static inline struct process *process_at(uint32_t domain) { return handle_at(&procmgr_plan.processes, domain); }
+static inline uint32_t domain_of(const struct process *process) { return (uint32_t)(process - process_at(0)); }
+static inline const struct process_plan *plan_of(const struct process *process)
+{
+    return &procmgr_plan.plans[domain_of(process)];
+}
+
+/* process.c */
+enum ending {
+    ENDING_NOT_OURS, /* the run was over already */
+    ENDING_OF_RUN,
+    ENDING_OF_SYSTEM, /* the caller goes on to system_finish() */
+};
+/* With the lock held. */
+void process_start(struct process *process);
+void process_set_state(const struct process *process, enum domain_state state);
+enum ending process_end(struct process *process, int status, bool faulted);
+void process_kill(struct process *process);
+void process_release(struct process *process);
+/* Releases the lock until `process` may have changed. With `lending`, its keeper runs in the meantime. */
+int process_await_change(struct process *process, bool lending, uint64_t deadline);
+/* Without the lock. */
+void process_exit(struct process *process, int status);
+enum ending process_fault(struct process *process);
+
+/* keeper.c */
+_Noreturn void keep(struct process *process);
+
+/* system.c */
+extern struct system {
+    bool has_booted, is_ending;
+    uint32_t mains_left;
+    int status;
+} the_system;
+/* With the lock held: a process has ended for good. True if the system ends with it. */
+bool system_ends_with(const struct process *process, bool faulted);
+void system_stop_applications(void);
+_Noreturn void system_finish(void);
+
+#endif

@@ -1,0 +1,67 @@
+/* procmgr's objects, and what the composer tells it. */
+#ifndef PROCMGR_PLAN_H
+#define PROCMGR_PLAN_H
+
+#include "report.h"
+#include <handle/handle.h>
+
+enum fault_policy { ON_FAULT_STOP, ON_FAULT_RESTART, ON_FAULT_HALT };
+
+struct numbers {
+    const uint16_t *each;
+    uint32_t count;
+};
+
+/* An application, or a manager that the system can outlive. */
+struct process_plan {
+    const char *name; /* set for every domain */
+    uint32_t keeper;  /* a thread's index; 0 if the domain is no process */
+    uint32_t domain_slot, init_slot;
+    bool is_manager, has_main, starts_at_boot;
+    enum fault_policy on_fault;
+    uint32_t max_restarts;
+    uint64_t restart_delay;
+
+    struct numbers threads;           /* all that can be in it */
+    struct numbers children;          /* the domains that it may start */
+    struct numbers servers, managers; /* slots by which to tell them of its end, in that order */
+};
+
+enum phase {
+    PHASE_IDLE,
+    PHASE_STARTING, /* patina_init() has not returned; clients wait at the gate */
+    PHASE_RUNNING,
+    PHASE_ENDING, /* the domain is closed */
+    PHASE_ENDED,  /* until it is joined */
+};
+
+/* Guarded by process_lock, but for `report`, which belongs to whoever ended the run. */
+struct process {
+    struct handle handle; /* owned by its starter, from create to join */
+    enum phase phase;
+    bool restarts_next; /* while it is ending */
+    bool is_orphan;     /* nobody will join it */
+    bool has_run;
+    bool init_is_over; /* for the first time */
+    int status;
+    uint32_t argument, restarts, restarts_in_run;
+    uint32_t keeper;   /* its id */
+    uint32_t reporter; /* the thread that fills in the report */
+    patina_blockpoint_t changed;
+    struct report report;
+};
+
+struct procmgr_plan {
+    const struct process_plan *plans; /* both by domain */
+    struct handle_table processes;
+    uint32_t domain_count;
+    uint32_t thread_mask;
+    uint32_t boot_thread, console_thread;
+    struct numbers manager_inits; /* slots */
+    struct numbers script_order;  /* of the applications' domains */
+    uint32_t exit_with;           /* a domain, or 0 */
+};
+
+extern const struct procmgr_plan procmgr_plan;
+
+#endif

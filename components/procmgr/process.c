@@ -1,0 +1,167 @@
+/* The phases of a process, and the calls by which components drive them. Whoever ends a run only
+ * closes the domain, which takes constant time; the keeper does the rest. */
+#include "manager.h"
+#include <procmgr/procmgr.h>
+#include <stubs/sources.h>
+
+patina_mutex_t process_lock;
+
+void process_set_state(const struct process *process, enum domain_state state)
+{
+    if (!the_system.is_ending || state == DOMAIN_CLOSED)
+        require(system_call4(plan_of(process)->domain_slot, DOMAIN_SET_STATE, state, 0, 0).status == 0);
+}
+
+void process_start(struct process *process)
+{
+    process->phase = PHASE_STARTING;
+    process->restarts_in_run = 0;
+    sched_keeper_wake(domain_of(process));
+}
+
+enum ending process_end(struct process *process, int status, bool faulted)
+{
+    const struct process_plan *plan = plan_of(process);
+    if (process->phase != PHASE_STARTING && process->phase != PHASE_RUNNING)
+        return ENDING_NOT_OURS;
+    process_set_state(process, DOMAIN_CLOSED);
+    process->phase = PHASE_ENDING;
+    process->status = status;
+    process->restarts_next =
+        faulted && plan->on_fault == ON_FAULT_RESTART && process->restarts_in_run < plan->max_restarts;
+    process->reporter = faulted ? own_thread_id() : 0;
+    if (!process->restarts_next && system_ends_with(process, faulted))
+        return ENDING_OF_SYSTEM;
+
+    /* The keeper may be stuck in patina_init(). It is woken under the lock, so that a thread that goes
+     * on to lend it priority never finds it asleep. */
+    sched_evict(plan->keeper, domain_of(process));
+    sched_keeper_wake(domain_of(process));
+    patina_blockpoint_wake_all(&process->changed);
+    return ENDING_OF_RUN;
+}
+
+static enum ending end_and_stop(struct process *process, int status, bool faulted)
+{
+    lock(&process_lock);
+    enum ending ending = process_end(process, status, faulted);
+    unlock(&process_lock);
+    if (ending == ENDING_OF_SYSTEM)
+        system_stop_applications();
+    return ending;
+}
+
+void process_exit(struct process *process, int status)
+{
+    if (end_and_stop(process, status, false) == ENDING_OF_SYSTEM)
+        system_finish();
+}
+
+enum ending process_fault(struct process *process) { return end_and_stop(process, PATINA_STATUS_FAULTED, true); }
+
+/* A started process never ends the system, unless it faults. */
+void process_kill(struct process *process)
+{
+    if (process_end(process, PATINA_STATUS_KILLED, false) == ENDING_NOT_OURS && process->restarts_next) {
+        process->restarts_next = false;
+        process->status = PATINA_STATUS_KILLED;
+        sched_keeper_wake(domain_of(process));
+    }
+}
+
+void process_release(struct process *process)
+{
+    process->phase = PHASE_IDLE;
+    process->is_orphan = false;
+    process->handle.owner = 0;
+    sched_unbind(process->handle.id);
+}
+
+int process_await_change(struct process *process, bool lending, uint64_t deadline)
+{
+    patina_checkpoint_t checkpoint = {0};
+    blockpoint_checkpoint(process->changed, &checkpoint);
+    unlock(&process_lock);
+    int error = blockpoint_block(process->changed, &checkpoint, lending ? process->keeper : 0, deadline);
+    lock(&process_lock);
+    return error;
+}
+
+static bool may_start(uint32_t parent, uint32_t child)
+{
+    struct numbers children = procmgr_plan.plans[parent].children;
+    for (uint32_t i = 0; i < children.count; i++) {
+        if (children.each[i] == child)
+            return true;
+    }
+    return false;
+}
+
+int procmgr_create(uint32_t domain, uint32_t argument)
+{
+    if (!may_start(caller_domain(), domain))
+        return -EPERM;
+    struct process *process = process_at(domain);
+    int result = -EBUSY;
+    lock(&process_lock);
+    if (process->phase == PHASE_IDLE) {
+        handle_issue(&procmgr_plan.processes, domain, caller_domain());
+        require(sched_bind(process->handle.id, caller_domain()) == 0);
+        result = (int)process->handle.id;
+        process->argument = argument;
+        process_start(process);
+    }
+    unlock(&process_lock);
+    return result;
+}
+
+int procmgr_argument(void) { return (int)process_at(caller_domain())->argument; }
+int procmgr_restarts(void) { return (int)process_at(caller_domain())->restarts; }
+
+/* The return traps, since the domain is closed by then. */
+int procmgr_exit(int status)
+{
+    process_exit(process_at(caller_domain()), status);
+    return 0;
+}
+
+static struct process *own_child(uint32_t id) { return handle_find(&procmgr_plan.processes, id, caller_domain()); }
+
+int procmgr_kill(uint32_t id)
+{
+    lock(&process_lock);
+    struct process *process = own_child(id);
+    if (process)
+        process_kill(process);
+    unlock(&process_lock);
+    return process ? 0 : -EBADF;
+}
+
+static int read_status(const struct process *process, int *status)
+{
+    if (!process)
+        return -EBADF;
+    *status = process->status;
+    return process->phase == PHASE_ENDED ? 0 : -EAGAIN;
+}
+
+int procmgr_status(uint32_t id, int *status)
+{
+    lock(&process_lock);
+    int result = read_status(own_child(id), status);
+    unlock(&process_lock);
+    return result;
+}
+
+int procmgr_join(uint32_t id, uint64_t deadline, int *status)
+{
+    lock(&process_lock);
+    struct process *process = own_child(id);
+    int result = read_status(process, status);
+    while (result == -EAGAIN && (result = process_await_change(process, false, deadline)) == 0)
+        result = own_child(id) ? read_status(process, status) : -EIDRM;
+    if (result == 0)
+        process_release(process);
+    unlock(&process_lock);
+    return result;
+}

@@ -1,0 +1,146 @@
+/* Fault reports. docs/faults.md describes their lines, which the host's tools read. */
+#include "manager.h"
+#include <stubs/reports.h>
+#include <text/text.h>
+
+/* Of each stack. Calls that lie deeper are left out of the backtrace. */
+#define BYTES_SEARCHED 4096
+#define REGISTERS_PER_LINE 6
+#define WORDS_PER_LINE 5
+
+static struct results ask_kernel(enum fault_operation operation, uint32_t depth, uint32_t argument)
+{
+    return system_call4(SLOT_FAULT, operation, depth, argument, 0);
+}
+
+uint32_t fault_register(uint32_t depth, uint32_t which) { return ask_kernel(FAULT_REGISTER, depth, which).word[0]; }
+
+static void capture_frame(struct report_frame *frame, uint32_t depth)
+{
+    uint32_t sp = fault_register(depth, REGISTER_SP), top = fault_register(depth, REGISTER_STACK_TOP);
+    frame->domain = fault_register(depth, REGISTER_DOMAIN);
+    frame->pc = fault_register(depth, REGISTER_PC);
+    frame->lr = fault_register(depth, REGISTER_LR);
+    frame->word_count = 0;
+    for (uint32_t offset = 0; offset < BYTES_SEARCHED && sp + offset < top && frame->word_count < REPORT_CODE_WORDS;) {
+        struct results found = ask_kernel(FAULT_FIND_CODE, depth, sp + offset);
+        if (found.status < 0) {
+            uint32_t step = FAULT_SCAN_WORDS * sizeof(uint32_t);
+            offset += step - (sp + offset) % step;
+            continue;
+        }
+        offset += (uint32_t)found.status;
+        frame->words[frame->word_count].offset = offset;
+        frame->words[frame->word_count++].value = found.word[0];
+        offset += sizeof(uint32_t);
+    }
+}
+
+/* The guard is the first unmapped page below the stack's top. Large frames are probed a page at a
+ * time, so none leaps over it. */
+static bool is_stack_guard(uint32_t address)
+{
+    uint32_t page = fault_register(0, REGISTER_STACK_TOP) & -PATINA_PAGE_SIZE;
+    while (page > address && ask_kernel(FAULT_FIND_CODE, 0, page + PATINA_PAGE_SIZE - sizeof page).status != -EFAULT)
+        page -= PATINA_PAGE_SIZE;
+    return page == (address & -PATINA_PAGE_SIZE);
+}
+
+void report_capture(struct report *report, enum fault_cause cause, uint32_t address, uint32_t pc)
+{
+    report->init_result = 0;
+    report->cause = cause;
+    report->address = address;
+    report->thread = own_thread_id();
+    report->overflowed = (cause == FAULT_READ_UNMAPPED || cause == FAULT_WRITE_UNMAPPED) && is_stack_guard(address);
+    for (uint32_t which = 0; which <= REGISTER_STATUS; which++)
+        report->registers[which] = fault_register(0, which);
+
+    uint32_t depth = 0;
+    for (; depth < REPORT_FRAMES && ask_kernel(FAULT_REGISTER, depth, REGISTER_PC).status == 0; depth++)
+        capture_frame(&report->frames[depth], depth);
+    report->frame_count = depth;
+    report->frames[0].pc = report->registers[REGISTER_PC] = pc;
+    thread_fence();
+    WRITE_ONCE(report->is_complete, true);
+}
+
+static void begin_line(struct text *line, const char *start, const char *name)
+{
+    line->length = 0;
+    text_add(line, "patina: ");
+    text_add(line, start);
+    text_add(line, name);
+}
+
+static void print_cause(const struct report *report, uint32_t domain)
+{
+    struct text line;
+    begin_line(&line, "fault in ", procmgr_plan.plans[domain].name);
+    text_add(&line, ": ");
+    if (report->init_result != 0) {
+        text_add(&line, "patina_init returned ");
+        text_add_decimal(&line, report->init_result);
+    } else {
+        text_add(&line, report->overflowed ? "stack overflow at " : fault_cause_text(report->cause));
+        text_add_hex(&line, report->address);
+        text_add(&line, ", on thread ");
+        text_add_hex(&line, report->thread);
+    }
+    console_report(domain, line.bytes, line.length);
+}
+
+static void print_registers(const struct report *report, uint32_t domain)
+{
+    static const char *const names[] = {"r0", "r1",  "r2",  "r3",  "r4", "r5", "r6", "r7", "r8",
+                                        "r9", "r10", "r11", "r12", "sp", "lr", "pc", "psr"};
+    struct text line;
+    for (uint32_t which = 0; which <= REGISTER_STATUS; which++) {
+        if (which % REGISTERS_PER_LINE == 0)
+            begin_line(&line, " ", "");
+        text_add(&line, " ");
+        text_add(&line, names[which]);
+        text_add(&line, "=");
+        text_add_hex(&line, report->registers[which]);
+        if (which % REGISTERS_PER_LINE == REGISTERS_PER_LINE - 1 || which == REGISTER_STATUS)
+            console_report(domain, line.bytes, line.length);
+    }
+}
+
+static void print_frame(const struct report_frame *frame, uint32_t domain)
+{
+    const char *name = procmgr_plan.plans[frame->domain].name;
+    struct text line;
+    begin_line(&line, "  trace ", name);
+    text_add(&line, " at ");
+    text_add_hex(&line, frame->pc);
+    text_add(&line, " from ");
+    text_add_hex(&line, frame->lr);
+    console_report(domain, line.bytes, line.length);
+
+    for (uint32_t i = 0; i < frame->word_count; i++) {
+        if (i % WORDS_PER_LINE == 0)
+            begin_line(&line, "  stack ", name);
+        text_add(&line, " +");
+        text_add_decimal(&line, (int)frame->words[i].offset);
+        text_add(&line, "=");
+        text_add_hex(&line, frame->words[i].value);
+        if (i % WORDS_PER_LINE == WORDS_PER_LINE - 1 || i + 1 == frame->word_count)
+            console_report(domain, line.bytes, line.length);
+    }
+}
+
+/* The keeper and the thread that ends the system may both come. The latter waits for the former. */
+void report_print(struct report *report, uint32_t domain)
+{
+    lock(&report->printing);
+    if (READ_ONCE(report->is_complete)) {
+        report->is_complete = false;
+        print_cause(report, domain);
+        if (report->init_result == 0)
+            print_registers(report, domain);
+        for (uint32_t depth = 0; report->init_result == 0 && depth < report->frame_count; depth++)
+            print_frame(&report->frames[depth], domain);
+    }
+    unlock(&report->printing);
+}

@@ -1,0 +1,105 @@
+/* The beginning and the end of the whole system. */
+#include "manager.h"
+#include <stubs/reports.h>
+#include <text/text.h>
+
+struct system the_system;
+
+static bool is_process(uint32_t domain) { return procmgr_plan.plans[domain].keeper != 0; }
+static bool is_boot_main(const struct process_plan *plan) { return plan->starts_at_boot && plan->has_main; }
+
+bool system_ends_with(const struct process *process, bool faulted)
+{
+    const struct process_plan *plan = plan_of(process);
+    if (the_system.is_ending)
+        return false;
+    if ((faulted && plan->on_fault == ON_FAULT_HALT) || domain_of(process) == procmgr_plan.exit_with) {
+        the_system.status = process->status;
+        the_system.is_ending = true;
+    } else if (!procmgr_plan.exit_with && is_boot_main(plan)) {
+        the_system.status = the_system.status ? the_system.status : process->status;
+        the_system.is_ending = --the_system.mains_left == 0;
+    }
+    return the_system.is_ending;
+}
+
+void system_stop_applications(void)
+{
+    for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++)
+        process_set_state(process_at(domain), DOMAIN_CLOSED);
+}
+
+void system_finish(void)
+{
+    for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
+        if (is_process(domain))
+            report_print(&process_at(domain)->report, domain);
+    }
+    struct text line = {0};
+    text_add(&line, TEXT_SYSTEM_ENDED);
+    text_add_decimal(&line, the_system.status);
+    console_finish(line.bytes, line.length);
+    system_call4(SLOT_POWER, (uint32_t)the_system.status, 0, 0, 0);
+    raise_abort();
+}
+
+static void start_system_parts(void)
+{
+    lock_init(&process_lock);
+    for (uint32_t i = 0; i < procmgr_plan.manager_inits.count; i++)
+        require(system_call4(procmgr_plan.manager_inits.each[i], 0, 0, 0, 0).status == 0);
+    sched_launch(procmgr_plan.console_thread);
+
+    for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
+        struct process *process = process_at(domain);
+        if (!is_process(domain))
+            continue;
+        lock_init(&process->report.printing);
+        require(patina_blockpoint_create(&process->changed) == 0);
+        process->phase = plan_of(process)->is_manager ? PHASE_RUNNING : PHASE_IDLE;
+        process->keeper = (uint32_t)sched_launch(plan_of(process)->keeper);
+        the_system.mains_left += is_boot_main(plan_of(process));
+    }
+}
+
+/* At the top priority, so no main runs until all are ready. Servers have the lower numbers. */
+static _Noreturn void boot(void)
+{
+    start_system_parts();
+    lock(&process_lock);
+    bool nothing_to_wait_for = the_system.mains_left == 0 && !procmgr_plan.exit_with;
+    for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++) {
+        struct process *process = process_at(domain);
+        if (!plan_of(process)->starts_at_boot)
+            continue;
+        process_start(process);
+        while (!process->init_is_over)
+            process_await_change(process, false, PATINA_FOREVER);
+    }
+
+    the_system.has_booted = true;
+    for (uint32_t i = 0; i < procmgr_plan.script_order.count; i++) {
+        const struct process *process = process_at(procmgr_plan.script_order.each[i]);
+        if (plan_of(process)->starts_at_boot && process->phase == PHASE_RUNNING)
+            sched_component_start_main(domain_of(process));
+    }
+    bool ends = nothing_to_wait_for && !the_system.is_ending;
+    the_system.is_ending |= ends;
+    unlock(&process_lock);
+    if (ends)
+        system_finish();
+    sched_thread_exit(0);
+    raise_abort();
+}
+
+static __attribute__((used)) _Noreturn void thread_begin(void)
+{
+    uint32_t index = own_thread_id() & procmgr_plan.thread_mask, domain = 0;
+    if (index == procmgr_plan.boot_thread)
+        boot();
+    while (procmgr_plan.plans[domain].keeper != index)
+        domain++;
+    keep(process_at(domain));
+}
+
+ENTRY(patina_runtime_thread_entry, PROLOGUE_MANAGER, thread_begin)

@@ -1,0 +1,169 @@
+/* The boot, and the scheduler's part in beginning and ending a component's run. See control.h. */
+#include "scheduler.h"
+#include <sched/control.h>
+
+#define LOCKS_AT_A_TIME 16
+
+static struct thread *thread_at(uint32_t index)
+{
+    require(index < sched_plan.thread_count);
+    return handle_at(&sched_plan.threads, index);
+}
+
+static struct component *component_at(uint32_t domain)
+{
+    require(domain < sched_plan.domain_count);
+    return &sched_plan.components[domain];
+}
+
+int sched_launch(uint32_t index)
+{
+    struct thread *thread = thread_at(index);
+    const struct thread_plan *plan = &sched_plan.thread_plans[index];
+    require(thread->state == THREAD_FREE && plan->priority > 0);
+    handle_issue(&sched_plan.threads, index, plan->home);
+    thread->base_priority = plan->priority;
+    thread->is_metered = thread->budget;
+    thread_launch(thread, plan->stack);
+    return (int)thread->handle.id;
+}
+
+int sched_boot(void)
+{
+    scheduler.alarm = TIME_NEVER;
+    scheduler.current = &janitor;
+    for (size_t level = 0; level < LEVELS; level++)
+        scheduler.timeouts.heaps[level].nodes = sched_plan.timeout_nodes + level * sched_plan.heap_room;
+    ready_init();
+
+    janitor.state = THREAD_ENDED;
+    janitor.donor = &janitor;
+    janitor.needs_care = true;
+    janitor.deadline = TIME_NEVER;
+    ready_add_back(&janitor);
+
+    for (uint32_t index = 0; index < sched_plan.thread_count; index++) {
+        struct thread *thread = thread_at(index);
+        thread->slot = sched_plan.first_thread_slot + 2 * index;
+        thread->acts_for = sched_plan.thread_plans[index].acts_for;
+        thread->budget = component_at(thread->acts_for)->budget;
+        thread->deadline = TIME_NEVER;
+    }
+    source_bind(sched_plan.console_device, DOMAIN_CONSOLE);
+    return sched_launch(sched_plan.boot_thread);
+}
+
+/* No thread is inside the component, so none waits on its blockpoints. */
+static void free_some_locks(struct component *component, uint32_t from)
+{
+    for (uint32_t i = from; i < from + LOCKS_AT_A_TIME && i < component->locks.touched; i++) {
+        struct handle *lock = handle_at(&sched_plan.blockpoints[KIND_LOCK], component->locks.first + i);
+        if (lock->owner)
+            handle_give_back(&component->locks, lock);
+    }
+}
+
+int sched_component_reset(uint32_t domain)
+{
+    struct component *component = component_at(domain);
+    uint32_t cursor = component->reset_cursor, threads = component->threads.touched;
+    require(component->live_threads == 0);
+    if (cursor < threads) {
+        struct thread *thread = thread_at(component->threads.first + cursor);
+        component->reset_cursor += thread->state == THREAD_FREE || thread_release(thread);
+        return call_again();
+    }
+    if (cursor - threads < component->locks.touched) {
+        free_some_locks(component, cursor - threads);
+        component->reset_cursor += LOCKS_AT_A_TIME;
+        return call_again();
+    }
+    component->reset_cursor = 0;
+    component->main_started = component->finished = false;
+    /* Reserved now, so that patina_init() cannot use up its place. */
+    component->main = component->main_stack ? thread_reserve(domain, component->priority) : NULL;
+    return 0;
+}
+
+int sched_component_start_main(uint32_t domain)
+{
+    struct component *component = component_at(domain);
+    if (component->main) {
+        component->main_started = true;
+        thread_launch(component->main, component->main_stack);
+        component->main = NULL;
+    }
+    return 0;
+}
+
+int sched_keeper_wait(uint32_t domain, uint64_t deadline, int *status)
+{
+    struct component *component = component_at(domain);
+    if (component->finished) {
+        component->finished = false;
+        *status = component->last_status;
+        return 1;
+    }
+    if (!component->keeper_woken)
+        return wait_unless_cancelled(component->keeper_bell, deadline);
+    component->keeper_woken = false;
+    return 0;
+}
+
+int sched_keeper_wake(uint32_t domain)
+{
+    struct component *component = component_at(domain);
+    component->keeper_woken = true;
+    wake_one(component->keeper_bell);
+    return 0;
+}
+
+static bool is_in(const struct thread *thread, uint32_t domain)
+{
+    return thread_is_alive(thread) &&
+           (thread->handle.owner == domain || thread_control(thread, THREAD_IS_INSIDE, domain, 0));
+}
+
+int sched_evict(uint32_t index, uint32_t domain)
+{
+    struct thread *thread = thread_at(index);
+    if (!is_in(thread, domain))
+        return 0;
+    if (thread->handle.owner == domain) {
+        thread_recall(thread);
+        return thread_is_alive(thread);
+    }
+    /* Clients have higher numbers than their servers, so the highest is the outermost. */
+    if (domain > thread->evicted_from)
+        thread->evicted_from = domain;
+    wait_cancel(thread, thread->waits_in == domain);
+    return 1;
+}
+
+int sched_await_departure(uint32_t index, uint32_t domain)
+{
+    struct thread *thread = thread_at(index);
+    if (!is_in(thread, domain))
+        return 0;
+    if (help_to_drain(&thread->departed))
+        return call_again();
+    scheduler.current->ticket = ++scheduler.tickets;
+    wait_begin(&thread->departed, TIME_NEVER, 0);
+    lend(&thread->departed, thread);
+    return 0;
+}
+
+int sched_unwind(void)
+{
+    struct thread *self = scheduler.current;
+    int left = thread_control(self, THREAD_UNWIND, 0, 0);
+    require(left >= 0);
+    if (left == 0) {
+        thread_end(self, self->evicted_from == DOMAIN_LIMIT ? PATINA_STATUS_KILLED : PATINA_STATUS_FAULTED);
+        return 0;
+    }
+    if (self->evicted_from == (uint32_t)left)
+        self->evicted_from = 0;
+    wake_all_later(&self->departed, 0);
+    return -ECONNRESET;
+}

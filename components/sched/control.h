@@ -1,0 +1,27 @@
+/* The scheduler, as the constructor and procmgr may call it. Threads go by their index in the plan. */
+#ifndef SCHED_CONTROL_H
+#define SCHED_CONTROL_H
+
+#include <patina.h>
+
+/* Starts procmgr's first thread, and never returns. */
+int sched_boot(void);
+/* Starts a thread of a system part, and gives its id. */
+int sched_launch(uint32_t thread);
+
+/* Frees all of a component's threads, which have ended, and its blockpoints. */
+int sched_component_reset(uint32_t domain);
+int sched_component_start_main(uint32_t domain);
+
+/* Gives 1 and a status if the last thread of a component with a main has ended, or else 0. */
+int sched_keeper_wait(uint32_t domain, uint64_t deadline, PATINA_OUT int *status);
+int sched_keeper_wake(uint32_t domain);
+
+/* Hurries a thread out of a closed domain. Gives 1 if it is still there. */
+int sched_evict(uint32_t thread, uint32_t domain);
+/* If the thread is in the domain, runs it in the caller's place until it has left that or another. */
+int sched_await_departure(uint32_t thread, uint32_t domain);
+/* From the fault handler: the caller of the faulted domain gets -ECONNRESET, or the thread ends. */
+int sched_unwind(void);
+
+#endif

@@ -1,0 +1,104 @@
+/* Interrupts, and the way to the next thread when something has to be done first. */
+#include "scheduler.h"
+
+struct scheduler scheduler;
+struct thread janitor;
+
+ALWAYS_INLINE void set_alarm(uint64_t time)
+{
+    if (time == scheduler.alarm)
+        return;
+    scheduler.alarm = time;
+    system_call4(SLOT_ALARM, (uint32_t)time, (uint32_t)(time >> 32), 0, 0);
+}
+
+/* A pending interrupt starts the scheduler afresh, and this call never returns. So all state is
+ * consistent here, and `attention` is still raised. */
+ALWAYS_INLINE void breathe(void) { system_call0(SLOT_BREATHE); }
+
+ALWAYS_INLINE void expire(struct timeout *timeout)
+{
+    struct alarm *alarm = CONTAINER_OF(timeout, struct alarm, timeout);
+    if (UNLIKELY(alarm->refills)) {
+        budget_refill(CONTAINER_OF(alarm, struct budget, refill));
+        return;
+    }
+    struct thread *thread = CONTAINER_OF(alarm, struct thread, alarm);
+    if (UNLIKELY(thread->budget))
+        meter_charge_work_to(thread->budget);
+    wait_expire(thread);
+}
+
+/* Does one step of what must be done before a thread of this level runs. False if there is none. */
+ALWAYS_INLINE bool work_off_step(uint32_t level)
+{
+    if (UNLIKELY(scheduler.stale.top >= level && queue_first(&scheduler.stale))) {
+        refresh_stale(CONTAINER_OF(queue_first(&scheduler.stale), struct thread, stale_link));
+        return true;
+    }
+    if (!timeouts_unexamined_from(&scheduler.timeouts, level))
+        return false;
+    struct timeout *due = timeouts_examine(&scheduler.timeouts, level, scheduler.now);
+    if (due)
+        expire(due);
+    return true;
+}
+
+ALWAYS_INLINE _Noreturn void run_after_work(struct thread *thread)
+{
+    uint64_t alarm = timeouts_earliest(&scheduler.timeouts);
+    if (UNLIKELY(meter.running)) {
+        scheduler.attention = LEVELS;
+        alarm = meter.until < alarm ? meter.until : alarm;
+    } else {
+        scheduler.attention = highest_of(scheduler.timeouts.unexamined);
+        attend(scheduler.stale.top);
+    }
+    set_alarm(alarm);
+    run(thread);
+}
+
+OUT_OF_LINE void dispatch_with_care(bool rested)
+{
+    scheduler.attention = LEVELS;
+    if (!rested)
+        breathe();
+    for (;; breathe()) {
+        if (UNLIKELY(meter.running && meter.runner)) {
+            meter_stop();
+            continue;
+        }
+        uint32_t level = scheduler.ready.top;
+        if (work_off_step(level))
+            continue;
+        if (UNLIKELY(meter.running))
+            meter_stop();
+
+        struct thread *next = thread_of(scheduler.ready.first[level]);
+        if (level == 0) {
+            set_alarm(timeouts_earliest(&scheduler.timeouts));
+            system_call0(SLOT_IDLE);
+        } else if (UNLIKELY(next->state == THREAD_ENDED)) {
+            if (next->donor->budget)
+                meter_charge_work_to(next->donor->budget);
+            pass_loan_on(next);
+        } else if (LIKELY(!next->needs_care) || meter_start(next)) {
+            run_after_work(next);
+        }
+    }
+}
+
+static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt)
+{
+    if (interrupt == INTERRUPT_ALARM) {
+        scheduler.alarm = TIME_NEVER;
+        timeouts_alarm_rang(&scheduler.timeouts);
+        read_clock();
+        dispatch_with_care(true);
+    }
+    if (interrupt != INTERRUPT_NONE)
+        device_interrupt(interrupt);
+    dispatch(false);
+}
+
+ENTRY(sched_interrupt_entry, PROLOGUE_NONE, take_interrupt)

@@ -1,0 +1,49 @@
+/* The scheduler, as any component may call it. Ids are those of the caller's own objects. */
+#ifndef SCHED_H
+#define SCHED_H
+
+#include <patina.h>
+
+int sched_thread_yield(void);
+int sched_thread_sleep(uint64_t deadline);
+/* Gives the id of a thread that does not run until it is started. */
+int sched_thread_reserve(uint32_t priority, uint64_t slice, uint64_t deadline);
+int sched_thread_start(uint32_t thread, uint32_t stack);
+int sched_thread_configure(uint32_t thread, uint32_t priority, uint64_t slice, uint64_t deadline);
+int sched_thread_exit(int status);
+int sched_thread_kill(uint32_t thread);
+/* Until it has ended. */
+int sched_thread_wait(uint32_t thread, uint64_t deadline);
+/* These two give -EAGAIN while it lives. */
+int sched_thread_status(uint32_t thread, PATINA_OUT int *status);
+int sched_thread_free(uint32_t thread);
+
+/* Flags of sched_block(). */
+#define SCHED_WAITS_AGAIN 1u     /* in one operation, so it keeps its place among the waiters */
+#define SCHED_WAITS_FOR_MUTEX 2u /* is not cancelled, and its end is no release */
+/* `news` is the blockpoint's epoch, which is even, and this bit. */
+#define SCHED_MORE_WAITERS 1u
+#define SCHED_NOBODY_WOKEN 1
+
+/* Gives its index among the caller's blockpoints. */
+int sched_blockpoint_create(PATINA_OUT uint32_t *blockpoint);
+int sched_blockpoint_destroy(uint32_t blockpoint);
+/* Returns at once unless `epoch` is the blockpoint's. If `owner` is not 0, that thread runs in the
+ * place of all the waiters: -EOWNERDEAD if it has ended, -EDEADLK if it waits for the caller. */
+int sched_block(uint32_t blockpoint, uint32_t epoch, uint32_t owner, uint32_t flags, uint64_t deadline,
+                PATINA_OUT uint32_t *news);
+/* If the waiters named an owner, the woken thread becomes it. */
+int sched_wake_one(uint32_t blockpoint, PATINA_OUT uint32_t *news);
+int sched_wake_all(uint32_t blockpoint, PATINA_OUT uint32_t *news);
+/* Wakes one waiter of each of a few blockpoints, from an index on. Gives the next index, or 0. */
+int sched_blockpoints_nudge(uint32_t index);
+
+/* A source: by its holder for a signal or a channel end, or by its manager. */
+int sched_fire(uint32_t source);
+/* The other end of the channel. */
+int sched_fire_peer(uint32_t endpoint);
+
+int sched_device_unmask(uint32_t device);
+int sched_device_wait(uint32_t device, uint64_t deadline);
+
+#endif

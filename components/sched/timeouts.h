@@ -1,0 +1,93 @@
+/* Time-outs, kept so that those of less urgent threads never delay a more urgent one.
+ *
+ * Each priority has its own heap, and levels are examined from the top down, no further than the
+ * level that is about to run. A level whose first time-out comes before those of all levels above it
+ * is a "step". The alarm belongs at the lowest step. A change to a level's first time-out makes that
+ * level, and all below it, unexamined again. So every step lies above every unexamined level. */
+#ifndef SCHED_TIMEOUTS_H
+#define SCHED_TIMEOUTS_H
+
+#include <queue/queue.h>
+#include <heap/heap.h>
+
+#define TIME_NEVER UINT64_MAX
+/* Bounds one call of timeouts_examine(). */
+#define LEVELS_AT_A_TIME 8
+
+struct timeout {
+    struct heap_node node; /* its key is the time */
+    uint32_t level;
+};
+
+struct timeouts {
+    uint64_t occupied, unexamined, steps; /* a bit for each level */
+    struct heap heaps[LEVELS];
+};
+
+ALWAYS_INLINE uint64_t level_bit(uint32_t level) { return (uint64_t)1 << level; }
+ALWAYS_INLINE uint32_t highest_of(uint64_t levels) { return highest_level((uint32_t)levels, (uint32_t)(levels >> 32)); }
+ALWAYS_INLINE bool timeout_is_filed(const struct timeout *timeout) { return timeout->node.position != 0; }
+
+ALWAYS_INLINE void timeouts_first_changed(struct timeouts *all, uint32_t level)
+{
+    uint64_t bit = level_bit(level), from_here_down = bit | (bit - 1);
+    all->occupied = all->heaps[level].size > 0 ? all->occupied | bit : all->occupied & ~bit;
+    all->unexamined = (all->unexamined | from_here_down) & all->occupied;
+    all->steps &= ~from_here_down;
+}
+
+static inline void timeouts_add(struct timeouts *all, struct timeout *timeout, uint32_t level)
+{
+    timeout->level = level;
+    heap_insert(&all->heaps[level], &timeout->node);
+    if (timeout->node.position == 1)
+        timeouts_first_changed(all, level);
+}
+
+ALWAYS_INLINE void timeouts_remove(struct timeouts *all, struct timeout *timeout)
+{
+    bool was_first = timeout->node.position == 1;
+    heap_remove(&all->heaps[timeout->level], &timeout->node);
+    if (was_first)
+        timeouts_first_changed(all, timeout->level);
+}
+
+/* The earliest time-out of the examined levels. */
+ALWAYS_INLINE uint64_t timeouts_earliest(const struct timeouts *all)
+{
+    return all->steps ? all->heaps[highest_of(all->steps & -all->steps)].nodes[1]->key : TIME_NEVER;
+}
+
+/* After the alarm: any step may be due. The levels between steps are not, unless a step above is. */
+ALWAYS_INLINE void timeouts_alarm_rang(struct timeouts *all)
+{
+    all->unexamined |= all->steps;
+    all->steps = 0;
+}
+
+ALWAYS_INLINE bool timeouts_unexamined_from(const struct timeouts *all, uint32_t level)
+{
+    return all->unexamined && highest_of(all->unexamined) >= level;
+}
+
+/* Examines a few levels, none below `floor`. Removes and gives the first time-out that is due. */
+ALWAYS_INLINE struct timeout *timeouts_examine(struct timeouts *all, uint32_t floor, uint64_t now)
+{
+    uint64_t earliest = timeouts_earliest(all);
+    for (int left = LEVELS_AT_A_TIME; left > 0 && timeouts_unexamined_from(all, floor); left--) {
+        uint32_t level = highest_of(all->unexamined);
+        struct timeout *first = CONTAINER_OF(all->heaps[level].nodes[1], struct timeout, node);
+        if (first->node.key <= now) {
+            timeouts_remove(all, first);
+            return first;
+        }
+        all->unexamined &= ~level_bit(level);
+        if (first->node.key < earliest) {
+            earliest = first->node.key;
+            all->steps |= level_bit(level);
+        }
+    }
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* The ARMv7-A shape of an address space and of a frame. entry.S loads runs of these members with
+ * one instruction, so their order matters; offsets.c checks it. */
+#ifndef KERNEL_ARCH_TYPES_H
+#define KERNEL_ARCH_TYPES_H
+
+#include <stdint.h>
+
+#define PAGE_SIZE 4096
+#define SPACE_ROOT_BYTES 16384
+#define SPACE_TABLE_BYTES 1024
+#define SPACE_TABLE_SPAN 0x100000
+
+#define FRAME_REGISTER_COUNT 15
+
+/* The three values of an address-space switch, in the order in which it writes them. */
+struct space {
+    uint32_t kernel_table, asid, table;
+};
+
+struct fpu_state {
+    uint64_t registers[32];
+    uint32_t status;
+};
+
+/* One thread's presence in one domain. Its r0 to r14 lie just below. While user code runs, the
+ * kernel's stack pointer points here. */
+struct frame {
+    uint32_t pc, status;
+
+    /* What running in this frame takes. */
+    struct domain *domain;
+    uint32_t fpu_enable; /* FPEXC: set only while the FPU holds this frame's registers */
+    uint32_t token;
+    uintptr_t thread_pointer;
+    uintptr_t stack, link; /* sp and lr on entry; the latter is 0 */
+
+    struct capability *slots; /* copied from the domain */
+    uint32_t slot_count;
+    struct thread *thread;
+    struct frame *caller; /* null unless the thread is visiting here */
+    struct fpu_state *fpu;
+};
+
+static inline uint32_t *frame_registers(struct frame *frame)
+{
+    return (uint32_t *)((uintptr_t)frame - FRAME_REGISTER_COUNT * sizeof(uint32_t));
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* The CPU's set-up, frames, and exceptions other than system calls and interrupts. */
+#include "mmu.h"
+#include "platform.h"
+#include "registers.h"
+#include <string.h>
+
+enum {
+    ACTLR_BROADCAST = 1 << 0,
+    ACTLR_L2_PREFETCH = 1 << 1,
+    ACTLR_L1_PREFETCH = 1 << 2,
+    ACTLR_SMP = 1 << 6,
+    CPACR_FPU = 0xF << 20,
+    THREAD_ID_REGISTER = 6,
+};
+
+/* Fault status codes. */
+enum {
+    FSR_ALIGNMENT = 0x01,
+    FSR_DEBUG = 0x02,
+    FSR_NO_SECTION = 0x05,
+    FSR_NO_PAGE = 0x07,
+    FSR_SECTION_PERMISSION = 0x0D,
+    FSR_PAGE_PERMISSION = 0x0F,
+    FSR_CODE = 0x40F,
+    FSR_WRITE = 0x800,
+};
+
+/* From and for entry.S. */
+void fpu_exchange(struct fpu_state *save, const struct fpu_state *load);
+_Noreturn void undefined_instruction(struct frame *frame);
+_Noreturn void prefetch_abort(struct frame *frame);
+_Noreturn void data_abort(struct frame *frame);
+
+/* Floating-point state belongs to a frame, not to a thread, and moves only when another frame uses
+ * the FPU. So a call needs no code to keep it or to hide it. */
+static struct frame *fpu_owner;
+
+void cpu_init(void)
+{
+    /* Without SMP, shareable memory is uncached even on one core. */
+    WRITE_REGISTER(ACTLR, ACTLR_SMP | ACTLR_BROADCAST | ACTLR_L1_PREFETCH | ACTLR_L2_PREFETCH);
+    WRITE_REGISTER(CPACR, CPACR_FPU);
+    /* The ThumbEE handler base and the counters would be channels between components. */
+    WRITE_REGISTER(TEECR, 1);
+    WRITE_REGISTER(PMUSERENR, 0);
+    mmu_init();
+}
+
+void frame_prepare(struct frame *frame, uintptr_t entry)
+{
+    uint32_t *registers = frame_registers(frame);
+    memset(registers, 0, FRAME_REGISTER_COUNT * sizeof *registers);
+    registers[THREAD_ID_REGISTER] = frame->thread->id;
+    registers[REGISTER_SP] = frame->stack;
+    frame->pc = entry;
+    frame->status = STATUS_COMPONENT;
+}
+
+void frame_rewind(struct frame *frame) { frame->pc -= frame->status & STATUS_THUMB ? 2 : 4; }
+
+void fpu_reset(struct frame *frame)
+{
+    if (!frame->fpu)
+        return;
+    if (fpu_owner == frame)
+        fpu_owner = NULL;
+    frame->fpu_enable = 0;
+    memset(frame->fpu, 0, sizeof *frame->fpu);
+}
+
+static void fpu_take(struct frame *frame)
+{
+    if (fpu_owner)
+        fpu_owner->fpu_enable = 0;
+    fpu_exchange(fpu_owner ? fpu_owner->fpu : NULL, frame->fpu);
+    frame->fpu_enable = FPEXC_ENABLE;
+    fpu_owner = frame;
+}
+
+/* If the kernel itself was running, `frame` is merely the place where pc and status were saved. */
+static bool in_kernel(const struct frame *frame) { return (frame->status & MODE_MASK) != MODE_USER; }
+
+static _Noreturn void exception(struct frame *frame, enum fault_cause cause, uintptr_t address)
+{
+    if (in_kernel(frame))
+        panic("kernel", cause, address, frame->pc);
+    fault_raise(frame, cause, address);
+}
+
+void undefined_instruction(struct frame *frame)
+{
+    if (frame->status & STATUS_THUMB)
+        frame->pc += 2;
+    /* If the FPU was not the reason, the instruction comes straight back. */
+    if (!in_kernel(frame) && frame->fpu && frame != fpu_owner) {
+        fpu_take(frame);
+        frame_restore(frame);
+    }
+    exception(frame, FAULT_INSTRUCTION, frame->pc);
+}
+
+void prefetch_abort(struct frame *frame)
+{
+    bool breakpoint = (READ_REGISTER(IFSR) & FSR_CODE) == FSR_DEBUG;
+    exception(frame, breakpoint ? FAULT_BREAKPOINT : FAULT_EXECUTE, frame->pc);
+}
+
+void data_abort(struct frame *frame)
+{
+    uint32_t status = READ_REGISTER(DFSR), address = READ_REGISTER(DFAR);
+    bool write = status & FSR_WRITE;
+    switch (status & FSR_CODE) {
+    case FSR_ALIGNMENT:
+        exception(frame, FAULT_UNALIGNED, address);
+    case FSR_NO_SECTION:
+    case FSR_NO_PAGE:
+        exception(frame, write ? FAULT_WRITE_UNMAPPED : FAULT_READ_UNMAPPED, address);
+    case FSR_SECTION_PERMISSION:
+    case FSR_PAGE_PERMISSION:
+        exception(frame, write ? FAULT_WRITE_FORBIDDEN : FAULT_READ_FORBIDDEN, address);
+    default:
+        /* The abort may be asynchronous, and then has no data address. */
+        exception(frame, FAULT_BUS, frame->pc);
+    }
+}

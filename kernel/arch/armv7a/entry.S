@@ -1,0 +1,236 @@
+/* Every way into and out of the kernel.
+ *
+ * While user code runs, sp_svc points at the running frame, so one instruction saves its registers
+ * and one restores them. The kernel never hands one side's registers to the other: all but the
+ * argument and result words are replaced on the way.
+ *
+ * A system call has its slot in ip, arguments in r0-r5 and results in r0-r3; it keeps the rest.
+ * A server starts with the thread's id in r6, its stack in sp and TPIDRURO, and the caller's token
+ * in TPIDRURW. Writing that last one also keeps user code from passing data on through it. */
+#include "registers.h"
+#include <kernel/abi.h>
+#include "offsets.inc"
+
+    .syntax unified
+    .arm
+    .fpu vfpv3
+
+/* To the `struct space` in r8-r10. No table that holds a component's pages is ever live under
+ * another's ASID. The exception return that follows is the last barrier. */
+.macro switch_space
+    mcr     TTBR0(r8)
+    isb
+    dsb                                 /* erratum 754322 */
+    mcr     CONTEXTIDR(r9)
+    isb
+    mcr     TTBR0(r10)
+    mcr     BPIALL(r8)                  /* Spectre v2 */
+.endm
+
+/* Readies the CPU for the frame at sp. Keeps r0-r3. */
+.macro adopt_frame
+    ldmib   sp, {r4, r5, r6, r7, r11}
+    ldm     r5, {r8, r9, r10}
+    switch_space
+    vmsr    fpexc, r6
+    mcr     TPIDRURW(r7)
+    mcr     TPIDRURO(r11)
+.endm
+
+/* Enters the frame at sp at the address in lr, on an empty stack. The two scratch registers and
+ * r10 to lr get values that tell nothing of the caller. */
+.macro enter_afresh status, scratch1, scratch2, token=r11
+    ldmib   sp, {\scratch1, \scratch2, r10, r11, ip, sp, lr}^
+    vmsr    fpexc, r10
+    mcr     TPIDRURW(\token)
+    mcr     TPIDRURO(ip)
+    msr     spsr_fsxc, #\status
+    movs    pc, lr
+.endm
+
+/* r6: the server, r7: the token, lr: the entry, r8-r10: its space, r11: where its frame is listed. */
+.macro invoke scratch1, scratch2
+    ldr     ip, [sp, #FRAME_THREAD]
+    ldr     r11, [ip, r11]
+    cmp     r11, #0
+    beq     no_frame
+    str     sp, [r11, #FRAME_CALLER]
+    str     r7, [r11, #FRAME_TOKEN]
+    mov     sp, r11
+    ldr     r6, [ip, #THREAD_ID]
+    switch_space
+    enter_afresh STATUS_COMPONENT, \scratch1, \scratch2
+.endm
+
+/* Saves user state after an exception other than a system call, and leaves the frame in r4. */
+.macro save_frame lr_offset
+    sub     lr, lr, #\lr_offset
+    srsia   sp, #MODE_SUPERVISOR
+    cps     #MODE_SUPERVISOR
+    stmdb   sp, {r0-lr}^
+    mov     r4, sp
+    ldr     sp, =kernel_stack_top
+.endm
+
+.macro path name
+    .global \name
+    .type   \name, %function
+\name:
+.endm
+
+    .text
+    .balign 32
+path vectors
+    b       .
+    b       undefined_entry
+    b       system_call_entry
+    b       prefetch_abort_entry
+    b       data_abort_entry
+    b       .
+    b       interrupt_entry
+    b       .
+
+path system_call_entry
+    cmp     ip, #SLOT_RETURN
+    beq     path_return
+    stmdb   sp, {r0-lr}^
+    srsia   sp, #MODE_SUPERVISOR
+    ldrd    r6, r7, [sp, #FRAME_SLOTS]
+    cmp     ip, r7
+    addlo   ip, r6, ip, lsl #4
+    ldmlo   ip, {r6, r7, lr, pc}        /* the capability; no load is made past the table */
+    ldr     lr, =call_nothing
+    /* Falls through. */
+
+path path_call
+    mov     r4, sp
+    ldr     sp, =kernel_stack_top
+    mov     r0, ip
+    add     r1, r4, #FRAME_R0
+    mov     r2, r4
+    blx     lr
+    mov     sp, r4
+    ldmdb   sp, {r1-lr}^
+    rfeia   sp
+
+path path_invoke
+    ldm     r6, {r8, r9, r10, r11}
+    invoke  r4, r5
+
+path path_invoke_wide
+    ldm     r6, {r8, r9, r10, r11}
+    invoke  r8, r9
+
+path path_invoke_past_gate
+    ldm     r6, {r8, r9, r10}
+    ldr     r11, [r6, #DOMAIN_NUMBER]
+    lsl     r11, r11, #2
+    add     r11, r11, #THREAD_FRAMES
+    invoke  r4, r5
+
+no_frame:
+    mov     r0, sp
+    mov     r1, r6
+    ldr     sp, =kernel_stack_top
+    b       fault_at_gate
+
+path path_return
+    ldr     r11, [sp, #FRAME_CALLER]
+    cmp     r11, #0
+    beq     return_from_home
+    str     ip, [sp, #FRAME_CALLER]     /* ip is SLOT_RETURN, which is 0 */
+    mov     sp, r11
+    adopt_frame
+    ldmdb   sp, {r4-lr}^
+    rfeia   sp
+
+return_from_home:
+    stmdb   sp, {r0-lr}^
+    srsia   sp, #MODE_SUPERVISOR
+    ldr     lr, =call_nothing
+    b       path_call
+
+/* The caller stays where it is, suspended, until the scheduler dispatches it. */
+path path_scheduler
+    ldr     ip, [sp, #FRAME_THREAD]
+    str     sp, [ip, #THREAD_TOP]
+    ldr     ip, =scheduler
+    ldr     sp, [ip]
+    ldm     r6, {r8, r9, r10}
+    switch_space
+    enter_afresh STATUS_SCHEDULER, r8, r9, token=r7
+
+/* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead. */
+path path_dispatch
+    ldm     r6, {r4, r5}
+    cmp     r4, #0
+    strdeq  r0, r1, [r5, #FRAME_R0]
+    movne   r4, #0
+    strne   r4, [r6]
+    mov     r0, r5
+    /* Falls through. */
+
+path frame_restore
+    mov     sp, r0
+    clrex                               /* No reservation outlives a thread switch. */
+    adopt_frame
+    ldmdb   sp, {r0-lr}^
+    rfeia   sp
+
+/* The scheduler's two ways to let an interrupt in, which then enters it afresh. */
+path path_idle
+    dsb
+    wfi
+path path_breathe
+    cpsie   i
+    isb
+    cpsid   i
+    ldmdb   sp, {r6-lr}^
+    rfeia   sp
+
+path interrupt_entry
+    save_frame 4
+    ldr     ip, [r4, #FRAME_THREAD]
+    mov     r3, #1
+    stm     ip, {r3, r4}                /* interrupted, top */
+    bl      interrupt_take
+    ldr     ip, =scheduler
+    ldm     ip, {r5, r6, lr}
+    mov     sp, r5
+    ldm     r6, {r8, r9, r10}
+    switch_space
+    ldmib   sp, {r1, r2, r3, r7}        /* over what is left of the thread's registers */
+    enter_afresh STATUS_SCHEDULER, r8, r9
+
+/* In Thumb state lr is 2 past the instruction, not 4; undefined_instruction() allows for that. */
+path undefined_entry
+    save_frame 4
+    mov     r0, r4
+    b       undefined_instruction
+
+path prefetch_abort_entry
+    save_frame 4
+    mov     r0, r4
+    b       prefetch_abort
+
+path data_abort_entry
+    dsb                                 /* erratum 775420 */
+    save_frame 8
+    mov     r0, r4
+    b       data_abort
+
+/* void fpu_exchange(struct fpu_state *save, const struct fpu_state *load); `save` may be null. */
+path fpu_exchange
+    mov     r2, #FPEXC_ENABLE
+    vmsr    fpexc, r2
+    cmp     r0, #0
+    beq     1f
+    vstm    r0!, {d0-d15}
+    vstm    r0!, {d16-d31}
+    vmrs    r2, fpscr
+    str     r2, [r0]
+1:  vldm    r1!, {d0-d15}
+    vldm    r1!, {d16-d31}
+    ldr     r2, [r1]
+    vmsr    fpscr, r2
+    bx      lr

@@ -1,0 +1,29 @@
+/* The kernel runs where it is loaded, in one MiB of its own. The composer defines kernel_start. */
+ENTRY(_start)
+
+SECTIONS
+{
+    . = kernel_start;
+    .text : { KEEP(*(.text.start)) *(.text .text.*) }
+
+    . = ALIGN(4096);
+    text_end = .;
+    .rodata : { *(.rodata .rodata.*) }
+
+    . = ALIGN(4096);
+    rodata_end = .;
+    .data : { *(.data .data.*) }
+    .bss : ALIGN(8) {
+        bss_start = .;
+        *(.bss .bss.*)
+        . = ALIGN(8);
+        bss_end = .;
+        . += 2048;
+        kernel_stack_top = .;
+        /* An exception in the kernel saves its state here. */
+        . += 8;
+    }
+    ASSERT(. <= kernel_start + 0x100000, "the kernel has outgrown its MiB")
+
+    /DISCARD/ : { *(.ARM.exidx*) }
+}

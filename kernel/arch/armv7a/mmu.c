@@ -1,0 +1,170 @@
+/* Address spaces, in the short-descriptor format. The kernel's entries are global, the same in every
+ * space, and never change after boot. A component's are 4 KiB pages tagged with its ASID. */
+#include "mmu.h"
+#include "platform.h"
+#include "registers.h"
+#include <errno.h>
+#include <string.h>
+
+enum {
+    ROOT_TABLE = 0x1,
+    ROOT_TYPE = 0x3,
+    SECTION_KERNEL = 0x2 | 1 << 4 | 1 << 10, /* never executes; privileged read and write */
+    SECTION_RAM = 1 << 16 | 1 << 12 | 0xC,   /* shareable, write-back, write-allocate */
+    SECTION_DEVICE = 0x4,
+
+    PAGE_NEVER_EXECUTES = 0x1,
+    PAGE_PRESENT = 0x2,
+    PAGE_KERNEL = PAGE_PRESENT | 1 << 4,
+    PAGE_USER = PAGE_PRESENT | 3 << 4 | 1 << 11, /* not global */
+    PAGE_READ_ONLY = 1 << 9,
+    PAGE_RAM = 1 << 10 | 1 << 6 | 0xC,
+    PAGE_UNCACHED = 1 << 10 | 1 << 6,
+    PAGE_DEVICE = 0x4,
+
+    WALK_CACHED = 0x6A, /* table walks see the memory as SECTION_RAM does */
+    DACR_CHECK_PERMISSIONS = 0x1,
+    CACHE_LINE = 32,
+};
+
+extern char kernel_start[], text_end[], rodata_end[];
+
+static _Alignas(SPACE_ROOT_BYTES) uint32_t kernel_root[SPACE_ROOT_BYTES / sizeof(uint32_t)];
+static _Alignas(SPACE_TABLE_BYTES) uint32_t kernel_pages[SPACE_TABLE_BYTES / sizeof(uint32_t)];
+
+/* Makes descriptors visible to the table walk. */
+static void clean(const void *start, size_t bytes)
+{
+    data_barrier(); /* erratum 764369 */
+    for (uintptr_t line = (uintptr_t)start & -CACHE_LINE; line < (uintptr_t)start + bytes; line += CACHE_LINE)
+        WRITE_REGISTER(DCCMVAC, line);
+    data_barrier();
+}
+
+static void map_kernel_section(uintptr_t address, uint32_t type)
+{
+    kernel_root[address / SPACE_TABLE_SPAN] = (address & -SPACE_TABLE_SPAN) | SECTION_KERNEL | type;
+}
+
+void mmu_map_kernel_device(uintptr_t address) { map_kernel_section(address, SECTION_DEVICE); }
+
+void mmu_init(void)
+{
+    for (size_t i = 0; i < sizeof kernel_pages / sizeof *kernel_pages; i++) {
+        uintptr_t page = (uintptr_t)kernel_start + i * PAGE_SIZE;
+        kernel_pages[i] = page | PAGE_KERNEL | PAGE_RAM | (page < (uintptr_t)rodata_end ? PAGE_READ_ONLY : 0) |
+                          (page < (uintptr_t)text_end ? 0 : PAGE_NEVER_EXECUTES);
+    }
+    kernel_root[(uintptr_t)kernel_start / SPACE_TABLE_SPAN] = (uintptr_t)kernel_pages | ROOT_TABLE;
+    for (uintptr_t at = kernel_plan.untyped.start; at < kernel_plan.untyped.end; at += SPACE_TABLE_SPAN)
+        map_kernel_section(at, SECTION_RAM);
+
+    WRITE_REGISTER(TTBCR, 0);
+    WRITE_REGISTER(DACR, DACR_CHECK_PERMISSIONS);
+    WRITE_REGISTER(CONTEXTIDR, space_empty().asid);
+    WRITE_REGISTER(TTBR0, space_empty().table);
+    data_barrier();
+    instruction_barrier();
+    WRITE_REGISTER(SCTLR,
+                   SCTLR_RESET | SCTLR_MMU | SCTLR_DATA_CACHE | SCTLR_PREDICTION | SCTLR_INSTRUCTION_CACHE);
+    data_barrier();
+    instruction_barrier();
+}
+
+struct space space_empty(void)
+{
+    uint32_t table = (uintptr_t)kernel_root | WALK_CACHED;
+    return (struct space){.kernel_table = table, .asid = 0, .table = table};
+}
+
+/* The ASID is the domain's number. None is reused, so none needs flushing. */
+struct space space_create(void *root, uint32_t number)
+{
+    memcpy(root, kernel_root, SPACE_ROOT_BYTES);
+    clean(root, SPACE_ROOT_BYTES);
+    return (struct space){space_empty().table, number, (uintptr_t)root | WALK_CACHED};
+}
+
+static uint32_t *root_entry(struct space space, uintptr_t address)
+{
+    return (uint32_t *)(space.table & -SPACE_ROOT_BYTES) + address / SPACE_TABLE_SPAN;
+}
+
+static uint32_t *page_entry(struct space space, uintptr_t address)
+{
+    uint32_t entry = *root_entry(space, address);
+    if ((entry & ROOT_TYPE) != ROOT_TABLE)
+        return NULL;
+    return (uint32_t *)(entry & -SPACE_TABLE_BYTES) + address % SPACE_TABLE_SPAN / PAGE_SIZE;
+}
+
+bool space_has_table(struct space space, uintptr_t address) { return page_entry(space, address); }
+
+void space_add_table(struct space space, uintptr_t address, void *table)
+{
+    clean(table, SPACE_TABLE_BYTES);
+    uint32_t *entry = root_entry(space, address);
+    *entry = (uintptr_t)table | ROOT_TABLE;
+    clean(entry, sizeof *entry);
+}
+
+static void set_page(struct space space, uintptr_t address, uint32_t *entry, uint32_t value)
+{
+    bool was_present = *entry & PAGE_PRESENT;
+    *entry = value;
+    clean(entry, sizeof *entry);
+    /* The TLB holds no entry for a page that was absent. */
+    if (was_present) {
+        WRITE_REGISTER(TLBIMVA, address | space.asid);
+        WRITE_REGISTER(BPIALL, 0);
+        data_barrier();
+    }
+    instruction_barrier();
+}
+
+int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_t access, bool device)
+{
+    uint32_t *entry = page_entry(space, address);
+    if (!entry)
+        return -ENOENT;
+    uint32_t type = access & ACCESS_UNCACHED ? PAGE_UNCACHED : PAGE_RAM;
+    set_page(space, address, entry,
+             physical | PAGE_USER | (device ? PAGE_DEVICE : type) | (access & ACCESS_WRITE ? 0 : PAGE_READ_ONLY) |
+                 (access & ACCESS_EXECUTE ? 0 : PAGE_NEVER_EXECUTES));
+    return 0;
+}
+
+void space_unmap(struct space space, uintptr_t address)
+{
+    uint32_t *entry = page_entry(space, address);
+    if (entry)
+        set_page(space, address, entry, 0);
+}
+
+uint32_t space_access(struct space space, uintptr_t address)
+{
+    const uint32_t *entry = page_entry(space, address);
+    if (!entry || (*entry & (PAGE_USER | PAGE_RAM)) != (PAGE_USER | PAGE_RAM))
+        return 0;
+    return ACCESS_READ | (*entry & PAGE_READ_ONLY ? 0 : ACCESS_WRITE) |
+           (*entry & PAGE_NEVER_EXECUTES ? 0 : ACCESS_EXECUTE);
+}
+
+/* As switch_space in entry.S. No user code runs in between, so predictions can stay. */
+static void space_switch(struct space space)
+{
+    WRITE_REGISTER(TTBR0, space.kernel_table);
+    instruction_barrier();
+    data_barrier();
+    WRITE_REGISTER(CONTEXTIDR, space.asid);
+    instruction_barrier();
+    WRITE_REGISTER(TTBR0, space.table);
+    instruction_barrier();
+}
+
+void space_read(struct space space, struct space current, uintptr_t address, uint32_t *to, size_t count)
+{
+    space_switch(space);
+    memcpy(to, (const void *)address, count * sizeof *to);
+    space_switch(current);
+}

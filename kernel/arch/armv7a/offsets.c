@@ -1,0 +1,33 @@
+/* The build turns this file into offsets.inc, by which entry.S knows the C structures. */
+#include "objects.h"
+
+#define DEFINE(name, value) __asm__ volatile("\n.equ " #name ", %c0" : : "i"(value))
+#define FOLLOWS(type, first, second)                                                                         \
+    _Static_assert(offsetof(type, second) == offsetof(type, first) + sizeof(((type *)0)->first),             \
+                   "entry.S loads " #first " and " #second " together")
+
+FOLLOWS(struct frame, pc, status);
+FOLLOWS(struct frame, status, domain);
+FOLLOWS(struct frame, domain, fpu_enable);
+FOLLOWS(struct frame, fpu_enable, token);
+FOLLOWS(struct frame, token, thread_pointer);
+FOLLOWS(struct frame, thread_pointer, stack);
+FOLLOWS(struct frame, stack, link);
+FOLLOWS(struct frame, slots, slot_count);
+FOLLOWS(struct domain, space, gate_offset);
+FOLLOWS(struct thread, interrupted, top);
+
+void define_offsets(void);
+
+void define_offsets(void)
+{
+    DEFINE(FRAME_R0, -FRAME_REGISTER_COUNT * 4);
+    DEFINE(FRAME_TOKEN, offsetof(struct frame, token));
+    DEFINE(FRAME_SLOTS, offsetof(struct frame, slots));
+    DEFINE(FRAME_THREAD, offsetof(struct frame, thread));
+    DEFINE(FRAME_CALLER, offsetof(struct frame, caller));
+    DEFINE(DOMAIN_NUMBER, offsetof(struct domain, number));
+    DEFINE(THREAD_TOP, offsetof(struct thread, top));
+    DEFINE(THREAD_ID, offsetof(struct thread, id));
+    DEFINE(THREAD_FRAMES, offsetof(struct thread, frames));
+}

@@ -1,0 +1,58 @@
+/* Starts the constructor, with the authority to build everything else. */
+#include "platform.h"
+#include <string.h>
+
+static struct capability memory_capability(struct range range)
+{
+    return capability_of(call_memory, (void *)range.start, range.end);
+}
+
+static void give_all_authority(struct domain *constructor)
+{
+    struct capability *slots = constructor->slots;
+    slots[SLOT_ALARM].call = call_alarm;
+    slots[SLOT_INTERRUPTS].call = call_interrupts;
+    slots[SLOT_IDLE].path = path_idle;
+    slots[SLOT_BREATHE].path = path_breathe;
+    slots[SLOT_FAULT].call = call_fault;
+    slots[SLOT_POWER].call = call_power;
+    slots[SLOT_UNTYPED].call = call_untyped;
+    slots[SLOT_IMAGE] = memory_capability(kernel_plan.image);
+    slots[SLOT_RAM] = memory_capability(kernel_plan.ram);
+    slots[SLOT_DEVICES] = memory_capability(soc_devices);
+    slots[SLOT_OWN_DOMAIN] = capability_of(call_domain, constructor, RIGHT_BUILD);
+}
+
+/* The composer has made sure that untyped memory suffices. */
+static void map_at_boot(struct domain *domain, const struct boot_mapping *mapping)
+{
+    for (uint32_t offset = 0; offset < mapping->bytes; offset += PAGE_SIZE) {
+        uintptr_t address = mapping->address + offset;
+        retype_table(domain, address);
+        space_map(domain->own_space, address, mapping->physical + offset, mapping->access, false);
+    }
+}
+
+_Noreturn void kernel_main(void);
+
+void kernel_main(void)
+{
+    soc_init_memory();
+    cpu_init();
+    soc_init_devices();
+
+    static const char name[] = "constructor";
+    const struct kernel_plan *plan = &kernel_plan;
+    struct domain *constructor =
+        retype_domain(DOMAIN_CONSTRUCTOR, plan->constructor_slot_count, DOMAIN_IS_VITAL);
+    memcpy(constructor->name, name, sizeof name);
+    constructor->thread_entry = plan->constructor_entry;
+    give_all_authority(constructor);
+    for (size_t i = 0; i < sizeof plan->constructor_mappings / sizeof *plan->constructor_mappings; i++)
+        map_at_boot(constructor, &plan->constructor_mappings[i]);
+
+    /* Every interrupt is masked at the controller until there is a scheduler to ask for one. */
+    struct thread *first = retype_thread(constructor);
+    thread_start(first, 0, plan->constructor_stack);
+    frame_restore(first->home);
+}

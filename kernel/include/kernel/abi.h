@@ -1,0 +1,145 @@
+/* The system-call interface. Internal: it changes with the release.
+ *
+ * Every system call names a capability by its slot in the caller's table, and carries up to six
+ * words. A slot that holds nothing answers -EPERM. C, assembly and the composer all read the
+ * plain numbers of this file. */
+#ifndef KERNEL_ABI_H
+#define KERNEL_ABI_H
+
+/* Every domain has these. */
+#define SLOT_RETURN 0
+#define SLOT_CLOCK 1
+#define SLOT_ABORT 2
+/* The constructor starts with these, and gives each to one part. */
+#define SLOT_ALARM 3
+#define SLOT_INTERRUPTS 4
+#define SLOT_IDLE 5
+#define SLOT_BREATHE 6
+#define SLOT_FAULT 7
+#define SLOT_POWER 8
+/* These it keeps until the system is built, and then drops. */
+#define SLOT_UNTYPED 9
+#define SLOT_IMAGE 10
+#define SLOT_RAM 11
+#define SLOT_DEVICES 12
+#define SLOT_OWN_DOMAIN 13
+/* The composer numbers the rest. */
+#define SLOT_FIRST_FREE 14
+
+/* A domain's number is the token of its invocations. Servers have lower numbers than clients. */
+#define DOMAIN_CONSTRUCTOR 1
+#define DOMAIN_SCHED 2
+#define DOMAIN_CAPMGR 3
+#define DOMAIN_CONSOLE 4
+#define DOMAIN_TIMERMGR 5
+#define DOMAIN_EVTMGR 6
+#define DOMAIN_CHANMGR 7
+#define DOMAIN_PROCMGR 8
+#define DOMAIN_FIRST_APPLICATION 9
+#define DOMAIN_LIMIT 256
+#define DOMAIN_NAME_BYTES 32
+
+/* Virtual addresses outside this range are the kernel's. */
+#define USER_START 0x40000000
+#define USER_END 0xE0000000
+
+/* Upper bounds on what each object takes from untyped memory. */
+#define DOMAIN_BYTES 96
+#define CAPABILITY_BYTES 16
+#define THREAD_BYTES 24 /* and a pointer for each domain */
+#define FRAME_BYTES 112
+#define FPU_BYTES 264
+
+#define ACCESS_READ 1
+#define ACCESS_WRITE 2
+#define ACCESS_EXECUTE 4
+#define ACCESS_UNCACHED 8
+
+#define DOMAIN_HAS_FPU 1
+#define DOMAIN_IS_VITAL 2 /* nothing survives a fault in it */
+
+/* What a capability to a domain allows. */
+#define RIGHT_BUILD 1  /* fill its capability table, and map anywhere */
+#define RIGHT_WINDOW 2 /* map and unmap data in its window */
+#define RIGHT_STOP 4   /* open and close it */
+
+#define INTERRUPT_NONE 1023
+#define INTERRUPT_ALARM 1022
+
+#ifndef __ASSEMBLER__
+
+/* The first word of a call picks the operation. Slots among the arguments are the caller's own. */
+
+enum untyped_operation {
+    UNTYPED_DOMAIN, /* (new slot, number, slot count, DOMAIN_ flags, thread entry) */
+    UNTYPED_THREAD, /* (new slot, home domain) */
+    UNTYPED_FRAME,  /* (thread, domain, stack): lets the thread visit the domain */
+    UNTYPED_TABLE,  /* (domain, address): makes sure that the address can be mapped */
+};
+
+enum domain_operation {
+    DOMAIN_MAP,        /* (address, memory, physical address, ACCESS_ flags) */
+    DOMAIN_UNMAP,      /* (address) */
+    DOMAIN_SET_STATE,  /* (enum domain_state) */
+    DOMAIN_SET_WINDOW, /* (start, end) */
+    DOMAIN_SET_NAME,   /* (offset, four characters) */
+    DOMAIN_GRANT,      /* (its slot, source, enum grant, word, word) */
+    DOMAIN_DROP,       /* (its slot) */
+    DOMAIN_SCHEDULES,  /* (interrupt entry, stack): makes it the scheduler */
+    DOMAIN_HANDLES,    /* (entry): makes it the handler of faults */
+};
+
+enum domain_state {
+    DOMAIN_OPEN,
+    DOMAIN_GATED,  /* an invocation raises FAULT_GATE, unless it is by GRANT_PAST_GATE */
+    DOMAIN_CLOSED, /* gated, and any thread that would run in it raises FAULT_CLOSED */
+};
+
+/* What a grant makes of its source. */
+enum grant {
+    GRANT_COPY,
+    GRANT_RIGHTS,    /* of a domain: (RIGHT_ flags) */
+    GRANT_RANGE,     /* of memory: (start, end) */
+    GRANT_DISPATCH,  /* of a thread: calling it resumes the thread, with two result words */
+    GRANT_INVOKE,    /* of a domain: (entry); four words of arguments */
+    GRANT_WIDE,      /* the same, with six */
+    GRANT_PAST_GATE, /* the same, with four */
+};
+
+enum thread_operation {
+    THREAD_START,     /* (id, stack): at its home's thread entry */
+    THREAD_RECALL,    /* makes it raise FAULT_RECALLED at home; 1 if it is there now */
+    THREAD_IS_INSIDE, /* (domain number) */
+    THREAD_UNWIND,    /* out of the fault handler and the faulted domain, whose number it gives;
+                       * 0 if that is its home */
+    THREAD_REWIND,    /* when resumed it repeats its call to the scheduler */
+};
+
+enum interrupt_operation {
+    INTERRUPT_MASK,
+    INTERRUPT_UNMASK, /* The kernel masks an interrupt again as it delivers it. */
+    INTERRUPT_SET_EDGE,
+};
+
+/* For the fault handler. Depth 0 is the frame that faulted, 1 its caller, and so on. */
+enum fault_operation {
+    FAULT_RETRY,     /* repeats the invocation that met a gate */
+    FAULT_REGISTER,  /* (depth, enum fault_register); the value is the second result word */
+    FAULT_FIND_CODE, /* (depth, address): looks at FAULT_SCAN_WORDS words. Gives the offset of the
+                      * first that points at code, and that word; or -ENOENT; or -EFAULT. */
+};
+
+#define FAULT_SCAN_WORDS 8
+#define FAULT_DEPTH_LIMIT 8
+
+enum fault_register {
+    REGISTER_SP = 13,
+    REGISTER_LR,
+    REGISTER_PC,
+    REGISTER_STATUS,
+    REGISTER_STACK_TOP,
+    REGISTER_DOMAIN,
+};
+
+#endif
+#endif

@@ -1,0 +1,110 @@
+/* The kernel's objects. It runs to completion with interrupts off, so nothing here has a lock. */
+#ifndef KERNEL_OBJECTS_H
+#define KERNEL_OBJECTS_H
+
+#include "arch_types.h"
+#include "plan.h"
+#include <kernel/abi.h>
+#include <kernel/fault_cause.h>
+#include <stddef.h>
+
+struct capability;
+struct thread;
+
+/* Serves a system call. `word` is the caller's registers: six arguments in, and a second result
+ * out through word[1]. */
+typedef int kernel_call(const struct capability *capability, uint32_t *word, struct frame *caller);
+
+/* The system-call entry loads all four members at once, which takes it to `path`. */
+struct capability {
+    union {
+        struct domain *domain;
+        struct thread *thread;
+        uintptr_t start;
+    };
+    union {
+        uint32_t token, rights;
+        uintptr_t end;
+    };
+    union {
+        kernel_call *call; /* for path_call; it also tells the capability's type */
+        uintptr_t entry;
+    };
+    void (*path)(void);
+};
+
+/* A protection domain: an address space and a capability table. */
+struct domain {
+    /* An invocation loads these two together. They also enforce the domain's state, so that the
+     * fast paths need not test it. */
+    struct space space;   /* the empty space while it is closed */
+    uint32_t gate_offset; /* of its entry in a thread's `frames`; of the null entry while gated */
+
+    struct space own_space;
+    struct capability *slots;
+    uint32_t slot_count;
+    uint32_t number, flags;
+    enum domain_state state;
+    uintptr_t thread_entry;
+    struct range window;
+    char name[DOMAIN_NAME_BYTES];
+};
+
+struct thread {
+    uint32_t interrupted; /* Resuming it keeps all its registers, and delivers no result. */
+    struct frame *top;    /* valid while it is not running */
+    uint32_t id;          /* The scheduler chooses it; servers learn it from the kernel. */
+    struct frame *home;
+    bool recalled;
+    /* By domain number; null where it may not go. Invocations form no cycle, so it needs one frame
+     * in each domain. Those in use, linked by `caller`, are its invocation stack. */
+    struct frame *frames[];
+};
+
+/* The fast paths, in entry.S. */
+void path_call(void), path_invoke(void), path_invoke_wide(void), path_invoke_past_gate(void);
+void path_scheduler(void), path_dispatch(void), path_idle(void), path_breathe(void);
+_Noreturn void frame_restore(struct frame *frame);
+
+/* capability.c */
+kernel_call call_nothing;
+struct capability capability_of(kernel_call *call, void *object, uint32_t word);
+/* The caller's capability in that slot if it has that type, else null. */
+struct capability *capability_find(const struct frame *caller, uint32_t slot, kernel_call *type);
+int capability_grant(struct domain *to, uint32_t slot, const struct frame *caller, const uint32_t *word);
+
+/* untyped.c */
+kernel_call call_untyped;
+struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flags);
+struct thread *retype_thread(struct domain *home);
+struct frame *retype_frame(struct thread *thread, struct domain *domain, uintptr_t stack);
+int retype_table(struct domain *domain, uintptr_t address);
+
+/* domain.c */
+kernel_call call_domain, call_memory;
+void domain_set_state(struct domain *domain, enum domain_state state);
+
+/* thread.c */
+kernel_call call_thread;
+void thread_start(struct thread *thread, uint32_t id, uintptr_t stack);
+
+/* scheduler.c */
+extern struct scheduler {
+    struct frame *frame;
+    struct domain *domain;
+    uintptr_t interrupt_entry;
+} scheduler;
+kernel_call call_clock, call_alarm, call_interrupts;
+int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, uintptr_t stack);
+
+/* fault.c */
+kernel_call call_abort, call_fault;
+void fault_appoint(struct domain *handler, uintptr_t entry);
+_Noreturn void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address);
+_Noreturn void fault_at_gate(struct frame *frame, const struct domain *server);
+
+/* panic.c */
+kernel_call call_power;
+_Noreturn void panic(const char *where, enum fault_cause cause, uintptr_t address, uintptr_t pc);
+
+#endif

@@ -1,0 +1,58 @@
+/* The scheduler's place in the kernel, and the clock and interrupts that it drives.
+ *
+ * The scheduler is a component without a thread. It has one frame, runs with interrupts masked, and
+ * is entered afresh for each call and each interrupt. It leaves by dispatching a thread. */
+#include "platform.h"
+#include <errno.h>
+
+/* About 146 years. Later alarms would overflow some timers' arithmetic, and none will ring. */
+#define ALARM_LIMIT (1ull << 62)
+
+struct scheduler scheduler;
+
+int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, uintptr_t stack)
+{
+    /* Never dispatched: it only absorbs the state that an interrupt saves while the CPU idles. */
+    struct thread *idler = retype_thread(domain);
+    if (!idler)
+        return -ENOMEM;
+    idler->home->stack = idler->home->thread_pointer = stack;
+    scheduler = (struct scheduler){idler->home, domain, interrupt_entry};
+    return 0;
+}
+
+int call_clock(const struct capability *, uint32_t *word, struct frame *)
+{
+    uint64_t now = clock_nanoseconds(&kernel_plan.clock, timer_ticks());
+    word[1] = (uint32_t)(now >> 32);
+    return (int)(uint32_t)now;
+}
+
+int call_alarm(const struct capability *, uint32_t *word, struct frame *)
+{
+    uint64_t time = word[0] | (uint64_t)word[1] << 32;
+    if (time < ALARM_LIMIT)
+        timer_arm(clock_ticks(&kernel_plan.clock, time));
+    else
+        timer_disarm();
+    return 0;
+}
+
+int call_interrupts(const struct capability *, uint32_t *word, struct frame *)
+{
+    if (!interrupt_is_device(word[1]))
+        return -EINVAL;
+    switch (word[0]) {
+    case INTERRUPT_MASK:
+        interrupt_mask(word[1]);
+        return 0;
+    case INTERRUPT_UNMASK:
+        interrupt_unmask(word[1]);
+        return 0;
+    case INTERRUPT_SET_EDGE:
+        interrupt_set_edge(word[1]);
+        return 0;
+    default:
+        return -EINVAL;
+    }
+}

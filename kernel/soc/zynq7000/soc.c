@@ -1,0 +1,76 @@
+/* Brings up the snoop control unit and L2, and prints a panic. */
+#include "mmu.h"
+#include "platform.h"
+#include "zynq.h"
+#include <uart/cadence.h>
+
+enum {
+    SLCR_LOCK = 0x004,
+    SLCR_UNLOCK = 0x008,
+    SLCR_L2_RAM = 0xA1C,
+    SCU_CONTROL = 0x00,
+    SCU_INVALIDATE = 0x0C,
+    SCU_DIAGNOSTIC = 0x30,
+    PL310_AUXILIARY = 0x104,
+    PL310_TAG_LATENCY = 0x108,
+    PL310_DATA_LATENCY = 0x10C,
+    PL310_CLEAR_INTERRUPTS = 0x220,
+    PL310_INVALIDATE_WAYS = 0x77C,
+};
+
+/* The FPGA's ports and the peripherals. On-chip RAM, at the very top, is left out. */
+const struct range soc_devices = {0x40000000, 0xFE000000};
+
+bool soc_is_kernel_device(uintptr_t physical)
+{
+    return physical == SLCR || (physical >= SCU && physical <= PL310);
+}
+
+static void scu_init(void)
+{
+    *device_register(SCU, SCU_INVALIDATE) = 0xFFFF;
+    *device_register(SCU, SCU_DIAGNOSTIC) |= 1; /* erratum 764369 */
+    *device_register(SCU, SCU_CONTROL) |= 1;
+}
+
+/* start.S has made sure that L2 is off. */
+static void outer_cache_init(void)
+{
+    *device_register(SLCR, SLCR_UNLOCK) = 0xDF0D;
+    *device_register(SLCR, SLCR_L2_RAM) = 0x00020202; /* Xilinx answer record 54190 */
+    *device_register(SLCR, SLCR_LOCK) = 0x767B;
+
+    *device_register(PL310, PL310_TAG_LATENCY) = 0x111;
+    *device_register(PL310, PL310_DATA_LATENCY) = 0x121;
+    /* Bit 22 keeps uncached memory, which drivers share with bus masters, out of L2. */
+    *device_register(PL310, PL310_AUXILIARY) |= 0x72360000 | 1 << 22;
+    *device_register(PL310, PL310_INVALIDATE_WAYS) = PL310_ALL_WAYS;
+    while (*device_register(PL310, PL310_INVALIDATE_WAYS) != 0) {
+    }
+    *device_register(PL310, PL310_SYNC) = 0;
+    *device_register(PL310, PL310_CLEAR_INTERRUPTS) = 0x1FF;
+    *device_register(PL310, PL310_CONTROL) = 1;
+}
+
+void soc_init_memory(void)
+{
+    scu_init();
+    outer_cache_init();
+    mmu_map_kernel_device(SCU);
+    mmu_map_kernel_device(kernel_plan.console);
+}
+
+void soc_init_devices(void)
+{
+    gic_init();
+    timer_init();
+    uart_enable((struct uart *)kernel_plan.console, kernel_plan.console_clock_hz);
+}
+
+void panic_put(char byte)
+{
+    struct uart *uart = (struct uart *)kernel_plan.console;
+    while (!uart_has_room(uart)) {
+    }
+    uart_put(uart, byte);
+}

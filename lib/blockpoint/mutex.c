@@ -1,0 +1,88 @@
+/* Mutexes. A waiter names the owner to the scheduler, which does the inheritance, and knows whether
+ * the owner has ended or the wait would close a cycle. */
+#include <blockpoint/lock.h>
+#include <errno.h>
+
+int patina_mutex_create(patina_mutex_t *mutex, unsigned flags)
+{
+    if (flags & ~PATINA_MUTEX_RECURSIVE)
+        return -EINVAL;
+    patina_mutex_t made = {{.owner = MUTEX_FREE, .flags = flags}};
+    int error = patina_blockpoint_create(&made.private_.blockpoint);
+    if (!error)
+        *mutex = made;
+    return error;
+}
+
+int patina_mutex_destroy(patina_mutex_t *mutex)
+{
+    if (!REPLACE(mutex->private_.owner, MUTEX_FREE, 0))
+        return mutex->private_.owner ? -EBUSY : -EBADF;
+    return patina_blockpoint_destroy(&mutex->private_.blockpoint);
+}
+
+/* Gives the owner that stood in the way, or MUTEX_FREE if the caller has got the mutex. */
+ALWAYS_INLINE uint32_t attempt(struct patina_lock_state *mutex, uint32_t self)
+{
+    uint32_t owner;
+    do
+        owner = load_reserved(&mutex->owner);
+    while (owner == MUTEX_FREE && !store_if_reserved(&mutex->owner, self));
+    return owner;
+}
+
+OUT_OF_LINE int mutex_lock_slowly(patina_mutex_t *handle, patina_time_t deadline)
+{
+    struct patina_lock_state *mutex = &handle->private_;
+    uint32_t self = own_thread_id(), owner = attempt(mutex, self);
+    if (owner == 0)
+        return -EBADF;
+    if (owner == self) {
+        if (!(mutex->flags & PATINA_MUTEX_RECURSIVE))
+            return -EDEADLK;
+        mutex->depth++;
+        return 0;
+    }
+
+    patina_checkpoint_t checkpoint = {{.flags = SCHED_WAITS_FOR_MUTEX}};
+    for (; owner != MUTEX_FREE; owner = attempt(mutex, self)) {
+        blockpoint_checkpoint(mutex->blockpoint, &checkpoint);
+        owner = attempt(mutex, self);
+        if (owner == MUTEX_FREE)
+            break;
+        int error = owner ? blockpoint_block(mutex->blockpoint, &checkpoint, owner, deadline) : -EIDRM;
+        if (LIKELY(!error))
+            continue;
+        if (error != -EOWNERDEAD)
+            return error;
+        if (REPLACE(mutex->owner, owner, self)) {
+            mutex->depth = 0;
+            return error;
+        }
+    }
+    return 0;
+}
+
+int patina_mutex_lock(patina_mutex_t *mutex) { return lock(mutex); }
+
+int patina_mutex_lock_until(patina_mutex_t *mutex, patina_time_t deadline)
+{
+    return LIKELY(lock_try_once(mutex)) ? 0 : mutex_lock_slowly(mutex, deadline);
+}
+
+int patina_mutex_try_lock(patina_mutex_t *mutex)
+{
+    int result = patina_mutex_lock_until(mutex, 0);
+    return result == -ETIMEDOUT || result == -EDEADLK ? -EAGAIN : result;
+}
+
+int patina_mutex_unlock(patina_mutex_t *mutex)
+{
+    uint32_t owner = mutex->private_.owner;
+    if (UNLIKELY(owner != own_thread_id()))
+        return owner ? -EPERM : -EBADF;
+    if (LIKELY(mutex->private_.depth == 0))
+        return unlock(mutex);
+    mutex->private_.depth--;
+    return 0;
+}

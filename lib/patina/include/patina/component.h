@@ -1,0 +1,29 @@
+/* Components: their identity, and the functions that they may define. */
+#ifndef PATINA_COMPONENT_H
+#define PATINA_COMPONENT_H
+
+#include <stdint.h>
+
+/* In an interface header: the server's copy starts zeroed, and only travels back. */
+#ifdef PATINA_READING_INTERFACE
+#define PATINA_OUT __attribute__((annotate("patina_out")))
+#else
+#define PATINA_OUT
+#endif
+
+typedef struct {
+    uint32_t id;
+} patina_component_t;
+
+/* Optional. Runs first in every run of the component; any result but 0 is a fault. */
+int patina_init(void);
+/* Optional. Tells a server that a client's run is over and none of its threads is inside. */
+void patina_client_ended(patina_component_t client);
+
+patina_component_t patina_component_self(void);
+/* Who invoked the function that is being served. The kernel vouches for it. */
+patina_component_t patina_component_caller(void);
+/* Finds this component, or one that the script links to it. */
+int patina_component_find(patina_component_t *component, const char *name);
+
+#endif

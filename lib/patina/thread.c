@@ -1,0 +1,179 @@
+#include "thread_record.h"
+#include <runtime/runtime.h>
+#include <stubs/capmgr.h>
+#include <stubs/sched.h>
+
+/* For an id that the scheduler has accepted as one of this component's. */
+static struct thread_record *record_of(uint32_t id)
+{
+    return &patina_runtime_threads[(id & patina_runtime_plan.thread_mask) - patina_runtime_plan.first_thread];
+}
+
+static int run_thread(void)
+{
+    const struct thread_record *record = record_of(own_thread_id());
+    return record->entry(record->arg);
+}
+
+/* Frees a thread that has ended or never started. Of several who try, one succeeds. */
+static int release_thread(uint32_t id)
+{
+    uint32_t stack = READ_ONCE(record_of(id)->stack);
+    int error = sched_thread_free(id);
+    if (!error && stack)
+        capmgr_free_pages(stack);
+    return error;
+}
+
+static void reclaim_stacks(void)
+{
+    for (uint32_t i = 0; i < patina_runtime_plan.thread_count; i++) {
+        uint32_t id = READ_ONCE(patina_runtime_threads[i].detached);
+        if (id && release_thread(id) != -EAGAIN)
+            REPLACE(patina_runtime_threads[i].detached, id, 0);
+    }
+}
+
+/* 0 with its status if the thread has ended, -EAGAIN if it lives. A detached one that has ended is gone. */
+static int look_up_thread(uint32_t id, int *status)
+{
+    int result = sched_thread_status(id, status);
+    return result == 0 && record_of(id)->detached == id ? -EBADF : result;
+}
+
+static bool thread_exists(patina_thread_t thread) { return look_up_thread(thread.id, &(int){0}) != -EBADF; }
+
+/* Gives the thread pointer, or 0. */
+static uintptr_t make_stack(struct thread_record *record)
+{
+    const struct runtime_plan *plan = &patina_runtime_plan;
+    uint64_t bytes = record->params.stack_size ? record->params.stack_size : plan->stack_bytes;
+    if (plan->tls.reserve > RUNTIME_TLS_IN_STACK)
+        bytes += plan->tls.reserve;
+    uint32_t pages = (uint32_t)((bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE), stack;
+    if (capmgr_alloc_pages(pages, &stack) < 0)
+        return 0;
+    record->stack = stack;
+    uintptr_t pointer = stack + pages * PATINA_PAGE_SIZE - plan->tls.reserve;
+    tls_fill(pointer);
+    return pointer;
+}
+
+int patina_thread_create(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
+                         const patina_thread_params_t *params)
+{
+    if (!thread || !entry || !params)
+        return -EINVAL;
+    hooks.run_thread = run_thread;
+    CALL_HOOK(reclaim_stacks);
+
+    uint32_t id;
+    int error = store_id(&id, sched_thread_reserve(params->priority, params->slice, params->deadline));
+    if (error)
+        return error;
+    struct thread_record *record = record_of(id);
+    *record = (struct thread_record){.entry = entry, .arg = arg, .params = *params};
+    uintptr_t stack = make_stack(record);
+    if (!stack) {
+        release_thread(id);
+        return -ENOMEM;
+    }
+    thread->id = id;
+    return sched_thread_start(id, stack);
+}
+
+int patina_thread_set_params(patina_thread_t thread, const patina_thread_params_t *params)
+{
+    if (!thread_exists(thread))
+        return -EBADF;
+    if (!params)
+        return -EINVAL;
+    /* Recorded first, since the call may switch to a thread that asks for them. */
+    patina_thread_params_t *recorded = &record_of(thread.id)->params, old = *recorded, wanted = *params;
+    wanted.stack_size = old.stack_size;
+    *recorded = wanted;
+    int error = sched_thread_configure(thread.id, wanted.priority, wanted.slice, wanted.deadline);
+    if (error)
+        *recorded = old;
+    return error;
+}
+
+int patina_thread_get_params(patina_thread_t thread, patina_thread_params_t *params)
+{
+    if (!thread_exists(thread))
+        return -EBADF;
+    *params = record_of(thread.id)->params;
+    if (params->priority == 0)
+        params->priority = patina_runtime_plan.priority;
+    return 0;
+}
+
+patina_thread_t patina_thread_self(void) { return (patina_thread_t){own_thread_id()}; }
+void patina_thread_yield(void) { sched_thread_yield(); }
+int patina_thread_sleep_until(patina_time_t deadline) { return sched_thread_sleep(deadline); }
+
+/* The scheduler refuses a visitor: a server has no right to end its client's thread. */
+void patina_thread_exit(int status)
+{
+    CALL_HOOK(flush_line);
+    sched_thread_exit(status);
+    raise_abort();
+}
+
+int patina_thread_kill(patina_thread_t thread)
+{
+    if (thread.id == own_thread_id())
+        CALL_HOOK(flush_line);
+    int error = thread_exists(thread) ? sched_thread_kill(thread.id) : -EBADF;
+    if (error)
+        return error;
+    /* It may have died with a wake-up that it had not yet used, or not yet given. A spurious one does
+     * no harm, and if this thread is killed in turn, its killer starts over. */
+    for (int next = 0; (next = sched_blockpoints_nudge((uint32_t)next)) > 0;) {
+    }
+    CALL_HOOK(thread_killed);
+    return 0;
+}
+
+int patina_thread_get_exit_status(patina_thread_t thread, int *status)
+{
+    int got, error = look_up_thread(thread.id, &got);
+    if (!error && status)
+        *status = got;
+    return error;
+}
+
+int patina_thread_join_until(patina_thread_t thread, int *status, patina_time_t deadline)
+{
+    int got, error = look_up_thread(thread.id, &got);
+    if (error == -EAGAIN) {
+        if (record_of(thread.id)->detached == thread.id)
+            return -EINVAL;
+        error = sched_thread_wait(thread.id, deadline);
+        if (!error && look_up_thread(thread.id, &got) < 0)
+            return -EIDRM;
+    }
+    if (error)
+        return error;
+    if (release_thread(thread.id) < 0)
+        return -EIDRM;
+    if (status)
+        *status = got;
+    return 0;
+}
+
+int patina_thread_join(patina_thread_t thread, int *status)
+{
+    return patina_thread_join_until(thread, status, PATINA_FOREVER);
+}
+
+int patina_thread_detach(patina_thread_t thread)
+{
+    if (!thread_exists(thread))
+        return -EBADF;
+    if (record_of(thread.id)->detached == thread.id)
+        return -EINVAL;
+    hooks.reclaim_stacks = reclaim_stacks;
+    WRITE_ONCE(record_of(thread.id)->detached, thread.id);
+    return 0;
+}

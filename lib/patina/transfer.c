@@ -1,0 +1,135 @@
+/* Sending and receiving. */
+#include "endpoint.h"
+#include <string.h>
+#include <stubs/chanmgr.h>
+#include <stubs/sched.h>
+
+/* A message larger than a call crosses in parts. chanmgr moves on at the last. */
+static OUT_OF_LINE int send_by_copy(const struct endpoint *end, const uint8_t *message, size_t length)
+{
+    for (size_t offset = 0;; offset += PATINA_CALL_SIZE) {
+        size_t left = length - offset, part = left < PATINA_CALL_SIZE ? left : PATINA_CALL_SIZE;
+        int error = chanmgr_send(end->id, length, offset, message + offset, part);
+        if (error || part == left)
+            return error;
+    }
+}
+
+/* Through a buffer of its own, since the call overwrites all of one, whatever the message's length. */
+static OUT_OF_LINE int receive_by_copy(const struct endpoint *end, uint8_t *buffer, size_t capacity)
+{
+    size_t size = end->ring.message_size < PATINA_CALL_SIZE ? end->ring.message_size : PATINA_CALL_SIZE;
+    uint32_t part[PATINA_CALL_SIZE / sizeof(uint32_t)];
+    for (size_t offset = 0;; offset += size) {
+        int length = chanmgr_receive(end->id, capacity, offset, part, size);
+        if (length < 0)
+            return length;
+        if ((size_t)length > capacity || (size_t)length < offset)
+            return -EPROTO;
+        size_t left = (size_t)length - offset;
+        memcpy(buffer + offset, part, left < size ? left : size);
+        if (left <= size)
+            return length;
+    }
+}
+
+ALWAYS_INLINE void advance(struct endpoint *end, enum ring_role role)
+{
+    WRITE_ONCE(end->telling, true);
+    if (ring_advance(&end->ring, role))
+        sched_fire_peer(end->id);
+    WRITE_ONCE(end->telling, false);
+}
+
+ALWAYS_INLINE int try_send(struct endpoint *end, const void *message, size_t length)
+{
+    if (UNLIKELY(!end->ring.own))
+        return send_by_copy(end, message, length);
+    int error = ring_reserve(&end->ring, length);
+    if (UNLIKELY(error))
+        return error;
+    struct ring_slot *slot = ring_slot(&end->ring);
+    slot->length = length;
+    memcpy(slot->bytes, message, length);
+    advance(end, RING_SENDER);
+    return 0;
+}
+
+ALWAYS_INLINE int try_receive(struct endpoint *end, void *buffer, size_t capacity)
+{
+    if (UNLIKELY(!end->ring.own))
+        return receive_by_copy(end, buffer, capacity);
+    int length = ring_peek(&end->ring, capacity);
+    if (length < 0)
+        return length;
+    memcpy(buffer, ring_slot(&end->ring)->bytes, (size_t)length);
+    advance(end, RING_RECEIVER);
+    return length;
+}
+
+/* One step of waiting, between two attempts: the first starts to listen, and later ones block. The
+ * end's epoch predates the attempt, so the scheduler returns at once if the peer has rung since. */
+ALWAYS_INLINE int await_peer(struct endpoint *end, bool *listening, patina_time_t deadline)
+{
+    if (!*listening) {
+        *listening = end->waiting = true;
+        endpoint_listen(end);
+        return 0;
+    }
+    uint32_t news;
+    int result = sched_block(end->id, end->epoch, 0, 0, deadline, &news);
+    if (UNLIKELY(result < 0))
+        return result;
+    end->epoch = news & ~SCHED_MORE_WAITERS;
+    return 0;
+}
+
+/* After -EIDRM, or a close just after the wake-up, the end and its ring are gone. */
+ALWAYS_INLINE int finish_waiting(struct endpoint *end, uint32_t id, bool listening, int result)
+{
+    if (listening && end->id == id) {
+        end->waiting = false;
+        endpoint_listen(end);
+    }
+    return result;
+}
+
+int patina_channel_send(patina_endpoint_t *handle, const void *message, size_t length)
+{
+    struct endpoint *end = endpoint_find(handle, RING_SENDER);
+    return end ? try_send(end, message, length) : -EBADF;
+}
+
+int patina_channel_recv(patina_endpoint_t *handle, void *buffer, size_t capacity)
+{
+    struct endpoint *end = endpoint_find(handle, RING_RECEIVER);
+    return end ? try_receive(end, buffer, capacity) : -EBADF;
+}
+
+ALWAYS_INLINE int transfer_until(const patina_endpoint_t *handle, enum ring_role role, void *bytes, size_t size,
+                                 patina_time_t deadline)
+{
+    struct endpoint *end = endpoint_find(handle, role);
+    if (!end)
+        return -EBADF;
+    uint32_t id = end->id;
+    bool listening = false;
+    for (;;) {
+        int result = role == RING_SENDER ? try_send(end, bytes, size) : try_receive(end, bytes, size);
+        if (result != -EAGAIN || (result = await_peer(end, &listening, deadline)) < 0)
+            return finish_waiting(end, id, listening, result);
+        if (UNLIKELY(end->id != id))
+            return -EIDRM;
+    }
+}
+
+int patina_channel_send_until(patina_endpoint_t *handle, const void *message, size_t length,
+                              patina_time_t deadline)
+{
+    return transfer_until(handle, RING_SENDER, (void *)message, length, deadline);
+}
+
+int patina_channel_recv_until(patina_endpoint_t *handle, void *buffer, size_t capacity, patina_time_t deadline)
+{
+    return transfer_until(handle, RING_RECEIVER, buffer, capacity, deadline);
+}

@@ -1,0 +1,69 @@
+/* How an application's runs and threads begin. */
+#include <runtime/lifecycle.h>
+#include <runtime/runtime.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const char __tdata_start[];
+extern void (*const __init_array_start[])(void), (*const __init_array_end[])(void);
+
+int main(int argument_count, char **arguments) __attribute__((weak));
+int patina_init(void) __attribute__((weak));
+void patina_client_ended(patina_component_t client) __attribute__((weak));
+
+struct runtime_hooks hooks;
+
+void tls_fill(uintptr_t pointer)
+{
+    const struct runtime_plan *plan = &patina_runtime_plan;
+    char *variables = (char *)pointer + plan->tls.offset;
+    memcpy(variables, __tdata_start, plan->tls.data_bytes);
+    memset(variables + plan->tls.data_bytes, 0, plan->tls.bytes - plan->tls.data_bytes);
+}
+
+void thread_adopt_stack(uint32_t id)
+{
+    tls_fill((uintptr_t)thread_pointer());
+    *thread_pointer() = id;
+}
+
+/* Stacks are no part of the image, so they still name the visitors of the last run. */
+static void forget_visitors(void)
+{
+    const struct runtime_plan *plan = &patina_runtime_plan;
+    uint32_t id = own_thread_id();
+    for (uint32_t i = 0; i < plan->visitor_stacks.count; i++)
+        *(uint32_t *)(plan->visitor_stacks.first + i * plan->visitor_stacks.stride) = 0;
+    thread_adopt_stack(id);
+}
+
+int patina_runtime_init(void)
+{
+    forget_visitors();
+    int error = libc_init();
+    if (error)
+        return error;
+    for (size_t i = 0; i < (size_t)(__init_array_end - __init_array_start); i++)
+        __init_array_start[i]();
+    error = patina_init ? patina_init() : 0;
+    CALL_HOOK(flush_line);
+    return error;
+}
+
+int patina_runtime_client_ended(uint32_t domain, uint32_t)
+{
+    if (patina_client_ended)
+        patina_client_ended((patina_component_t){component_id(domain)});
+    CALL_HOOK(flush_line);
+    return 0;
+}
+
+static __attribute__((used)) _Noreturn void thread_begin(void)
+{
+    if ((uintptr_t)thread_pointer() != patina_runtime_plan.main_stack)
+        patina_thread_exit(hooks.run_thread());
+    tls_fill(patina_runtime_plan.main_stack);
+    exit(main(0, (char *[]){NULL}));
+}
+
+ENTRY(patina_runtime_thread_entry, PROLOGUE_MANAGER, thread_begin)

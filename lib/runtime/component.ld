@@ -1,0 +1,40 @@
+/* Every component: code, constants and data, a page apart. The composer defines component_start. */
+PHDRS
+{
+    code PT_LOAD FLAGS(5);
+    constants PT_LOAD FLAGS(4);
+    data PT_LOAD FLAGS(6);
+    tls PT_TLS;
+}
+
+SECTIONS
+{
+    . = component_start;
+    .text : { *(.text .text.*) } :code
+
+    . = ALIGN(4096);
+    .rodata : { LONG(0) *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) } :constants
+    .ARM.extab : { *(.ARM.extab*) }
+    .ARM.exidx : { PROVIDE(__exidx_start = .); *(.ARM.exidx*) PROVIDE(__exidx_end = .); }
+    .init_array : ALIGN(4) {
+        __init_array_start = .;
+        KEEP(*(.preinit_array))
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+        KEEP(*(.init_array))
+        __init_array_end = .;
+    }
+    .fini_array : ALIGN(4) {
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*)))
+        KEEP(*(.fini_array))
+        __fini_array_end = .;
+    }
+    .tdata : ALIGN(8) { __tdata_start = .; *(.tdata .tdata.*) } :constants :tls
+    .tbss : { *(.tbss .tbss.* .tcommon) } :constants :tls
+
+    . = ALIGN(4096);
+    .data : { LONG(0) *(.data .data.*) } :data
+    .bss : { *(.bss .bss.* COMMON) } :data
+
+    /DISCARD/ : { *(.note .note.*) }
+}

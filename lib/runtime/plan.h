@@ -1,0 +1,52 @@
+/* What the composer tells a component's library about the component. */
+#ifndef RUNTIME_PLAN_H
+#define RUNTIME_PLAN_H
+
+#include <patina/time.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Blockpoints that the library takes for itself, on top of `limits`. */
+#define RUNTIME_LOCKS 1
+/* Thread-local data up to this size is part of a created thread's stack, and more comes on top. */
+#define RUNTIME_TLS_IN_STACK 256
+
+/* Argument slots: one for each thread that can run in the client, mapped in it and in one server. */
+struct slot_area {
+    uintptr_t start;
+    uint32_t count;
+};
+
+struct runtime_plan {
+    uint32_t domain, domain_count;
+    uint32_t thread_mask, first_thread, thread_count;
+    uint32_t priority;
+    uint32_t endpoint_count;
+    patina_time_t timer_precision;
+
+    uint32_t stack_bytes;
+    uintptr_t main_stack; /* a thread pointer, as are the visitors' */
+    struct {
+        uintptr_t first;
+        uint32_t stride, count;
+    } visitor_stacks;
+    struct {
+        uint32_t offset, data_bytes, bytes; /* of the variables, from the thread pointer */
+        uint32_t reserve;                   /* from the thread pointer to the top of the stack's pages */
+    } tls;
+};
+
+/* A name from the script. Managers know only the index. */
+struct runtime_name {
+    const char *text; /* null after the last */
+    uint8_t kind;
+    bool neighbour;
+    uint16_t index;
+};
+
+extern const struct runtime_plan patina_runtime_plan;
+extern const struct runtime_name patina_runtime_names[];
+extern const uint16_t patina_runtime_slot_of_thread[];
+extern const struct slot_area patina_runtime_slots_to[], patina_runtime_slots_from[]; /* by domain */
+
+#endif

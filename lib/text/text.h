@@ -1,0 +1,51 @@
+/* Builds one of the system's own console lines, for parts that have no C library. */
+#ifndef TEXT_H
+#define TEXT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The last line of every run. Host tools take the status from it. */
+#define TEXT_SYSTEM_ENDED "patina: system ended with status "
+
+/* What does not fit is left out. */
+struct text {
+    size_t length;
+    char bytes[156];
+};
+
+static inline void text_add_byte(struct text *text, char byte)
+{
+    if (text->length < sizeof text->bytes)
+        text->bytes[text->length++] = byte;
+}
+
+static inline void text_add(struct text *text, const char *string)
+{
+    while (*string)
+        text_add_byte(text, *string++);
+}
+
+static inline void text_add_hex(struct text *text, uint32_t value)
+{
+    text_add(text, "0x");
+    for (int shift = 28; shift >= 0; shift -= 4)
+        text_add_byte(text, "0123456789abcdef"[value >> shift & 0xF]);
+}
+
+static inline void text_add_decimal(struct text *text, int value)
+{
+    char digits[10];
+    size_t count = 0;
+    uint32_t rest = value < 0 ? -(uint32_t)value : (uint32_t)value;
+    do {
+        digits[count++] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0)
+        text_add_byte(text, '-');
+    while (count > 0)
+        text_add_byte(text, digits[--count]);
+}
+
+#endif
