@@ -45,6 +45,7 @@ class Component:
     uses: tuple[Use, ...]
     starts: tuple[str, ...]
     devices: tuple[str, ...]  # keys of System.devices
+    dma_memory: int  # for each of its devices that is a bus master; whole pages
     on_fault: Literal["stop", "restart", "halt"]
     max_restarts: int | None  # None: no limit
     restart_delay: int

@@ -109,6 +109,7 @@ def _component(
         uses=tuple(map(Use.parse, table.uses)),
         starts=tuple(dict.fromkeys(table.starts)),
         devices=tuple(dict.fromkeys(table.devices)),
+        dma_memory=-(-table.dma_memory // board.page_size) * board.page_size,
         on_fault=table.on_fault,
         max_restarts=table.max_restarts,
         restart_delay=table.restart_delay,

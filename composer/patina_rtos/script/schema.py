@@ -78,6 +78,7 @@ class ComponentTable(Table):
     uses: list[Text] = Field([])
     starts: list[Text] = Field([])
     devices: list[Text] = Field([])
+    dma_memory: Memory = Field(default_factory=lambda: 64 << 10)
     on_fault: Literal["stop", "restart", "halt"] = "stop"
     max_restarts: Annotated[int, between(0, RESTARTS)] | None = None
     restart_delay: Annotated[Duration, duration_from(0)] = Field(default_factory=lambda: 1_000_000)
