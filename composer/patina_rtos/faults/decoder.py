@@ -1,0 +1,82 @@
+"""Recognises the lines of a fault report, which docs/faults.md describes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from patina_rtos.faults.backtrace import Backtrace
+    from patina_rtos.faults.program import Program
+
+_SYSTEM = "patina: "
+_HEX = "0x[0-9a-f]{1,8}"
+_TRACE = re.compile(rf"patina:   trace (\S+) at ({_HEX})(?: from ({_HEX}))?")
+_WORD = re.compile(rf" \+([0-9]{{1,9}})=({_HEX})")
+_STACK = re.compile(rf"patina:   stack (\S+)(?:{_WORD.pattern})+")
+_REGISTER = re.compile(rf" (r[0-9]{{1,2}}|sp)=({_HEX})")
+_REGISTER_NUMBERS = {f"r{number}": number for number in range(13)} | {"sp": 13}
+_WORDS_PER_LINE = 5
+
+
+class Parts(Protocol):
+    @property
+    def parts(self) -> Mapping[str, Path]:
+        """The ELF file, with debug information, of each name that a report can hold."""
+
+
+class FaultDecoder:
+    """Give it every console line in order."""
+
+    def __init__(self, image: Parts) -> None:
+        self._parts = image.parts
+        self._programs: dict[str, Program] = {}
+        self._registers: dict[int, int] = {}  # of the faulting function, until its trace line takes them
+        self._backtrace: Backtrace | None = None
+        self._name = ""  # of the component that the backtrace is in
+
+    def decode(self, line: str) -> list[str]:
+        """What to show in the line's place: itself, or the calls that it reveals, which may be none."""
+        if not line.startswith(_SYSTEM):
+            return [line]
+        if self._backtrace and (stack := _STACK.fullmatch(line)) and stack[1] == self._name:
+            return self._label(self._add_words(self._backtrace, _WORD.findall(line)))
+
+        shown = self._label(self._backtrace.finish()) if self._backtrace else []
+        self._backtrace = None
+        if (trace := _TRACE.fullmatch(line)) and trace[1] in self._parts:
+            return shown + self._start(trace[1], int(trace[2], 16), int(trace[3], 16) if trace[3] else None)
+        if line.startswith("patina: fault in "):
+            self._registers = {}
+        for name, value in _REGISTER.findall(line):
+            if name in _REGISTER_NUMBERS:
+                self._registers[_REGISTER_NUMBERS[name]] = int(value, 16)
+        return [*shown, line]
+
+    def _start(self, name: str, pc: int, lr: int | None) -> list[str]:
+        # A run without a fault does not pay for importing the DWARF reader.
+        from elftools.common.exceptions import DWARFError, ELFError
+
+        from patina_rtos.faults.backtrace import Backtrace
+        from patina_rtos.faults.program import Program
+
+        program = self._programs.setdefault(name, Program(self._parts[name]))
+        backtrace = Backtrace(program, self._registers)
+        self._name, self._registers = name, {}
+        try:
+            shown = self._label(backtrace.start(pc, lr))
+        except (OSError, ELFError, DWARFError) as error:
+            return self._label(iter([f"at {pc:#010x}; cannot read {self._parts[name]}: {error}"]))
+        # A panic sends neither lr nor the stack.
+        self._backtrace = None if lr is None else backtrace
+        return shown
+
+    @staticmethod
+    def _add_words(backtrace: "Backtrace", words: list[tuple[str, str]]) -> Iterator[str]:
+        for offset, value in words:
+            yield from backtrace.add_word(int(offset), int(value, 16))
+        if len(words) < _WORDS_PER_LINE:
+            yield from backtrace.finish()
+
+    def _label(self, lines: Iterator[str]) -> list[str]:
+        return [f"{_SYSTEM}  {self._name}: {line}" for line in lines]
