@@ -8,7 +8,6 @@
 #include <arch_call.h>
 #include <errno.h>
 #include <runtime/plan.h>
-#include <string.h>
 
 /* Scalars, lengths and padding do not count against the call size; a slot has this room for them. */
 #define SLOT_EXTRA_BYTES 512

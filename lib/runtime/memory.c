@@ -3,8 +3,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Any larger, and the compiler copies one by calling memcpy. */
 typedef struct __attribute__((may_alias)) {
-    uint32_t words[8];
+    uint32_t words[4];
 } block_t;
 
 typedef struct __attribute__((packed, may_alias)) {
@@ -33,7 +34,7 @@ __attribute__((weak, used)) void *memset(void *destination, int value, size_t by
     for (; bytes > 0 && (uintptr_t)to % sizeof word != 0; bytes--)
         *to++ = (uint8_t)value;
     for (; bytes >= sizeof(block_t); bytes -= sizeof(block_t), to += sizeof(block_t))
-        *(block_t *)to = (block_t){{word, word, word, word, word, word, word, word}};
+        *(block_t *)to = (block_t){{word, word, word, word}};
     for (; bytes >= sizeof word; bytes -= sizeof word, to += sizeof word)
         ((loose_word_t *)to)->value = word;
     while (bytes-- > 0)

@@ -1,0 +1,82 @@
+"""Every capability that a component gets. An invocation needs both the right and a call in the image."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from patina_rtos.build import manager_plans, parts
+from patina_rtos.build.abi import ABI, PAGE
+from patina_rtos.build.graph import Graph
+from patina_rtos.build.layout import Layout
+from patina_rtos.build.linked import Linked
+from patina_rtos.build.manager_plans import capmgr_slot, procmgr_slot, told_of_clients
+from patina_rtos.build.stubs import ENTRY_PREFIX, is_wide
+from patina_rtos.interface import Function
+
+#: The kernel's own capabilities that go to one part each, in the same slot.
+_KERNEL_RIGHTS = {"sched": ("ALARM", "INTERRUPTS", "IDLE", "BREATHE"), "procmgr": ("FAULT", "POWER")}
+
+
+@dataclass(frozen=True)
+class Grant:
+    holder: str
+    slot: int
+    source: int  # the constructor's slot
+    kind: str  # of enum grant
+    first: int = 0
+    second: int = 0
+    invokes: tuple[str, str] | None = None  # a server and its function
+
+
+def domain_slot(graph: Graph, name: str) -> int:
+    """Where the constructor has it."""
+    return ABI["SLOT_OWN_DOMAIN"] if name == "constructor" else graph.prebuilt.first_free_slot + graph.numbers[name]
+
+
+def thread_slot(graph: Graph, index: int) -> int:
+    return graph.prebuilt.first_free_slot + graph.domain_count + index
+
+
+def _callable(graph: Graph, name: str) -> Iterator[tuple[Function, str, int]]:
+    for entry in graph.prebuilt.functions.values():
+        if entry.server in graph.numbers and (entry.callers is parts.ANYONE or name in (entry.callers or ())):
+            yield entry.function, entry.server, entry.slot
+    if name in graph.applications:
+        yield from ((i.function, i.server, i.slot) for i in graph.applications[name].imports)
+
+
+def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]:
+    """`linked` may have a stand-in for the constructor, whose own plan these grants are part of."""
+    graph = layout.graph
+
+    def invocation(holder: str, slot: int, server: str, function: str, kind: str) -> Grant:
+        entry = linked[server].symbols[ENTRY_PREFIX + function]
+        return Grant(holder, slot, domain_slot(graph, server), kind, entry, invokes=(server, function))
+
+    for name in graph.numbers:
+        calls = linked[name].calls
+        for function, server, slot in _callable(graph, name):
+            if function.name in calls:
+                yield invocation(name, slot, server, function.name, "WIDE" if is_wide(function) else "INVOKE")
+        for right in _KERNEL_RIGHTS.get(name, ()):
+            yield Grant(name, ABI[f"SLOT_{right}"], ABI[f"SLOT_{right}"], "COPY")
+
+        if name in graph.keepers:
+            slot = procmgr_slot(graph, name, manager_plans.STOP)
+            yield Grant("procmgr", slot, domain_slot(graph, name), "RIGHTS", ABI["RIGHT_STOP"])
+        if name in graph.applications or name in graph.boot.visits:
+            yield invocation("procmgr", procmgr_slot(graph, name, manager_plans.INIT), name, parts.INIT, "PAST_GATE")
+        if told_of_clients(graph, name):
+            slot = procmgr_slot(graph, name, manager_plans.CLIENT_ENDED)
+            yield invocation("procmgr", slot, name, parts.CLIENT_ENDED, "INVOKE")
+        if name in layout.windows:
+            yield Grant("capmgr", capmgr_slot(graph, name), domain_slot(graph, name), "RIGHTS", ABI["RIGHT_WINDOW"])
+
+    for index in range(graph.thread_count):
+        slot = graph.prebuilt.first_free_slot + 2 * index
+        yield Grant("sched", slot, thread_slot(graph, index), "DISPATCH")
+        yield Grant("sched", slot + 1, thread_slot(graph, index), "COPY")
+    if "capmgr" in graph.numbers:
+        pool = layout.pool_physical
+        yield Grant("capmgr", ABI["SLOT_RAM"], ABI["SLOT_RAM"], "RANGE", pool, pool + layout.pool_pages * PAGE)
+        if len(graph.devices) > 1:
+            yield Grant("capmgr", ABI["SLOT_DEVICES"], ABI["SLOT_DEVICES"], "COPY")

@@ -1,0 +1,160 @@
+"""The system's own objects. They do not depend on a script, so all projects share them."""
+
+import hashlib
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+
+from patina_rtos.board import Board
+from patina_rtos.build.abi import ABI
+from patina_rtos.build.parts import CLIENT_ENDED, INIT, PARTS, Part
+from patina_rtos.build.stubs import ENTRY_PREFIX, Server, client_stub, server_stub
+from patina_rtos.build.toolchain import (
+    Argument,
+    Stage,
+    binutil,
+    compiler,
+    exclusively,
+    internal_flags,
+    write_if_changed,
+)
+from patina_rtos.interface import Function, read_interface
+from patina_rtos.paths import SOURCE_ROOT, cache_dir
+
+#: Everything else in the library's object is made local, so that no name of it collides with a user's.
+_LIBRARY_EXPORTS = "patina_* __* _exit abort sbrk gettimeofday stdin stdout stderr memcpy memset".split()
+_KERNEL_FOLDERS = ("kernel", "kernel/arch/armv7a", "kernel/soc/zynq7000")
+
+
+@dataclass(frozen=True)
+class SystemFunction:
+    function: Function
+    server: str
+    slot: int
+    callers: tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class Prebuilt:
+    folder: Path
+    functions: dict[str, SystemFunction]
+    objects: dict[str, list[Path]]  # by part; also "kernel", "library" and "sched-ranked"
+    entries: dict[str, list[str]]  # by part
+    compile_commands: list[dict[str, object]]
+
+    @property
+    def first_free_slot(self) -> int:
+        return ABI["SLOT_FIRST_FREE"] + len(self.functions)
+
+
+def system_compiler(board: Board, prebuilt_folder: Path, *, kernel: bool = False) -> list[Argument]:
+    folders = [prebuilt_folder, *(SOURCE_ROOT / folder for folder in _KERNEL_FOLDERS if kernel)]
+    flags = [str(flag).replace("-idirafter", "-I") for flag in internal_flags(board)]
+    strict = ["-std=gnu2x", "-Wextra", "-Werror", "-mgeneral-regs-only", "-fno-tree-loop-distribute-patterns"]
+    # The kernel's first steps are with the MMU off, where no access may be unaligned.
+    early = ["-mno-unaligned-access"] * kernel
+    return [*compiler(board), *flags, *(f"-I{folder}" for folder in folders), *strict, *early]
+
+
+def _sources(*patterns: str) -> list[Path]:
+    return [source for pattern in patterns for source in sorted(SOURCE_ROOT.glob(pattern))]
+
+
+class _Builder:
+    def __init__(self, board: Board, folder: Path) -> None:
+        self.board, self.folder = board, folder
+        self.stage = Stage(folder, "system")
+        self.command = system_compiler(board, folder)
+        self.lifecycle = {f.name: f for f in self.read(SOURCE_ROOT / "lib/runtime/lifecycle.h")}
+        self.functions: dict[str, SystemFunction] = {}
+
+    def read(self, header: Path) -> tuple[Function, ...]:
+        return read_interface(header, (), {}, self.board).functions
+
+    def client_headers(self, part: Part) -> None:
+        for name, callers in part.interfaces.items():
+            text = f"#pragma once\n#include <{part.name}/{name}.h>\n#include <runtime/marshal.h>\n"
+            for function in self.read(SOURCE_ROOT / "components" / part.name / f"{name}.h"):
+                slot = ABI["SLOT_FIRST_FREE"] + len(self.functions)
+                self.functions[function.name] = SystemFunction(function, part.name, slot, callers)
+                text += client_stub(function, slot, part.number, inline=True)
+            write_if_changed(self.folder / "stubs" / f"{name}.h", text)
+
+    def served_by(self, part: Part) -> list[Function]:
+        lifecycle = [INIT, CLIENT_ENDED] if part.keeps_state_for_clients else [INIT] * (part.name == "console")
+        own = [entry.function for entry in self.functions.values() if entry.server == part.name]
+        return own + [self.lifecycle[name] for name in lifecycle]
+
+    def unit(self, name: str, sources: list[Path], stubs: str, command: list[Argument], *flags: str) -> Path:
+        """One translation unit for a whole part, so that the compiler can inline across its files."""
+        text = "".join(f'#include "{source}"\n' for source in sources) + stubs
+        for source in sources:
+            self.stage.describe(source, command)
+        unit = write_if_changed(self.folder / f"{name}.c", text)
+        return self.stage.compile(self.folder / f"{name}.o", unit, [*command, *flags])
+
+    def server_stubs(self, functions: list[Function], server: Server) -> str:
+        stubs = (server_stub(function, server, self.board.call_size) for function in functions)
+        return "#include <runtime/marshal.h>\n" + "".join(stubs)
+
+    def part(self, part: Part, name: str, *flags: str) -> Path:
+        sources = _sources(f"components/{part.name}/*.c")
+        if part.name not in ("constructor", "sched"):
+            sources += _sources("lib/blockpoint/blockpoint.c", "lib/blockpoint/mutex.c")
+        stubs = self.server_stubs(self.served_by(part), Server.SCHEDULER if part.name == "sched" else Server.MANAGER)
+        return self.unit(name, sources, stubs, [*self.command, *flags], "-fwhole-program")
+
+    def library(self) -> Path:
+        sources = _sources(
+            "lib/patina/*.c", "lib/blockpoint/*.c", "lib/runtime/application.c", "lib/runtime/libc.c", "lib/runtime/arch/armv7a/*.c"
+        )
+        stubs = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
+        whole = self.unit("whole-library", sources, stubs, self.command, "-fstack-clash-protection")
+        exports = [f"--keep-global-symbol={pattern}" for pattern in _LIBRARY_EXPORTS]
+        output = self.folder / "library.o"
+        return self.stage.run(output, [whole], [binutil("objcopy"), "--wildcard", *exports, whole, output])
+
+    def kernel(self) -> list[Path]:
+        command = system_compiler(self.board, self.folder, kernel=True)
+        sources = _sources(*(f"{folder}/*.c" for folder in _KERNEL_FOLDERS), "lib/runtime/memory.c")
+        offsets = next(source for source in sources if source.name == "offsets.c")
+        sources.remove(offsets)
+        listing = self.stage.compile(self.folder / "offsets.s", offsets, [*command, "-S"])
+        include = self.stage.run(self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True)
+        return [self.unit("kernel", sources, "", command)] + [
+            self.stage.compile(self.folder / f"{source.stem}.o", source, command, [include])
+            for source in _sources(*(f"{folder}/*.S" for folder in _KERNEL_FOLDERS))
+        ]
+
+    def build(self) -> Prebuilt:
+        for part in PARTS.values():
+            self.client_headers(part)
+        memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/memory.c", self.command)
+        objects = {name: [self.part(part, name), memory] for name, part in PARTS.items()}
+        objects["sched-ranked"] = [self.part(PARTS["sched"], "sched-ranked", "-DSCHED_RANKED"), memory]
+        objects["library"] = [self.library(), memory]
+        objects["kernel"] = self.kernel()
+        self.stage.finish()
+        entries = {name: [ENTRY_PREFIX + f.name for f in self.served_by(part)] for name, part in PARTS.items()}
+        return Prebuilt(self.folder, self.functions, objects, entries, self.stage.compile_commands)
+
+
+def _fingerprint(board: Board) -> str:
+    command = compiler(board)
+    digest = hashlib.sha256(repr((command, Path(command[0]).stat().st_mtime_ns, board.call_size)).encode())
+    sources = _sources(*(f"{folder}/**/*.[chS]" for folder in ("kernel", "lib", "components")))
+    for source in [*sources, *sorted(Path(__file__).parents[1].glob("[bi]*/*.py"))]:
+        digest.update(bytes(source) + source.read_bytes())
+    return digest.hexdigest()[:24]
+
+
+def prebuild(board: Board) -> Prebuilt:
+    folder = cache_dir() / "system" / _fingerprint(board)
+    record = folder / "prebuilt.pickle"
+    with exclusively(folder):
+        if not record.exists():
+            unfinished = folder / "prebuilt.part"
+            unfinished.write_bytes(pickle.dumps(_Builder(board, folder).build()))
+            unfinished.replace(record)
+        prebuilt: Prebuilt = pickle.loads(record.read_bytes())
+    return prebuilt
