@@ -116,7 +116,7 @@ class _Builder:
 
     def kernel(self) -> list[Path]:
         command = system_compiler(self.board, self.folder, kernel=True)
-        sources = _sources(*(f"{folder}/*.c" for folder in _KERNEL_FOLDERS), "lib/runtime/memory.c")
+        sources = _sources(*(f"{folder}/*.c" for folder in _KERNEL_FOLDERS))
         offsets = next(source for source in sources if source.name == "offsets.c")
         sources.remove(offsets)
         listing = self.stage.compile(self.folder / "offsets.s", offsets, [*command, "-S"])
@@ -129,11 +129,11 @@ class _Builder:
     def build(self) -> Prebuilt:
         for part in PARTS.values():
             self.client_headers(part)
-        memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/memory.c", self.command)
+        memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/arch/armv7a/memory.S", self.command)
         objects = {name: [self.part(part, name), memory] for name, part in PARTS.items()}
         objects["sched-ranked"] = [self.part(PARTS["sched"], "sched-ranked", "-DSCHED_RANKED"), memory]
         objects["library"] = [self.library(), memory]
-        objects["kernel"] = self.kernel()
+        objects["kernel"] = [*self.kernel(), memory]
         self.stage.finish()
         entries = {name: [ENTRY_PREFIX + f.name for f in self.served_by(part)] for name, part in PARTS.items()}
         return Prebuilt(self.folder, self.functions, objects, entries, self.stage.compile_commands)
