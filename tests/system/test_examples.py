@@ -1,0 +1,45 @@
+"""Each example prints what its comments promise."""
+
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "composition"
+
+OUTPUTS = {
+    "hello": ["[client] Hello, world! (greeting 1)"],
+    "pipeline": [
+        "[monitor] temperature: mean 24.5 of 10 samples",
+        "[monitor] pressure: mean 1001.5 of 4 samples",
+        "[monitor] temperature: mean 34.5 of 10 samples",
+        "[monitor] pressure: mean 1005.5 of 4 samples",
+        "[monitor] temperature: mean 44.5 of 10 samples",
+        "[monitor] pressure: mean 1009.5 of 4 samples",
+    ],
+    "server": [
+        *(f"[careless] borrowed tool {tool}" for tool in range(3)),
+        "[careful] tool 0 is not mine to return",
+        "[auditor] 0 tools in the shed",
+        *(f"[toolshed] took back tool {tool}" for tool in range(3)),
+        "[careful] borrowed tool 0",
+        "[auditor] 3 tools in the shed",
+    ],
+    "inversion": [
+        "[inversion] with a semaphore the urgent thread waited 21.0 ms",
+        "[inversion] with a mutex the urgent thread waited 1.0 ms",
+    ],
+    "barrier": [f"[workers] worker {worker} finished round {n}" for n in range(3) for worker in range(3)],
+    "policy": [
+        "[tasks] steer finished at 6 ms",
+        "[tasks] filter finished at 7 ms",
+        "[tasks] log finished at 9 ms",
+    ],
+}
+
+
+@pytest.mark.parametrize("name", OUTPUTS)
+def test_example(boot, name):
+    run = boot(EXAMPLES / name)
+    assert [line for line in run.lines if line.startswith("[")] == OUTPUTS[name]
+    assert "warning" not in run.output
+    assert run.status == 0
