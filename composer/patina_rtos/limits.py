@@ -19,10 +19,10 @@ MAX_PRIORITY = 63
 MIN_STACK = 1 << 10
 MAX_STACK = 1 << 20
 
+GPIO_PINS = 118
+
 MESSAGE_SIZE = 64 << 10
 DEPTH = 65535
-#: The part of a call that a "copy" channel keeps for its own arguments.
-COPY_OVERHEAD = 64
 
 MIN_BUDGET_NS = 10_000
 MIN_PERIOD_NS = 50_000

@@ -6,13 +6,14 @@ import os
 import re
 import select
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from patina_rtos.board import Board
 from patina_rtos.soc import SOCS
@@ -42,19 +43,35 @@ def boot(
     extra_args: Sequence[str] = (),
     stdin: int | None = None,
     on_partial: _Callback | None = None,
+    on_other_uart: Callable[[bytes], None] | None = None,
 ) -> int:
     """Run the system to its end and return its status, from 0 to 255.
 
     `on_line` gets every console line without its ending. `on_partial` gets a line so far when the
     guest pauses in the middle of it. The guest's console reads the file descriptor `stdin`.
+    With `on_other_uart`, that gets what the second UART sends, and `stdin` goes there instead.
     Raises TimeoutError after `timeout` seconds of the host's time.
     """
-    command = [*_command(elf, board, realtime, icount_shift), *extra_args]
+    our_end, qemus_end = socket.socketpair()
+    other_uart = _Uart(our_end.fileno(), on_other_uart) if on_other_uart else None
+    passed = [qemus_end.fileno()] if other_uart else []
+    command = [*_command(elf, board, realtime, icount_shift, *passed), *extra_args]
     pipe = subprocess.PIPE
     # In a session of its own, so that Ctrl-C reaches only this process, which then cleans up.
-    with subprocess.Popen(
-        command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True, preexec_fn=_tether()
-    ) as qemu:
+    with (
+        our_end,
+        qemus_end,
+        subprocess.Popen(
+            command,
+            bufsize=0,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            pass_fds=passed,
+            start_new_session=True,
+            preexec_fn=_tether(),
+        ) as qemu,
+    ):
         expired = threading.Event()
 
         def expire() -> None:
@@ -66,7 +83,7 @@ def boot(
         try:
             if timeout is not None:
                 watchdog.start()
-            status = _Console(qemu, on_line, on_partial, stdin).relay()
+            status = _Console(qemu, on_line, on_partial, stdin, other_uart).relay()
             if status is not None:
                 qemu.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -77,24 +94,32 @@ def boot(
             qemu.wait()
 
     if status is not None:
-        return _exit_status(status)
+        return status
     if expired.is_set():
         raise TimeoutError(f"the system was still running after {timeout:g} s")
     print(f"patina: QEMU stopped with status {qemu.returncode} before the system ended", file=sys.stderr)
     return qemu.returncode if qemu.returncode > 0 else 1
 
 
-def _exit_status(status: int) -> int:
-    """A process has eight bits of status, and a failure must not turn into 0 on the way."""
-    return status % 256 or int(status != 0)
+def exit_status(line: str) -> int | None:
+    """If this is the system's last line. A process has eight bits, and a failure must not turn into 0."""
+    if last := _LAST_LINE.fullmatch(line):
+        return int(last[1]) % 256 or int(int(last[1]) != 0)
+    return None
 
 
-def _command(elf: Path, board: Board, realtime: bool, icount_shift: int) -> list[str]:
+def _command(
+    elf: Path, board: Board, realtime: bool, icount_shift: int, other_fd: int | None = None
+) -> list[str]:
     soc = SOCS[board.soc]
     command = [find_tool("qemu-system-arm"), "-M", soc.qemu_machine, "-m", f"{board.ram_end >> 20}M"]
     command += ["-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
+    other = "null"
+    if other_fd is not None:
+        command += ["-chardev", f"socket,id=other,fd={other_fd}"]
+        other = "chardev:other"
     for uart in soc.uarts:
-        command += ["-serial", "stdio" if uart == board.devices[board.console].address else "null"]
+        command += ["-serial", "stdio" if uart == board.devices[board.console].address else other]
     if board.semihosting:
         command += ["-semihosting-config", "enable=on,target=native"]
     if not realtime:
@@ -139,6 +164,11 @@ def _text(line: bytes) -> str:
     return line.decode(errors="replace").rstrip("\r")
 
 
+class _Uart(NamedTuple):
+    fd: int
+    on_output: Callable[[bytes], None]
+
+
 class _Console:
     """Moves bytes between QEMU and the caller. QEMU never holds the terminal, so it cannot leave it raw."""
 
@@ -148,15 +178,16 @@ class _Console:
         on_line: _Callback,
         on_partial: _Callback | None,
         stdin: int | None,
+        other: _Uart | None,
     ) -> None:
         assert qemu.stdin is not None
         self._output, self._errors, self._guest = (
             _Lines(qemu.stdout),
             _Lines(qemu.stderr),
-            qemu.stdin.fileno(),
+            other.fd if other else qemu.stdin.fileno(),
         )
         self._on_line, self._on_partial = on_line, on_partial
-        self._stdin = stdin
+        self._stdin, self._other = stdin, other
         self._typed = b""
         self._listening_from = time.monotonic() + _INPUT_DELAY
         self._partial_shown = False
@@ -165,10 +196,12 @@ class _Console:
         """The status in the system's last line, or None if QEMU ended without one."""
         while self._output.open or self._errors.open:
             sources = [lines.fd for lines in (self._output, self._errors) if lines.open]
+            sources += [self._other.fd] if self._other else []
             if self._stdin is not None and not self._typed and time.monotonic() >= self._listening_from:
                 sources.append(self._stdin)
             sinks = [self._guest] if self._typed else []
             readable, writable, _ = select.select(sources, sinks, [], _PARTIAL_LINE_DELAY)
+            self._show_other()
             if self._errors.fd in readable:
                 self._show_errors()
             if self._output.fd not in readable:
@@ -186,13 +219,21 @@ class _Console:
             if not _HARMLESS.search(line):
                 print(line, file=sys.stderr)
 
+    def _show_other(self) -> None:
+        if self._other and select.select([self._other.fd], [], [], 0)[0]:
+            self._listening_from = 0
+            self._other.on_output(os.read(self._other.fd, _LONGEST_LINE))
+
     def _show_lines(self) -> int | None:
-        self._listening_from = 0
+        if not self._other:
+            self._listening_from = 0
         self._partial_shown = False
-        for line in self._output.read():
+        lines = self._output.read()
+        self._show_other()  # all that came before these lines, the last of which may end the run
+        for line in lines:
             self._on_line(line)
-            if last := _LAST_LINE.fullmatch(line):
-                return int(last[1])
+            if (status := exit_status(line)) is not None:
+                return status
         return None
 
     def _show_partial(self) -> None:

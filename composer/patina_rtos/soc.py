@@ -13,6 +13,7 @@ class Soc:
     kernel_pages: Mapping[str, range]  # registers that no component may be given
     device_irqs: range
     uarts: tuple[int, ...]  # their addresses, in the order of QEMU's serial ports
+    gpio: int  # the address of its GPIO controller
     qemu_machine: str
 
 
@@ -28,6 +29,7 @@ SOCS = {
         },
         device_irqs=range(32, 96),
         uarts=(0xE000_0000, 0xE000_1000),
+        gpio=0xE000_A000,
         qemu_machine="xilinx-zynq-a9",
     ),
 }

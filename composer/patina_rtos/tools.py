@@ -4,7 +4,13 @@ import shutil
 
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 
-_DEBIAN_PACKAGES = {"arm-none-eabi-gcc": "gcc-arm-none-eabi"}
+_DEBIAN_PACKAGES = {
+    "arm-none-eabi-gcc": "gcc-arm-none-eabi",
+    "arm-none-eabi-addr2line": "binutils-arm-none-eabi",
+    "bootgen": "xilinx-bootgen",
+    "dtc": "device-tree-compiler",
+    "mkimage": "u-boot-tools",
+}
 
 
 def find_tool(name: str) -> str:

@@ -81,7 +81,6 @@ MISTAKES = [
     (CHANNEL + "depth = 4", 6, "channel 'c' has depth but no message_size"),
     (CHANNEL + "depth = 65536\nmessage_size = 1", 6, "it must be from 1 to 65535"),
     (CHANNEL + 'depth = 1\nmessage_size = "65K"', 7, "it must be from 1 byte to 64K"),
-    (CHANNEL + 'depth = 1\nmessage_size = 961\ntransport = "copy"', 7, 'more than the 960 bytes that "copy"'),
     (CHANNEL + 'depth = 32768\nmessage_size = "64K"', 6, "message_size of channel 'c' is 2G"),
     ("[region.r]\nsize = 1", 3, "region 'r' names no component"),
     ('[region.r]\nread = ["app"]', 3, "no component in write to create it"),

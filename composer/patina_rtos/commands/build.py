@@ -1,46 +1,99 @@
 """patina build"""
 
 import contextlib
+import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from patina_rtos import images
 from patina_rtos.commands import check
-from patina_rtos.diagnostics import CompositionError, Where
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.model import System
 from patina_rtos.script import find_script, load_system
 
 if TYPE_CHECKING:
     from patina_rtos.build import Image
 
-_IMAGE = "system.elf"
+_ELF, _FLAT = "system.elf", "system.bin"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    add_compose_arguments(parser)
+    parser.add_argument("--fsbl", metavar="FILE", type=Path, help="also write a BOOT.BIN with this FSBL")
+    parser.add_argument("--bitstream", metavar="FILE", type=Path, help="put this FPGA design in BOOT.BIN")
+
+
+def add_compose_arguments(parser: ArgumentParser) -> None:
     check.add_arguments(parser)
     parser.add_argument("--out", metavar="DIR", type=Path, help="default: build/BOARD beside the script")
 
 
 def run(options: Namespace) -> int:
-    _, image = compose(options)
-    print(Where(image.elf))
+    system, out = _load(options)
+    with _no_image_on_failure([out]):
+        _check_boot_files(system, options.fsbl, options.bitstream)
+        written = [_build(system, out).elf]
+        if not system.board.semihosting:
+            written += images.write_uboot_images(system.board, out)
+        if options.fsbl:
+            written.append(images.write_boot_bin(system.board, out, options.fsbl, options.bitstream))
+    for path in written:
+        print(Where(path))
     return 0
 
 
 def compose(options: Namespace) -> tuple[System, "Image"]:
-    """Build what the options name. A failure leaves no image that could pass for the script's."""
+    """Build what the options name, without the boot images and so without their tools."""
+    system, out = _load(options)
+    with _no_image_on_failure([out]):
+        return system, _build(system, out)
+
+
+def default_folder(system: System) -> Path:
+    return system.script.parent / "build" / system.board.name
+
+
+def _load(options: Namespace) -> tuple[System, Path]:
     script = find_script(options.script)
     out = options.out and options.out.absolute()
-    try:
+    # A script that cannot be read does not say which board's folder is its own.
+    with _no_image_on_failure([out] if out else list(script.parent.glob("build/*"))):
         system = load_system(script, options.board)
-        out = out or script.parent / "build" / system.board.name
+    return system, out or default_folder(system)
 
-        from patina_rtos.build import build_system
 
-        return system, build_system(system, out)
-    except CompositionError:
-        # A script that cannot be read does not say which board's folder is its own.
-        for folder in [out] if out else script.parent.glob("build/*"):
-            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-                (folder / _IMAGE).unlink()
+def _check_boot_files(system: System, fsbl: Path | None, bitstream: Path | None) -> None:
+    if bitstream and not fsbl:
+        raise CompositionError(Diagnostic(None, "--bitstream needs --fsbl, which loads it"))
+    if fsbl and system.board.semihosting:
+        message = f"--fsbl: board {system.board.name} is an emulator, which has no boot ROM"
+        raise CompositionError(Diagnostic(None, message, "choose a real one with --board"))
+    if fsbl:
+        images.check_fsbl(fsbl)
+    if bitstream:
+        images.check_bitstream(bitstream)
+
+
+def _build(system: System, out: Path) -> "Image":
+    from patina_rtos.build import build_system
+
+    before = (out / _FLAT).read_bytes() if os.path.isfile(out / _FLAT) else None
+    image = build_system(system, out)
+    if (out / _FLAT).read_bytes() != before:
+        images.remove_images(out)
+    return image
+
+
+@contextlib.contextmanager
+def _no_image_on_failure(folders: list[Path]) -> Iterator[None]:
+    """An old image could pass for the script's."""
+    try:
+        yield
+    except BaseException:
+        for folder in filter(os.path.isdir, folders):
+            images.remove_images(folder)
+            for name in (_ELF, _FLAT):
+                (folder / name).unlink(missing_ok=True)
         raise

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from patina_rtos import qemu
 from patina_rtos.commands import build
 
-_TIMED_OUT = 124
+TIMED_OUT = 124
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    build.add_arguments(parser)
-    parser.add_argument("--timeout", metavar="SECONDS", type=_seconds, help="stop QEMU and exit with 124")
+    build.add_compose_arguments(parser)
+    parser.add_argument("--timeout", metavar="SECONDS", type=seconds, help="stop QEMU and exit with 124")
     parser.add_argument(
         "--realtime", action="store_true", help="follow the wall clock, and read standard input"
     )
@@ -25,6 +25,7 @@ def run(options: Namespace) -> int:
     from patina_rtos.faults import FaultDecoder
 
     printer = Printer(FaultDecoder(image).decode)
+    has_uart_driver = any(component.driver == "uart" for component in system.components.values())
     try:
         return qemu.boot(
             image.elf,
@@ -34,16 +35,17 @@ def run(options: Namespace) -> int:
             on_line=printer.line,
             on_partial=printer.partial if options.realtime else None,
             stdin=sys.stdin.fileno() if options.realtime and sys.stdin else None,
+            on_other_uart=printer.raw if options.realtime and has_uart_driver else None,
         )
     except TimeoutError as error:
         print(f"patina: timed out: {error}", file=sys.stderr)
-        return _TIMED_OUT
+        return TIMED_OUT
 
 
-def _seconds(text: str) -> float:
+def seconds(text: str) -> float:
     with contextlib.suppress(ValueError):
-        if (seconds := float(text.removesuffix("s"))) > 0:
-            return seconds
+        if (count := float(text.removesuffix("s"))) > 0:
+            return count
     raise ArgumentTypeError(f"{text!r} is not a positive number of seconds")
 
 
@@ -53,6 +55,12 @@ class Printer:
     def __init__(self, decode: Callable[[str], list[str]]) -> None:
         self._decode = decode
         self._shown = ""
+        self._in_raw_line = False
+
+    def raw(self, data: bytes) -> None:
+        """From a driver's UART, which shares the terminal with the console."""
+        _write(b"\n" + data if self._shown else data)
+        self._shown, self._in_raw_line = "", not data.endswith(b"\n")
 
     def partial(self, text: str) -> None:
         self._continue(text)
@@ -64,5 +72,10 @@ class Printer:
 
     def _continue(self, text: str) -> None:
         rest = text.removeprefix(self._shown) if text.startswith(self._shown) else f"\n{text}"
-        sys.stdout.buffer.write(rest.encode())
-        sys.stdout.buffer.flush()
+        _write((f"\n{rest}" if self._in_raw_line else rest).encode())
+        self._in_raw_line = False
+
+
+def _write(data: bytes) -> None:
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()

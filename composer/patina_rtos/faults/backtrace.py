@@ -24,11 +24,12 @@ class Backtrace:
         self._is_guessing = False
         self._words = 0
 
-    def start(self, pc: int, lr: int | None) -> Iterator[str]:
+    def start(self, pc: int, lr: int | None, is_innermost: bool) -> Iterator[str]:
+        """Outside the innermost component, `pc` is where an invocation would return to."""
         if lr is not None:
             self._registers[LR] = lr
         if self._program.has_code_at(pc):
-            yield from self._visit(pc, "in")
+            yield from self._visit(pc, "in") if is_innermost else self._visit(_call_before(pc), "from")
             return
         yield f"at {pc:#010x}, which is not code"
         if lr is not None and self._program.has_code_at(lr):  # a call through a bad pointer

@@ -33,6 +33,7 @@ class FaultDecoder:
         self._programs: dict[str, Program] = {}
         self._registers: dict[int, int] = {}  # of the faulting function, until its trace line takes them
         self._backtrace: Backtrace | None = None
+        self._is_innermost = True  # the next trace line is the one of the fault itself
         self._name = ""  # of the component that the backtrace is in
 
     def decode(self, line: str) -> list[str]:
@@ -47,7 +48,7 @@ class FaultDecoder:
         if (trace := _TRACE.fullmatch(line)) and trace[1] in self._parts:
             return shown + self._start(trace[1], int(trace[2], 16), int(trace[3], 16) if trace[3] else None)
         if line.startswith("patina: fault in "):
-            self._registers = {}
+            self._registers, self._is_innermost = {}, True
         for name, value in _REGISTER.findall(line):
             if name in _REGISTER_NUMBERS:
                 self._registers[_REGISTER_NUMBERS[name]] = int(value, 16)
@@ -63,8 +64,9 @@ class FaultDecoder:
         program = self._programs.setdefault(name, Program(self._parts[name]))
         backtrace = Backtrace(program, self._registers)
         self._name, self._registers = name, {}
+        is_innermost, self._is_innermost = self._is_innermost, False
         try:
-            shown = self._label(backtrace.start(pc, lr))
+            shown = self._label(backtrace.start(pc, lr, is_innermost))
         except (OSError, ELFError, DWARFError) as error:
             return self._label(iter([f"at {pc:#010x}; cannot read {self._parts[name]}: {error}"]))
         # A panic sends neither lr nor the stack.

@@ -17,7 +17,7 @@ from patina_rtos.tools import find_tool
 
 SP, LR = 13, 14  # as DWARF numbers them
 
-_ENTRIES = {"main"}
+_ENTRY = re.compile(r"main|thread_begin|patina_serve_\w+|patina_entry_\w+")
 _LOCATION = re.compile(r"(.+):([1-9][0-9]*)(?: \(discriminator [0-9]+\))?")
 
 
@@ -61,7 +61,7 @@ class Program:
 
     def is_entry(self, address: int) -> bool:
         """The function is where a thread comes into the component, so it has no caller there."""
-        return self.places(address)[-1].function in _ENTRIES
+        return bool(_ENTRY.fullmatch(self.places(address)[-1].function))
 
     def layout(self, address: int) -> Layout | None:
         """None for code without call frame information, such as most assembly."""

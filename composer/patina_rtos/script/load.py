@@ -10,6 +10,7 @@ from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you
 from patina_rtos.document import Document
 from patina_rtos.model import Channel, Component, Region, System, Use
 from patina_rtos.script.draft import Draft
+from patina_rtos.script.drivers import expand_drivers
 from patina_rtos.script.files import absolute, find_files, find_folders
 from patina_rtos.script.relations import check_relations
 from patina_rtos.script.resources import check_resources
@@ -33,7 +34,7 @@ def load_system(path: Path | str, board: str | None = None) -> System:
     """`board`, a built-in name or a path relative to the current folder, overrides the script's."""
     draft = Draft(Document(find_script(path)))
     chosen = _choose_board(draft, board)
-    system = _resolve(draft, chosen or load_board())
+    system = expand_drivers(draft, _resolve(draft, chosen or load_board()))
     draft.diagnostics += check_relations(draft)
     if chosen:
         draft.diagnostics += check_resources(draft, system)
@@ -114,6 +115,7 @@ def _component(
         max_restarts=table.max_restarts,
         restart_delay=table.restart_delay,
         starts_at_boot=starts_at_boot,
+        driver=table.driver,
     )
 
 

@@ -15,8 +15,8 @@ def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
     added = {name: system.devices[name] for name in draft.devices}
     yield from check_devices(system.board, system.board.devices, added, draft.document)
     yield from _check_device_owners(draft, system)
+    yield from _check_dma_memory(draft, system)
     yield from _check_threads(draft, system)
-    yield from _check_copy_channels(draft, system)
     yield from _check_memory(draft, system)
 
 
@@ -25,7 +25,7 @@ def _check_device_owners(draft: Draft, system: System) -> Iterator[Diagnostic]:
     known = [*board.devices, *draft.section("device")]
     owners: dict[str, str] = {}
     for name, table in draft.components.items():
-        for index, device in enumerate(table.devices):
+        for index, device in enumerate(table.devices or system.components[name].devices):
             key = ("component", name, "devices", index)
             if device not in known:
                 yield draft.mistake(key, f"devices: unknown device {quote(device)}", suggest(device, known))
@@ -36,6 +36,16 @@ def _check_device_owners(draft: Draft, system: System) -> Iterator[Diagnostic]:
                 yield draft.mistake(key, message, "a device has one owner, which can serve the others")
 
 
+def _check_dma_memory(draft: Draft, system: System) -> Iterator[Diagnostic]:
+    for name, table in draft.components.items():
+        may_have_master = draft.is_wrong("component", name, "devices") or any(
+            device not in system.devices or system.devices[device].dma for device in table.devices
+        )
+        if "dma_memory" in table.model_fields_set and not may_have_master:
+            message = f"dma_memory: {quote(name)} owns no device with dma = true"
+            yield draft.mistake(("component", name, "dma_memory"), message)
+
+
 def _check_threads(draft: Draft, system: System) -> Iterator[Diagnostic]:
     total = sum(component.limits.threads for component in system.components.values())
     if total > limits.THREADS:
@@ -44,22 +54,13 @@ def _check_threads(draft: Draft, system: System) -> Iterator[Diagnostic]:
         yield draft.mistake(("component", most.name, "limits", "threads"), message)
 
 
-def _check_copy_channels(draft: Draft, system: System) -> Iterator[Diagnostic]:
-    most = system.board.call_size - limits.COPY_OVERHEAD
-    for channel in system.channels.values():
-        if channel.transport == "copy" and (channel.message_size or 0) > most:
-            message = (
-                f'message_size = {channel.message_size} is more than the {most} bytes that "copy" carries'
-            )
-            yield draft.mistake(
-                ("channel", channel.name, "message_size"), message, 'use transport = "shared"'
-            )
-
-
 def _claims(system: System) -> Iterator[tuple[Key, str, int]]:
     """Memory that the script promises outright. Code, tables and stacks are known only after the build."""
     for name, component in system.components.items():
         yield ("component", name, "memory"), f"memory of component {quote(name)}", component.memory
+        masters = sum(system.devices[each].dma for each in component.devices if each in system.devices)
+        what = f"dma_memory of component {quote(name)}"
+        yield ("component", name, "dma_memory"), what, masters * component.dma_memory
     for name, region in system.regions.items():
         yield ("region", name, "size"), f"size of region {quote(name)}", region.size or 0
     for name, channel in system.channels.items():

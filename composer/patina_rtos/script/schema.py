@@ -10,6 +10,7 @@ from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.diagnostics import quote
 from patina_rtos.limits import (
     DEPTH,
+    GPIO_PINS,
     MAX_PRIORITY,
     MESSAGE_SIZE,
     MIN_BUDGET_NS,
@@ -50,6 +51,13 @@ def _macro_names(defines: dict[str, str]) -> dict[str, str]:
     return defines
 
 
+def _pin(value: object) -> object:
+    if value == "led" or (type(value) is int and 0 <= value < GPIO_PINS):
+        return value
+    raise ValueError(f'must be a number from 0 to {GPIO_PINS - 1}, or "led"')
+
+
+_Pin = Annotated[int | str, BeforeValidator(_pin)]
 _MacroText = Annotated[str, BeforeValidator(_macro_text, json_schema_input_type=str | int | float | bool)]
 _Priority = Annotated[int, between(MIN_PRIORITY, MAX_PRIORITY)]
 
@@ -61,8 +69,16 @@ class SystemTable(Table):
     exit_with: Text | None = None
 
 
+class PinsTable(Table):
+    write: list[_Pin] = Field([])
+    read: list[_Pin] = Field([])
+
+
 class ComponentTable(Table):
-    sources: list[Text] = Field(min_length=1)
+    sources: list[Text] = Field([], min_length=1, description="Required, except with `driver`.")
+    driver: Literal["uart", "gpio"] | None = None
+    baud: Annotated[int, between(50, 10**8)] | None = None
+    pins: PinsTable = Field(default_factory=lambda: PinsTable(write=[], read=[]))
     include: list[Text] = Field([])
     defines: Annotated[dict[str, _MacroText], AfterValidator(_macro_names)] = Field({})
     cflags: list[Text] = Field([])
