@@ -29,18 +29,26 @@ ALWAYS_INLINE void expire(struct timeout *timeout)
     wait_expire(thread);
 }
 
-/* Does one step of what must be done before a thread of this level runs. False if there is none. */
+/* Does the most urgent step of what must be done before a thread of this level runs. False if there is
+ * none. */
 ALWAYS_INLINE bool work_off_step(uint32_t level)
 {
-    if (UNLIKELY(scheduler.stale.top >= level && queue_first(&scheduler.stale))) {
-        refresh_stale(CONTAINER_OF(queue_first(&scheduler.stale), struct thread, stale_link));
-        return true;
-    }
-    if (!timeouts_unexamined_from(&scheduler.timeouts, level))
+    struct link *stale = queue_first(&scheduler.stale);
+    if (UNLIKELY(stale) && scheduler.stale.top >= level) {
+        level = scheduler.stale.top + 1;
+        if (!timeouts_unexamined_from(&scheduler.timeouts, level)) {
+            refresh_stale(CONTAINER_OF(stale, struct thread, stale_link));
+            return true;
+        }
+    } else if (!timeouts_unexamined_from(&scheduler.timeouts, level)) {
         return false;
+    }
     struct timeout *due = timeouts_examine(&scheduler.timeouts, level, scheduler.now);
     if (due)
         expire(due);
+    /* Less urgent work may go on for long, and a more urgent time-out must be able to interrupt it. */
+    if (scheduler.timeouts.steps && timeouts_earliest(&scheduler.timeouts) < scheduler.alarm)
+        set_alarm(timeouts_earliest(&scheduler.timeouts));
     return true;
 }
 
