@@ -9,6 +9,7 @@ enum {
     ACTLR_L2_PREFETCH = 1 << 1,
     ACTLR_L1_PREFETCH = 1 << 2,
     ACTLR_SMP = 1 << 6,
+    DIAGNOSTIC_NO_READ_ALLOCATE = 1 << 22,
     CPACR_FPU = 0xF << 20,
     THREAD_ID_REGISTER = 6,
 };
@@ -39,6 +40,8 @@ void cpu_init(void)
 {
     /* Without SMP, shareable memory is uncached even on one core. */
     WRITE_REGISTER(ACTLR, ACTLR_SMP | ACTLR_BROADCAST | ACTLR_L1_PREFETCH | ACTLR_L2_PREFETCH);
+    /* Erratum 845369 needs a second coherent master, which a design on the FPGA's ACP port is. */
+    WRITE_REGISTER(DIAGNOSTIC, READ_REGISTER(DIAGNOSTIC) | DIAGNOSTIC_NO_READ_ALLOCATE);
     WRITE_REGISTER(CPACR, CPACR_FPU);
     /* The ThumbEE handler base and the counters would be channels between components. */
     WRITE_REGISTER(TEECR, 1);

@@ -46,6 +46,7 @@
 #define CONTEXTIDR(r) p15, 0, r, c13, c0, 1
 #define TPIDRURW(r) p15, 0, r, c13, c0, 2
 #define TPIDRURO(r) p15, 0, r, c13, c0, 3
+#define DIAGNOSTIC(r) p15, 0, r, c15, c0, 1
 #define TEECR(r) p14, 6, r, c0, c0, 0
 
 #ifndef __ASSEMBLER__

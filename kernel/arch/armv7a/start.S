@@ -42,12 +42,13 @@ _start:
     tst     r0, #SCTLR_DATA_CACHE
     beq     3f
     each_data_line DCCSW(r5)
+    /* First L2: with the MMU off, fetches would go past it and miss what it holds of this code. */
+3:  bl      soc_stop_outer_cache
     /* Branch prediction goes off with the MMU: erratum 794073. */
-3:  ldr     r0, =SCTLR_RESET
+    ldr     r0, =SCTLR_RESET
     mcr     SCTLR(r0)
     isb
     each_data_line DCISW(r5)
-    bl      soc_stop_outer_cache
     mov     r0, #0
     mcr     TLBIALL(r0)
     mcr     ICIALLU(r0)

@@ -1,5 +1,5 @@
-/* A loader may leave L2 on, holding part of the image. With the MMU off our stores would go past
- * it, so it is emptied and stopped before the first of them. There is no stack yet. */
+/* A loader may leave L2 on, holding part of the image. With the MMU off every access would go past
+ * it, so it is emptied and stopped before then. There is no stack yet. */
 #include "zynq.h"
 
     .syntax unified
