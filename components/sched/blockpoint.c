@@ -43,12 +43,15 @@ ALWAYS_INLINE struct thread *find_owner(uint32_t id)
 }
 
 /* Follows the owners. If they lead to another waiter of this blockpoint, the mutex changed hands
- * under that one and it is deadlocked without knowing: it is woken to find out. */
+ * under that one and a cycle has closed unseen. The last to join it is woken to find out. */
 static OUT_OF_LINE bool leads_to_caller(struct thread *thread, const struct blockpoint *blockpoint)
 {
+    struct thread *last = thread;
     for (int left = CHAIN_LIMIT; left > 0 && thread && thread->awaited; left--) {
+        if ((int32_t)(thread->ticket - last->ticket) > 0)
+            last = thread;
         if (thread->awaited == blockpoint) {
-            wait_end(thread, 0, blockpoint->epoch | SCHED_MORE_WAITERS);
+            wait_end(last, 0, last->awaited->epoch | SCHED_MORE_WAITERS);
             return false;
         }
         thread = thread->awaited->borrower;

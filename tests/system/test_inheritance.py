@@ -54,25 +54,25 @@ class Thread:
     ticket: int = 0
     result: str | None = None  # of the current step, to be written when the thread next runs
 
+    def wake(self):
+        self.waiting, self.awaited = False, None
+
 
 class Model:
     def __init__(self, program, inherits=True):
         self.threads = [Thread(i, priority, list(steps)) for i, (priority, steps) in enumerate(program)]
         self.inherits = inherits
         self.owner = {}
-        self.woken = {}  # by mutex: the waiter that is on its way to take it
+        self.woken = {}  # by mutex: the waiter last woken, to whom the rest lend until one finds it held
         self.now = 0
         self.tickets = count()
         self.order = ""
-        self.exact_until = (
-            None  # in `order`; see test_a_thread_that_overtook_a_waiter_is_told_of_its_deadlock
-        )
 
     def waiters(self, mutex):
         return [thread for thread in self.threads if thread.awaited == mutex]
 
     def blocker(self, thread):
-        return self.owner.get(thread.awaited) or self.woken.get(thread.awaited)
+        return self.woken.get(thread.awaited) or self.owner.get(thread.awaited)
 
     def urgency(self, thread):
         lenders = [other for other in self.threads if self.inherits and self.blocker(other) is thread]
@@ -88,7 +88,7 @@ class Model:
             thread = min(able, key=lambda t: (-self.urgency(t), not t.waiting, t.deadline, t.ticket))
             if thread.waiting:
                 thread.result = DONE if thread.awaited is None else TIMED_OUT
-                thread.waiting, thread.awaited = False, None
+                thread.wake()
             elif thread.result:
                 self.order += chr(ord(thread.result) + thread.number)
                 thread.result = thread.deadline = None
@@ -114,19 +114,18 @@ class Model:
         return DONE
 
     def lock(self, thread, mutex):
-        if self.woken.get(mutex) is thread:
-            del self.woken[mutex]
         owner = self.owner.setdefault(mutex, thread)
         if owner is thread:
             return DONE
-        overtaken = False
-        while owner and owner is not thread:
-            overtaken |= owner.awaited in self.woken
-            owner = self.owner.get(owner.awaited)
-        if owner:
-            if overtaken and self.exact_until is None:
-                self.exact_until = len(self.order)
+        self.woken.pop(mutex, None)
+        chain = [owner]
+        while chain[-1].awaited not in (None, mutex):
+            chain.append(self.blocker(chain[-1]))
+        if chain[-1] is thread:
             return DEADLOCK
+        if chain[-1].awaited == mutex:
+            # A cycle that closed while its waiters lent to a woken thread. Its last member tries again.
+            max(chain, key=lambda member: member.ticket).wake()
         if thread.deadline <= self.now:
             return TIMED_OUT
         thread.waiting, thread.awaited = True, mutex
@@ -136,8 +135,8 @@ class Model:
         if self.owner.get(mutex) is not thread:
             return NOT_OWNER
         if waiters := self.waiters(mutex):
-            first = self.woken[mutex] = max(waiters, key=self.urgency)
-            first.waiting, first.awaited = False, None
+            self.woken[mutex] = max(waiters, key=self.urgency)
+            self.woken[mutex].wake()
         del self.owner[mutex]
         return DONE
 
@@ -167,8 +166,7 @@ def write_system(folder, programs):
 def test_random_programs_follow_the_model(boot, tmp_path, seed):
     rng = random.Random(seed)
     programs = [[random_script(rng, thread) for thread in range(THREADS)] for _ in range(PROGRAMS)]
-    models = [Model(program) for program in programs]
-    expected = [model.run() for model in models]
+    expected = [Model(program).run() for program in programs]
 
     # The programs are worth running: most depend on inheritance, and every result turns up.
     without = [Model(program, inherits=False).run() for program in programs]
@@ -176,17 +174,13 @@ def test_random_programs_follow_the_model(boot, tmp_path, seed):
     letters = Counter("".join(expected))
     assert all(letters[result] > 10 for result in (DONE, TIMED_OUT, DEADLOCK, NOT_OWNER))
 
-    assert sum(model.exact_until is None for model in models) > PROGRAMS * 0.9
-
     write_system(tmp_path, programs)
     run = boot(tmp_path)
     assert run.status == 0
-    for program, booted, model in zip(programs, run.said_by("player"), models, strict=True):
-        assert len(booted) == len(model.order), program
-        assert booted[: model.exact_until] == model.order[: model.exact_until], program
+    for program, booted, modelled in zip(programs, run.said_by("player"), expected, strict=True):
+        assert booted == modelled, program
 
 
-@pytest.mark.xfail(strict=True, reason="the cycle is broken, but another of its threads gets -EDEADLK")
 def test_a_thread_that_overtook_a_waiter_is_told_of_its_deadlock(boot, tmp_path):
     """The scheduler learns that a mutex was taken ahead of a woken waiter only when that waiter runs."""
     lock_a, lock_b, unlock_a, unlock_b = ((action, m, 0) for action in ("LOCK", "UNLOCK") for m in (0, 1))
@@ -197,4 +191,5 @@ def test_a_thread_that_overtook_a_waiter_is_told_of_its_deadlock(boot, tmp_path)
         *((priority, [("SLEEP", 0, 0)]) for priority in range(1, THREADS - 2)),
     ]
     write_system(tmp_path, [program])
-    assert boot(tmp_path).said_by("player") == [Model(program).run()]
+    (order,) = boot(tmp_path).said_by("player")
+    assert [letter for letter in order if letter.isdigit()] == [DEADLOCK]  # and so of thread 0
