@@ -1,7 +1,7 @@
 BIN := .venv/bin
 C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
 
-.PHONY: setup packages run test lint bench format
+.PHONY: setup packages run test test-uboot lint bench format
 
 setup: packages $(BIN)/patina
 
@@ -20,11 +20,19 @@ run: setup
 test: setup
 	$(BIN)/pytest -n 2
 
+# Not part of `make test`: it fetches and builds U-Boot. docs/boards.md lists what that needs.
+test-uboot: setup build/uboot/u-boot-dtb.bin
+	$(BIN)/pytest tests/boards/uboot.py
+
+build/uboot/u-boot-dtb.bin:
+	tests/boards/build-uboot $(@D)
+
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	clang-format --dry-run --Werror $(C_FILES) </dev/null
+	$(BIN)/python tools/tidy.py $(filter %.c,$(C_FILES))
 
 bench: setup
 	$(BIN)/patina bench --out build/bench

@@ -6,7 +6,8 @@ static int open_device(struct client *client, struct device *device, uint32_t in
 {
     if (device->handle.owner)
         return -EBUSY;
-    device->extent = window_insert(client, (device->bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE, EXTENT_DEVICE);
+    device->extent =
+        window_insert(client, (device->bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE, EXTENT_DEVICE);
     if (!device->extent)
         return -ENOMEM;
     for (uint32_t offset = 0; offset < device->bytes; offset += PATINA_PAGE_SIZE) {

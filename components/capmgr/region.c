@@ -16,8 +16,10 @@ static int reserve_region(struct shared **reserved, uint32_t creator, uint32_t n
     struct shared *region = handle_take(&capmgr_plan.regions, &region_pool, creator);
     if (!region)
         return -ENOMEM;
-    *region = (struct shared){
-        .handle = region->handle, .pages = pages, .name = (uint16_t)name, .is_free = creator == DOMAIN_CAPMGR};
+    *region = (struct shared){.handle = region->handle,
+                              .pages = pages,
+                              .name = (uint16_t)name,
+                              .is_free = creator == DOMAIN_CAPMGR};
     int error = shared_hold(region, creator, HOLD_TO_KEEP);
     if (error) {
         handle_give_back(&region_pool, &region->handle);
@@ -34,7 +36,8 @@ static int create_region(uint32_t creator, uint32_t name, uint32_t pages)
     struct shared *region = NULL;
     bool named = name != CAPMGR_UNNAMED;
     lock(&ledger);
-    int error = named && capmgr_plan.names[name].region ? -EEXIST : reserve_region(&region, creator, name, pages);
+    int error =
+        named && capmgr_plan.names[name].region ? -EEXIST : reserve_region(&region, creator, name, pages);
     unlock(&ledger);
     if (error)
         return error;
@@ -150,7 +153,8 @@ int capmgr_region_map(uint32_t id, struct capmgr_mapping *mapping)
         return error;
 
     mapping->bytes = region->pages * PATINA_PAGE_SIZE;
-    mapping->address = shared_map(region, domain, holding_of(region, domain)->rights & PATINA_WRITE ? ACCESS_WRITE : 0);
+    mapping->address =
+        shared_map(region, domain, holding_of(region, domain)->rights & PATINA_WRITE ? ACCESS_WRITE : 0);
     if (mapping->address)
         return 0;
     shared_release(region, domain, HOLD_TO_MAP);

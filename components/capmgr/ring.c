@@ -12,10 +12,12 @@ static struct shared *ring_at(uint32_t index)
 
 static bool is_client(uint32_t domain)
 {
-    return domain >= DOMAIN_FIRST_APPLICATION && domain < capmgr_plan.neighbours.domain_count && client_at(domain)->slot;
+    return domain >= DOMAIN_FIRST_APPLICATION && domain < capmgr_plan.neighbours.domain_count &&
+           client_at(domain)->slot;
 }
 
-int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t for_chanmgr, uint32_t *address)
+int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t for_chanmgr,
+                       uint32_t *address)
 {
     static bool boot_is_over;
     struct shared *ring = ring_at(index);
@@ -26,7 +28,8 @@ int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t
     boot_is_over |= client != 0;
     int error = ring->holders > 0 || ring->is_free ? -EEXIST : 0;
     if (!error) {
-        *ring = (struct shared){.pages = pages, .is_ring = true, .is_free = !client, .for_chanmgr = for_chanmgr};
+        *ring =
+            (struct shared){.pages = pages, .is_ring = true, .is_free = !client, .for_chanmgr = for_chanmgr};
         error = shared_hold(ring, client, HOLD_TO_KEEP);
     }
     unlock(&ledger);
@@ -48,7 +51,8 @@ int capmgr_ring_open(uint32_t index, uint32_t client, uint32_t *address)
     if (!ring || !is_client(client))
         return -EINVAL;
     lock(&ledger);
-    int error = ring->is_open ? shared_hold(ring, client, ring->for_chanmgr ? HOLD_TO_KEEP : HOLD_TO_MAP) : -EBADF;
+    int error =
+        ring->is_open ? shared_hold(ring, client, ring->for_chanmgr ? HOLD_TO_KEEP : HOLD_TO_MAP) : -EBADF;
     unlock(&ledger);
     if (error || ring->for_chanmgr || (*address = shared_map(ring, client, ACCESS_WRITE)))
         return error;

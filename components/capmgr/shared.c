@@ -34,7 +34,8 @@ int shared_hold(struct shared *shared, uint32_t domain, enum hold purpose)
 static struct extent *extent_of(struct client *client, const struct shared *shared)
 {
     struct extent *extent = client->mapped;
-    while (extent && !((extent->kind == EXTENT_REGION || extent->kind == EXTENT_RING) && extent->shared == shared))
+    while (extent &&
+           !((extent->kind == EXTENT_REGION || extent->kind == EXTENT_RING) && extent->shared == shared))
         extent = extent->next;
     return extent;
 }

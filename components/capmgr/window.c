@@ -16,7 +16,8 @@ void map_frames(const struct client *client, uintptr_t address, struct frames fr
 void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages)
 {
     for (uint32_t page = 0; page < pages; page++)
-        require(system_call4(client->slot, DOMAIN_UNMAP, address + page * PATINA_PAGE_SIZE, 0, 0).status == 0);
+        require(system_call4(client->slot, DOMAIN_UNMAP, address + page * PATINA_PAGE_SIZE, 0, 0).status ==
+                0);
 }
 
 static struct extent *take_extent(struct client *client)
@@ -35,7 +36,8 @@ struct extent *window_insert(struct client *client, uint32_t pages, enum extent_
     struct extent **place = &client->mapped;
     for (; *place && ((*place)->address - address) / PATINA_PAGE_SIZE <= pages; place = &(*place)->next)
         address = (*place)->address + ((*place)->pages + 1) * PATINA_PAGE_SIZE;
-    struct extent *extent = (client->window_end - address) / PATINA_PAGE_SIZE > pages ? take_extent(client) : NULL;
+    struct extent *extent =
+        (client->window_end - address) / PATINA_PAGE_SIZE > pages ? take_extent(client) : NULL;
     if (!extent)
         return NULL;
     *extent = (struct extent){.next = *place, .address = address, .pages = pages, .kind = kind};

@@ -4,7 +4,8 @@
 #include <stubs/rings.h>
 
 #define BOTH_ENDS (PATINA_SEND | PATINA_RECV)
-_Static_assert(PATINA_SEND == 1 << RING_SENDER && PATINA_RECV == 1 << RING_RECEIVER, "rights are bits by role");
+_Static_assert(PATINA_SEND == 1 << RING_SENDER && PATINA_RECV == 1 << RING_RECEIVER,
+               "rights are bits by role");
 
 patina_mutex_t channels_lock;
 static struct handle_pool channel_pool;
@@ -81,8 +82,10 @@ static int build_channel(struct channel *channel, uint32_t message_size, uint32_
 {
     if (ring_stride(message_size) > INT32_MAX || ring_bytes(message_size, depth) > INT32_MAX)
         return -ENOMEM;
-    uint32_t pages = ((uint32_t)ring_bytes(message_size, depth) + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE, address;
-    int error = capmgr_ring_create(channel_index(channel), channel->creator, pages, channel->by_copy, &address);
+    uint32_t pages = ((uint32_t)ring_bytes(message_size, depth) + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE,
+             address;
+    int error =
+        capmgr_ring_create(channel_index(channel), channel->creator, pages, channel->by_copy, &address);
     if (error)
         return error;
 

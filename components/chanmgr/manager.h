@@ -8,7 +8,10 @@
 
 extern patina_mutex_t channels_lock;
 
-static inline uint32_t channel_index(const struct channel *channel) { return channel->handle.id & chanmgr_plan.channels.mask; }
+static inline uint32_t channel_index(const struct channel *channel)
+{
+    return channel->handle.id & chanmgr_plan.channels.mask;
+}
 static inline struct end *end_of(const struct channel *channel, enum ring_role role)
 {
     return handle_at(&chanmgr_plan.ends, channel_index(channel) * 2 + role);

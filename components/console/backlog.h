@@ -21,10 +21,14 @@ struct backlog {
     struct printer *mid_line;
 };
 
-static inline bool backlog_is_empty(const struct backlog *backlog) { return !queue_first(&backlog->printers); }
+static inline bool backlog_is_empty(const struct backlog *backlog)
+{
+    return !queue_first(&backlog->printers);
+}
 
 /* `line` ends with '\n'. False if the printer's buffer has no room for it. */
-static inline bool backlog_add(struct backlog *backlog, struct printer *printer, const char *line, size_t length)
+static inline bool backlog_add(struct backlog *backlog, struct printer *printer, const char *line,
+                               size_t length)
 {
     if (length > PRINTER_BYTES - (printer->written - printer->read))
         return false;

@@ -9,7 +9,7 @@
 #include <uart/cadence.h>
 
 /* The longest name in brackets, or "patina: "; the text; the line's end. */
-#define LINE_ROOM (DOMAIN_NAME_BYTES + 2 + REPORT_BYTES + 2)
+#define LINE_ROOM    (DOMAIN_NAME_BYTES + 2 + REPORT_BYTES + 2)
 #define REPORT_BYTES 160
 /* A fraction of the time that the FIFO lasts at 115200 baud. */
 #define RETRY_DELAY PATINA_MS(2)
@@ -44,7 +44,8 @@ static size_t append(char *line, size_t length, const char *text)
 }
 
 /* `line` has the prefix. */
-static int print_line(struct printer *printer, char *line, size_t length, const char *text, size_t text_length)
+static int print_line(struct printer *printer, char *line, size_t length, const char *text,
+                      size_t text_length)
 {
     length += sanitise(line + length, text, text_length);
     length = append(line, length, "\r\n");

@@ -9,9 +9,9 @@
 /* Controls, the separators of lines and paragraphs, and the marks that turn text around. */
 static inline bool is_harmless(uint32_t character)
 {
-    return character == '\t' || !(character < 0x20 || (character >= 0x7F && character <= 0x9F) ||
-                                  (character >= 0x2028 && character <= 0x202E) ||
-                                  (character >= 0x2066 && character <= 0x2069));
+    return character == '\t' ||
+           !(character < 0x20 || (character >= 0x7F && character <= 0x9F) ||
+             (character >= 0x2028 && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069));
 }
 
 /* The length of the well-formed UTF-8 sequence at `bytes`, or 0. */

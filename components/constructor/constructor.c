@@ -8,11 +8,13 @@
 #include <stubs/control.h>
 
 #define EACH(entry, list)                                                                                    \
-    for (const __typeof__(*(list).entries) *entry = (list).entries; entry < (list).entries + (list).count; entry++)
+    for (const __typeof__(*(list).entries) *entry = (list).entries; entry < (list).entries + (list).count;   \
+         entry++)
 
 static const struct constructor_plan *const plan = &constructor_plan;
 
-static void kernel(uint32_t slot, uint32_t operation, uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_t e)
+static void kernel(uint32_t slot, uint32_t operation, uint32_t a, uint32_t b, uint32_t c, uint32_t d,
+                   uint32_t e)
 {
     require(system_call6(slot, operation, a, b, c, d, e).status == 0);
 }
@@ -63,7 +65,8 @@ static void make_threads(void)
     }
     EACH (visit, plan->visits) {
         for (uint32_t i = 0; i < visit->count; i++)
-            kernel(SLOT_UNTYPED, UNTYPED_FRAME, visit->first + i, visit->domain, visit->stack + i * visit->stride, 0, 0);
+            kernel(SLOT_UNTYPED, UNTYPED_FRAME, visit->first + i, visit->domain,
+                   visit->stack + i * visit->stride, 0, 0);
     }
 }
 
@@ -90,7 +93,8 @@ static __attribute__((used)) _Noreturn void construct(void)
     kernel(plan->scheduler.domain, DOMAIN_SCHEDULES, plan->scheduler.entry, plan->scheduler.stack, 0, 0, 0);
     kernel(plan->fault_handler.domain, DOMAIN_HANDLES, plan->fault_handler.entry, 0, 0, 0, 0);
     EACH (grant, plan->grants)
-        kernel(grant->domain, DOMAIN_GRANT, grant->slot, grant->source, grant->kind, grant->first, grant->second);
+        kernel(grant->domain, DOMAIN_GRANT, grant->slot, grant->source, grant->kind, grant->first,
+               grant->second);
     EACH (interrupt, plan->edge_interrupts)
         kernel(SLOT_INTERRUPTS, INTERRUPT_SET_EDGE, *interrupt, 0, 0, 0, 0);
 

@@ -41,7 +41,8 @@ static void begin_run(struct process *process)
         process_set_state(process, DOMAIN_OPEN);
     }
     /* Until then, the boot thread will start it along with the others. */
-    bool starts_main = process->phase == PHASE_RUNNING && (the_system.has_booted || !plan_of(process)->starts_at_boot);
+    bool starts_main =
+        process->phase == PHASE_RUNNING && (the_system.has_booted || !plan_of(process)->starts_at_boot);
     process->init_is_over = true;
     patina_blockpoint_wake_all(&process->changed);
     unlock(&process_lock);
@@ -112,7 +113,8 @@ static void tell_of_end(const struct process *process, struct numbers slots, boo
 static bool pause_and_restart(struct process *process)
 {
     uint64_t deadline = clock_now() + plan_of(process)->restart_delay;
-    while (READ_ONCE(process->restarts_next) && sched_keeper_wait(domain_of(process), deadline, &(int){0}) >= 0) {
+    while (READ_ONCE(process->restarts_next) &&
+           sched_keeper_wait(domain_of(process), deadline, &(int){0}) >= 0) {
     }
     lock(&process_lock);
     bool restarts = process->restarts_next;

@@ -8,8 +8,14 @@
 
 extern patina_mutex_t process_lock;
 
-static inline struct process *process_at(uint32_t domain) { return handle_at(&procmgr_plan.processes, domain); }
-static inline uint32_t domain_of(const struct process *process) { return (uint32_t)(process - process_at(0)); }
+static inline struct process *process_at(uint32_t domain)
+{
+    return handle_at(&procmgr_plan.processes, domain);
+}
+static inline uint32_t domain_of(const struct process *process)
+{
+    return (uint32_t)(process - process_at(0));
+}
 static inline const struct process_plan *plan_of(const struct process *process)
 {
     return &procmgr_plan.plans[domain_of(process)];

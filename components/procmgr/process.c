@@ -57,7 +57,10 @@ void process_exit(struct process *process, int status)
         system_finish();
 }
 
-enum ending process_fault(struct process *process) { return end_and_stop(process, PATINA_STATUS_FAULTED, true); }
+enum ending process_fault(struct process *process)
+{
+    return end_and_stop(process, PATINA_STATUS_FAULTED, true);
+}
 
 /* A started process never ends the system, unless it faults. */
 void process_kill(struct process *process)
@@ -125,7 +128,10 @@ int procmgr_exit(int status)
     return 0;
 }
 
-static struct process *own_child(uint32_t id) { return handle_find(&procmgr_plan.processes, id, caller_domain()); }
+static struct process *own_child(uint32_t id)
+{
+    return handle_find(&procmgr_plan.processes, id, caller_domain());
+}
 
 int procmgr_kill(uint32_t id)
 {

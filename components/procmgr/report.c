@@ -4,16 +4,19 @@
 #include <text/text.h>
 
 /* Of each stack. Calls that lie deeper are left out of the backtrace. */
-#define BYTES_SEARCHED 4096
+#define BYTES_SEARCHED     4096
 #define REGISTERS_PER_LINE 6
-#define WORDS_PER_LINE 5
+#define WORDS_PER_LINE     5
 
 static struct results ask_kernel(enum fault_operation operation, uint32_t depth, uint32_t argument)
 {
     return system_call4(SLOT_FAULT, operation, depth, argument, 0);
 }
 
-uint32_t fault_register(uint32_t depth, uint32_t which) { return ask_kernel(FAULT_REGISTER, depth, which).word[0]; }
+uint32_t fault_register(uint32_t depth, uint32_t which)
+{
+    return ask_kernel(FAULT_REGISTER, depth, which).word[0];
+}
 
 static void capture_frame(struct report_frame *frame, uint32_t depth)
 {
@@ -22,7 +25,8 @@ static void capture_frame(struct report_frame *frame, uint32_t depth)
     frame->pc = fault_register(depth, REGISTER_PC);
     frame->lr = fault_register(depth, REGISTER_LR);
     frame->word_count = 0;
-    for (uint32_t offset = 0; offset < BYTES_SEARCHED && sp + offset < top && frame->word_count < REPORT_CODE_WORDS;) {
+    for (uint32_t offset = 0;
+         offset < BYTES_SEARCHED && sp + offset < top && frame->word_count < REPORT_CODE_WORDS;) {
         struct results found = ask_kernel(FAULT_FIND_CODE, depth, sp + offset);
         if (found.status < 0) {
             uint32_t step = FAULT_SCAN_WORDS * sizeof(uint32_t);
@@ -41,7 +45,8 @@ static void capture_frame(struct report_frame *frame, uint32_t depth)
 static bool is_stack_guard(uint32_t address)
 {
     uint32_t page = fault_register(0, REGISTER_STACK_TOP) & -PATINA_PAGE_SIZE;
-    while (page > address && ask_kernel(FAULT_FIND_CODE, 0, page + PATINA_PAGE_SIZE - sizeof page).status != -EFAULT)
+    while (page > address &&
+           ask_kernel(FAULT_FIND_CODE, 0, page + PATINA_PAGE_SIZE - sizeof page).status != -EFAULT)
         page -= PATINA_PAGE_SIZE;
     return page == (address & -PATINA_PAGE_SIZE);
 }
@@ -52,7 +57,8 @@ void report_capture(struct report *report, enum fault_cause cause, uint32_t addr
     report->cause = cause;
     report->address = address;
     report->thread = own_thread_id();
-    report->overflowed = (cause == FAULT_READ_UNMAPPED || cause == FAULT_WRITE_UNMAPPED) && is_stack_guard(address);
+    report->overflowed =
+        (cause == FAULT_READ_UNMAPPED || cause == FAULT_WRITE_UNMAPPED) && is_stack_guard(address);
     for (uint32_t which = 0; which <= REGISTER_STATUS; which++)
         report->registers[which] = fault_register(0, which);
 

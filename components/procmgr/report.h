@@ -7,7 +7,7 @@
 #include <patina.h>
 #include <stdbool.h>
 
-#define REPORT_FRAMES 4
+#define REPORT_FRAMES     4
 #define REPORT_CODE_WORDS 20
 
 /* One component's part of the thread's history. The host works out the calls from it. */

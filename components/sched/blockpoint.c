@@ -2,7 +2,7 @@
 #include "scheduler.h"
 
 /* A cycle through more owners than this is not noticed. Its threads wait for good, and harm no other. */
-#define CHAIN_LIMIT 16
+#define CHAIN_LIMIT      16
 #define NUDGES_AT_A_TIME 8
 
 static const struct handle_table *const locks = &sched_plan.blockpoints[KIND_LOCK];
@@ -70,7 +70,8 @@ ALWAYS_INLINE int reason_not_to_wait(struct blockpoint *blockpoint, struct threa
     return UNLIKELY(self->evicted_from) && !(flags & SCHED_WAITS_FOR_MUTEX) ? -ECANCELED : 0;
 }
 
-int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, uint64_t deadline, uint32_t *news)
+int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, uint64_t deadline,
+                uint32_t *news)
 {
     struct thread *self = scheduler.current, *owner = NULL;
     struct blockpoint *blockpoint = blockpoint_find(id, caller_domain());

@@ -27,8 +27,8 @@ static void file_refill(struct budget *budget)
         alarm_unfile(&budget->refill);
     budget->refill.refills = true;
     if (queue_first(&budget->throttled))
-        alarm_file(&budget->refill, budget->left > 0 ? scheduler.now : budget->period_end, ++scheduler.tickets,
-                   budget->throttled.top);
+        alarm_file(&budget->refill, budget->left > 0 ? scheduler.now : budget->period_end,
+                   ++scheduler.tickets, budget->throttled.top);
 }
 
 static void throttle(struct thread *thread)

@@ -6,7 +6,7 @@
 
 /* A power of two above the last kind that has blockpoints. */
 #define BLOCKPOINT_KINDS 8
-#define INTERRUPT_LIMIT 96
+#define INTERRUPT_LIMIT  96
 
 struct thread_plan {
     uint8_t home, acts_for;
@@ -29,7 +29,7 @@ struct sched_plan {
     struct heap_node **timeout_nodes, **ready_nodes;
     uint32_t heap_room;
 
-    const uint16_t *device_interrupts;            /* by a device's index; 0 for none */
+    const uint16_t *device_interrupts; /* by a device's index; 0 for none */
     uint8_t interrupt_devices[INTERRUPT_LIMIT];
     uint32_t console_device;
 };

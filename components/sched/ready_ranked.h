@@ -76,7 +76,10 @@ static inline void ready_release_at(struct thread *thread, uint64_t time)
 
 static inline void ready_release_now(struct thread *thread) { ready_release_at(thread, read_clock()); }
 
-static inline bool ready_ranks_before(const struct thread *a, const struct thread *b) { return a->rank < b->rank; }
+static inline bool ready_ranks_before(const struct thread *a, const struct thread *b)
+{
+    return a->rank < b->rank;
+}
 
 static inline bool ready_rank_is_current(const struct thread *thread)
 {

@@ -19,7 +19,7 @@ int sched_thread_status(uint32_t thread, PATINA_OUT int *status);
 int sched_thread_free(uint32_t thread);
 
 /* Flags of sched_block(). */
-#define SCHED_WAITS_AGAIN 1u     /* in one operation, so it keeps its place among the waiters */
+#define SCHED_WAITS_AGAIN     1u /* in one operation, so it keeps its place among the waiters */
 #define SCHED_WAITS_FOR_MUTEX 2u /* is not cancelled, and its end is no release */
 /* `news` is the blockpoint's epoch, which is even, and this bit. */
 #define SCHED_MORE_WAITERS 1u

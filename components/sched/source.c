@@ -3,7 +3,7 @@
 #include <sched/sources.h>
 
 static const uint8_t manager_of_kind[BLOCKPOINT_KINDS] = {
-    [KIND_SIGNAL] = DOMAIN_EVTMGR,  [KIND_ENDPOINT] = DOMAIN_CHANMGR, [KIND_PROCESS] = DOMAIN_PROCMGR,
+    [KIND_SIGNAL] = DOMAIN_EVTMGR, [KIND_ENDPOINT] = DOMAIN_CHANMGR, [KIND_PROCESS] = DOMAIN_PROCMGR,
     [KIND_DEVICE] = DOMAIN_CAPMGR, [KIND_HANDLER] = DOMAIN_EVTMGR,
 };
 
@@ -81,7 +81,8 @@ int sched_fire(uint32_t id)
 {
     struct blockpoint *source = find_of_kind(id, KIND_SIGNAL, caller_domain());
     if (UNLIKELY(!source)) {
-        source = handle_kind(id) == KIND_PROCESS ? find_managed(id) : find_of_kind(id, KIND_ENDPOINT, caller_domain());
+        source = handle_kind(id) == KIND_PROCESS ? find_managed(id)
+                                                 : find_of_kind(id, KIND_ENDPOINT, caller_domain());
         if (!source)
             return -EBADF;
         source->source.stays_ready = handle_kind(id) == KIND_PROCESS;
@@ -110,7 +111,8 @@ static void set_mask(const struct blockpoint *device, enum interrupt_operation o
 /* The kernel has masked it. */
 void device_interrupt(uint32_t interrupt)
 {
-    struct blockpoint *device = handle_at(&sched_plan.blockpoints[KIND_DEVICE], sched_plan.interrupt_devices[interrupt]);
+    struct blockpoint *device =
+        handle_at(&sched_plan.blockpoints[KIND_DEVICE], sched_plan.interrupt_devices[interrupt]);
     struct link *waiter = queue_first(&device->waiters);
     if (UNLIKELY(!device->handle.owner))
         return;
@@ -148,7 +150,8 @@ void source_bind(uint32_t id, uint32_t holder)
     blockpoint->handle = (struct handle){.id = id, .owner = holder};
     blockpoint->source = (__typeof__(blockpoint->source)){0};
     if (handle_kind(id) == KIND_DEVICE)
-        blockpoint->source.interrupt = sched_plan.device_interrupts[id & sched_plan.blockpoints[KIND_DEVICE].mask];
+        blockpoint->source.interrupt =
+            sched_plan.device_interrupts[id & sched_plan.blockpoints[KIND_DEVICE].mask];
 }
 
 int sched_bind(uint32_t id, uint32_t holder)

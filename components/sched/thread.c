@@ -4,8 +4,14 @@
 /* A shorter slice would be spent on switching. */
 #define SLICE_MIN PATINA_US(5)
 
-ALWAYS_INLINE struct thread *own_thread(uint32_t id) { return handle_find(&sched_plan.threads, id, caller_domain()); }
-static struct component *component_of(const struct thread *thread) { return &sched_plan.components[thread->handle.owner]; }
+ALWAYS_INLINE struct thread *own_thread(uint32_t id)
+{
+    return handle_find(&sched_plan.threads, id, caller_domain());
+}
+static struct component *component_of(const struct thread *thread)
+{
+    return &sched_plan.components[thread->handle.owner];
+}
 
 static int check_priority(uint32_t priority)
 {

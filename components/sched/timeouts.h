@@ -25,7 +25,10 @@ struct timeouts {
 };
 
 ALWAYS_INLINE uint64_t level_bit(uint32_t level) { return (uint64_t)1 << level; }
-ALWAYS_INLINE uint32_t highest_of(uint64_t levels) { return highest_level((uint32_t)levels, (uint32_t)(levels >> 32)); }
+ALWAYS_INLINE uint32_t highest_of(uint64_t levels)
+{
+    return highest_level((uint32_t)levels, (uint32_t)(levels >> 32));
+}
 ALWAYS_INLINE bool timeout_is_filed(const struct timeout *timeout) { return timeout->node.position != 0; }
 
 ALWAYS_INLINE void timeouts_first_changed(struct timeouts *all, uint32_t level)

@@ -24,7 +24,8 @@ static OUT_OF_LINE void follow_deadline(struct thread *thread)
 {
     struct alarm *alarm = &thread->alarm;
     bool filed = timeout_is_filed(&alarm->timeout), wanted = thread->deadline != TIME_NEVER;
-    if (filed == wanted || scheduler.timeouts.heaps[filed ? alarm->timeout.level : thread->priority].size > SMALL_HEAP)
+    if (filed == wanted ||
+        scheduler.timeouts.heaps[filed ? alarm->timeout.level : thread->priority].size > SMALL_HEAP)
         mark_stale(thread);
     else if (filed)
         alarm_unfile(alarm);

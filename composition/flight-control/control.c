@@ -25,6 +25,7 @@ int main(void)
         missed += response > PERIOD;
         worst = response > worst ? response : worst;
     }
-    patina_io_print("%d cycles at 1 kHz, %u deadlines missed, worst response %llu ns\n", CYCLES, missed, worst);
+    patina_io_print("%d cycles at 1 kHz, %u deadlines missed, worst response %llu ns\n", CYCLES, missed,
+                    worst);
     return missed > 0;
 }

@@ -24,8 +24,8 @@ enum handle_kind {
     KIND_COMPONENT,
 };
 
-#define HANDLE_KIND_SHIFT 27
-#define HANDLE_KIND_COUNT 32
+#define HANDLE_KIND_SHIFT  27
+#define HANDLE_KIND_COUNT  32
 #define HANDLE_SERIAL_MASK ((1u << HANDLE_KIND_SHIFT) - 1)
 
 /* The first member of a table's entries. */
@@ -40,7 +40,10 @@ struct handle_table {
     uint32_t stride, mask, kind;
 };
 
-#define HANDLE_TABLE(array, kind) {(array), sizeof *(array), sizeof(array) / sizeof *(array) - 1, (kind)}
+#define HANDLE_TABLE(array, kind)                                                                            \
+    {                                                                                                        \
+        (array), sizeof *(array), sizeof(array) / sizeof *(array)-1, (kind)                                  \
+    }
 
 /* One client's part of a table. */
 struct handle_pool {

@@ -10,7 +10,8 @@ int patina_channel_create(patina_channel_t *channel, const char *name, size_t me
     if (error)
         return error;
     CALL_HOOK(reclaim_stacks);
-    return store_id(&channel->id, chanmgr_create(found ? found->index : CHANMGR_UNNAMED, message_size, depth));
+    return store_id(&channel->id,
+                    chanmgr_create(found ? found->index : CHANMGR_UNNAMED, message_size, depth));
 }
 
 int patina_channel_destroy(patina_channel_t channel) { return chanmgr_destroy(channel.id); }
@@ -20,7 +21,10 @@ int patina_channel_share(patina_channel_t channel, patina_component_t with, unsi
     return chanmgr_share(channel.id, with.id, ends);
 }
 
-static enum ring_role role_of(const struct endpoint *end) { return end->id_as[RING_SENDER] ? RING_SENDER : RING_RECEIVER; }
+static enum ring_role role_of(const struct endpoint *end)
+{
+    return end->id_as[RING_SENDER] ? RING_SENDER : RING_RECEIVER;
+}
 
 /* The entry of an open end with this id. With 0, a free entry. */
 static struct endpoint *endpoint_with(uint32_t id)

@@ -19,7 +19,10 @@ patina_component_t patina_component_self(void)
     return (patina_component_t){component_id(patina_runtime_plan.domain)};
 }
 
-patina_component_t patina_component_caller(void) { return (patina_component_t){component_id(caller_domain())}; }
+patina_component_t patina_component_caller(void)
+{
+    return (patina_component_t){component_id(caller_domain())};
+}
 
 /* An id gives no power, so this check is a courtesy. The managers make their own. */
 int patina_component_find(patina_component_t *component, const char *name)

@@ -48,7 +48,10 @@ int patina_event_poll(patina_event_t handler, patina_notice_t *notice)
     return error == -ETIMEDOUT ? -EAGAIN : error;
 }
 
-int patina_signal_create(patina_signal_t *signal) { return store_id(&signal->source.id, evtmgr_signal_create()); }
+int patina_signal_create(patina_signal_t *signal)
+{
+    return store_id(&signal->source.id, evtmgr_signal_create());
+}
 int patina_signal_destroy(patina_signal_t signal) { return evtmgr_signal_destroy(signal.source.id); }
 
 int patina_signal_trigger(patina_signal_t signal)

@@ -106,8 +106,8 @@ int patina_channel_recv(patina_endpoint_t *handle, void *buffer, size_t capacity
     return end ? try_receive(end, buffer, capacity) : -EBADF;
 }
 
-ALWAYS_INLINE int transfer_until(const patina_endpoint_t *handle, enum ring_role role, void *bytes, size_t size,
-                                 patina_time_t deadline)
+ALWAYS_INLINE int transfer_until(const patina_endpoint_t *handle, enum ring_role role, void *bytes,
+                                 size_t size, patina_time_t deadline)
 {
     struct endpoint *end = endpoint_find(handle, role);
     if (!end)
@@ -129,7 +129,8 @@ int patina_channel_send_until(patina_endpoint_t *handle, const void *message, si
     return transfer_until(handle, RING_SENDER, (void *)message, length, deadline);
 }
 
-int patina_channel_recv_until(patina_endpoint_t *handle, void *buffer, size_t capacity, patina_time_t deadline)
+int patina_channel_recv_until(patina_endpoint_t *handle, void *buffer, size_t capacity,
+                              patina_time_t deadline)
 {
     return transfer_until(handle, RING_RECEIVER, buffer, capacity, deadline);
 }

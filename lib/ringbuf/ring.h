@@ -71,8 +71,12 @@ ALWAYS_INLINE int ring_count(const struct ring_end *end, enum ring_role role)
 static inline void ring_attach(struct ring_end *end, struct ring *ring, enum ring_role role,
                                uint32_t message_size, uint32_t depth)
 {
-    *end = (struct ring_end){&ring->sides[role], &ring->sides[!role], ring->slots,
-                             depth,              message_size,        (uint32_t)ring_stride(message_size),
+    *end = (struct ring_end){&ring->sides[role],
+                             &ring->sides[!role],
+                             ring->slots,
+                             depth,
+                             message_size,
+                             (uint32_t)ring_stride(message_size),
                              READ_ONCE(ring->sides[role].position)};
     if (end->position >= 2 * depth || ring_count(end, role) < 0) {
         uint32_t peer = READ_ONCE(end->peer->position);

@@ -3,10 +3,10 @@
 
 #include <stddef.h>
 
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define OUT_OF_LINE __attribute__((noinline))
+#define LIKELY(condition)                   __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition)                 __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE                       static inline __attribute__((always_inline))
+#define OUT_OF_LINE                         __attribute__((noinline))
 #define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* One core runs all threads, so only the compiler can reorder what they see of each other's memory.
@@ -14,7 +14,7 @@
 static inline void thread_fence(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 
 /* For a word that another thread, or another component, can change at any time. */
-#define READ_ONCE(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
+#define READ_ONCE(word)         __atomic_load_n(&(word), __ATOMIC_RELAXED)
 #define WRITE_ONCE(word, value) __atomic_store_n(&(word), (value), __ATOMIC_RELAXED)
 #define REPLACE(word, expected, desired)                                                                     \
     __atomic_compare_exchange_n(&(word), &(__typeof__(word)){expected}, (desired), 0, __ATOMIC_RELAXED,      \

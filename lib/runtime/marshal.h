@@ -11,7 +11,7 @@
 
 /* Scalars, lengths and padding do not count against the call size; a slot has this room for them. */
 #define SLOT_EXTRA_BYTES 512
-#define SLOT_BYTES (PATINA_CALL_SIZE + SLOT_EXTRA_BYTES)
+#define SLOT_BYTES       (PATINA_CALL_SIZE + SLOT_EXTRA_BYTES)
 
 enum { COPY_IN = 1, COPY_OUT = 2 };
 
@@ -28,8 +28,8 @@ ALWAYS_INLINE void marshal_rewind(struct marshal *call) { call->next = call->slo
 ALWAYS_INLINE struct marshal marshal_begin(const struct slot_area *area, uint32_t index, void *copies)
 {
     uint8_t *slot = (uint8_t *)(area->start + index * SLOT_BYTES);
-    return (struct marshal){slot,   slot,  PATINA_CALL_SIZE,                  PATINA_CALL_SIZE,
-                            copies, index, index < area->count ? 0 : -EINVAL};
+    return (struct marshal){
+        slot, slot, PATINA_CALL_SIZE, PATINA_CALL_SIZE, copies, index, index < area->count ? 0 : -EINVAL};
 }
 
 ALWAYS_INLINE void marshal_put(struct marshal *call, const void *from, size_t bytes)

@@ -52,7 +52,11 @@ def test_a_changed_header_is_noticed_and_a_failed_build_leaves_no_image(tmp_path
 @pytest.mark.parametrize(
     ("keys", "source", "expected"),
     [
-        ('provides = ["api.h"]', "int other;", "api.h:1: 'app' provides serve, but none of its sources defines it"),
+        (
+            'provides = ["api.h"]',
+            "int other;",
+            "api.h:1: 'app' provides serve, but none of its sources defines it",
+        ),
         ("", "int nowhere(void);\nint main(void) { return nowhere(); }", "undefined reference to `nowhere'"),
         ("", "volatile char all[1023 << 20];\nint main(void) { return all[1]; }", "system.toml:1: "),
     ],
@@ -69,7 +73,9 @@ def test_a_hundred_components_call_down_one_chain(tmp_path):
         script += f'[component.c{index}]\nsources = ["c{index}.c"]\nprovides = ["c{index}.h"]\n'
         script += f'uses = ["c{index - 1}"]\n' * (index > 0)
         below = f"f{index - 1}()" if index else "0"
-        source = f"int f{index - 1}(void);\n" * (index > 0) + f"int f{index}(void) {{ return {below} + 1; }}\n"
+        source = (
+            f"int f{index - 1}(void);\n" * (index > 0) + f"int f{index}(void) {{ return {below} + 1; }}\n"
+        )
         source += "int main(void) { return f99(); }\n" * (index == 99)
         project(tmp_path, **{f"c{index}_c": source, f"c{index}_h": f"int f{index}(void);\n"})
     ran = patina("run", project(tmp_path, system_toml=script), "--timeout", 120)

@@ -26,7 +26,7 @@ from patina_rtos.model import Component, System
 Provided = Mapping[str, tuple[Function, ...]]
 
 #: The runtime's plan does not exist yet when an application is first linked.
-_PLAN_SYMBOLS = "plan names slot_of_thread slots_to slots_from blockpoints threads endpoints".split()
+_PLAN_SYMBOLS = ["plan", "names", "slot_of_thread", "slots_to", "slots_from", "blockpoints", "threads", "endpoints"]
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,9 @@ def _compile_sources(stage: Stage, system: System, component: Component, folder:
 def _compile_stubs(stage: Stage, system: System, server: Component, source: Path, stubs: list[str]) -> Path:
     """A header is always read as its server reads it."""
     write_if_changed(source, "#include <runtime/marshal.h>\n" + "".join(stubs))
-    headers: list[Argument] = [argument for header in server.provides for argument in ("-include", str(header))]
+    headers: list[Argument] = [
+        argument for header in server.provides for argument in ("-include", str(header))
+    ]
     flags = [*internal_flags(system.board), "-w", "-fstack-clash-protection", *_settings(server), *headers]
     return stage.compile(source.with_suffix(".o"), source, [*compiler(system.board), *flags])
 
@@ -116,7 +118,9 @@ def _explain(system: System, provided: Provided, output: str, folder: Path) -> I
                     message = f"{quote(server)} provides {function.name}, but none of its sources defines it"
                     yield Diagnostic(function.where, message)
                 else:
-                    message = f"{quote(component.name)} calls {function.name}, which its `uses` does not allow"
+                    message = (
+                        f"{quote(component.name)} calls {function.name}, which its `uses` does not allow"
+                    )
                     where = system.where("component", component.name, "uses")
                     yield Diagnostic(where, message, f'add "{server}.{function.name}" to it')
 
@@ -134,8 +138,14 @@ def build_applications(
         allowed = [(f, s) for s in component.servers for f in provided[s] if component.may_call(s, f.name)]
         imports = [Import(f, s, prebuilt.first_free_slot + index) for index, (f, s) in enumerate(allowed)]
         for server in component.servers:
-            stubs = [client_stub(i.function, i.slot, numbers[server], inline=False) for i in imports if i.server == server]
-            objects.append(_compile_stubs(stage, system, system.components[server], own / f"calls-{server}.c", stubs))
+            stubs = [
+                client_stub(i.function, i.slot, numbers[server], inline=False)
+                for i in imports
+                if i.server == server
+            ]
+            objects.append(
+                _compile_stubs(stage, system, system.components[server], own / f"calls-{server}.c", stubs)
+            )
         if provided[name]:
             stubs = [server_stub(f, Server.APPLICATION, system.board.call_size) for f in provided[name]]
             objects.append(_compile_stubs(stage, system, component, own / "serves.c", stubs))
@@ -151,4 +161,7 @@ def build_applications(
     except BuildFailed as failure:
         raise_if_any(_explain(system, provided, failure.output, folder))
         raise
-    return {name: Application(*fields, read_linked(folder / name / "probe.elf")) for name, fields in pending.items()}
+    return {
+        name: Application(*fields, read_linked(folder / name / "probe.elf"))
+        for name, fields in pending.items()
+    }

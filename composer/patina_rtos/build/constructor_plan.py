@@ -64,15 +64,24 @@ class Placement:
             Mapped("constructor", image_view, READ, "IMAGE"),
             Mapped("constructor", writable, WRITE),
         ]
-        self.data[layout.graph.numbers[name]] = [data.address, image_view.address, len(data.contents), writable.pages * PAGE]
+        self.data[layout.graph.numbers[name]] = [
+            data.address,
+            image_view.address,
+            len(data.contents),
+            writable.pages * PAGE,
+        ]
 
     def _place_shared(self) -> None:
         layout, graph = self.layout, self.layout.graph
         self.mappings += [Mapped(name, area, WRITE) for pair, area in layout.slots.items() for name in pair]
         uart = graph.system.devices[graph.system.board.console]
-        self.mappings.append(Mapped("console", Area(console_address(layout), uart.address, 1), WRITE, "DEVICES"))
+        self.mappings.append(
+            Mapped("console", Area(console_address(layout), uart.address, 1), WRITE, "DEVICES")
+        )
         if layout.pool_pages:
-            self.mappings.append(Mapped("capmgr", Area(layout.alias, layout.pool_physical, layout.pool_pages), WRITE))
+            self.mappings.append(
+                Mapped("capmgr", Area(layout.alias, layout.pool_physical, layout.pool_pages), WRITE)
+            )
         drivers = dict(graph.devices)
         for index, (device, area) in enumerate(layout.dma.items()):
             access = WRITE | ABI["ACCESS_UNCACHED"]
@@ -82,12 +91,19 @@ class Placement:
     def untyped_bytes(self) -> int:
         """An upper bound on what the kernel's objects take, with what their alignment wastes."""
         graph = self.layout.graph
-        spans = [(m.domain, m.area.address, m.area.address + m.area.count * m.area.stride) for m in self.mappings]
+        spans = [
+            (m.domain, m.area.address, m.area.address + m.area.count * m.area.stride) for m in self.mappings
+        ]
         spans += [(name, window.heap, window.end) for name, window in self.layout.windows.items()]
-        tables = {(name, at) for name, start, end in spans for at in range(start // SECTION, end // SECTION + 1)}
+        tables = {
+            (name, at) for name, start, end in spans for at in range(start // SECTION, end // SECTION + 1)
+        }
         frames = [name for t in graph.threads for name in (t.home, *t.visits) for _ in t.indexes]
         return (
-            sum(2 * ABI["SPACE_ROOT_BYTES"] + ABI["DOMAIN_BYTES"] + n * ABI["CAPABILITY_BYTES"] for n in self.slot_counts.values())
+            sum(
+                2 * ABI["SPACE_ROOT_BYTES"] + ABI["DOMAIN_BYTES"] + n * ABI["CAPABILITY_BYTES"]
+                for n in self.slot_counts.values()
+            )
             + len(tables) * ABI["SPACE_TABLE_BYTES"]
             + graph.thread_count * round_up(ABI["THREAD_BYTES"] + 4 * graph.domain_count, 8)
             + sum(ABI["FRAME_BYTES"] + ABI["FPU_BYTES"] * (name in graph.applications) for name in frames)
@@ -101,7 +117,11 @@ class Placement:
             "slot": domain_slot(graph, name),
             "number": graph.numbers[name],
             "slot_count": self.slot_counts[name],
-            "flags": "DOMAIN_HAS_FPU" if name not in PARTS else "DOMAIN_IS_VITAL" if PARTS[name].is_vital else 0,
+            "flags": "DOMAIN_HAS_FPU"
+            if name not in PARTS
+            else "DOMAIN_IS_VITAL"
+            if PARTS[name].is_vital
+            else 0,
             "thread_entry": self.linked[name].symbols.get(THREAD_ENTRY, 0),
             "window_start": window.heap if window else 0,
             "window_end": window.end if window else 0,
@@ -114,7 +134,9 @@ class Placement:
             used = 0
             for threads in graph.visitors(name):
                 first = thread_slot(graph, threads.first)
-                visits.append([first, threads.count, domain_slot(graph, name), stacks.stack(used), stacks.stride])
+                visits.append(
+                    [first, threads.count, domain_slot(graph, name), stacks.stack(used), stacks.stride]
+                )
                 used += threads.count
         return visits
 
@@ -130,17 +152,23 @@ class Placement:
             if (a := m.area).count
         ]
         threads: list[Value] = [[thread_slot(graph, t.first), t.count, slot(t.home)] for t in graph.threads]
-        grants: list[Value] = [[slot(g.holder), g.slot, g.source, f"GRANT_{g.kind}", g.first, g.second] for g in self.grants]
+        grants: list[Value] = [
+            [slot(g.holder), g.slot, g.source, f"GRANT_{g.kind}", g.first, g.second] for g in self.grants
+        ]
         data = [self.data.get(index, [0, 0, 0, 0]) for index in range(max(self.data) + 1)]
         devices = [graph.system.devices[device] for device, _ in graph.devices]
         plan: dict[str, Value] = {
-            "domains": file.listing("struct domain_plan", [self._domain(name) for name in list(graph.numbers)[1:]]),
+            "domains": file.listing(
+                "struct domain_plan", [self._domain(name) for name in list(graph.numbers)[1:]]
+            ),
             "mappings": file.listing("struct mapping_plan", mappings),
             "threads": file.listing("struct thread_plan", threads),
             "visits": file.listing("struct visit_plan", self._visits()),
             "grants": file.listing("struct grant_plan", grants),
             "data": file.listing("struct data_plan", data),
-            "edge_interrupts": file.listing("uint32_t", [d.irq for d in devices if d.irq and d.trigger == "edge"]),
+            "edge_interrupts": file.listing(
+                "uint32_t", [d.irq for d in devices if d.irq and d.trigger == "edge"]
+            ),
             "scheduler": [
                 slot("sched"),
                 self.linked["sched"].symbols["sched_interrupt_entry"],

@@ -29,7 +29,11 @@ class Grant:
 
 def domain_slot(graph: Graph, name: str) -> int:
     """Where the constructor has it."""
-    return ABI["SLOT_OWN_DOMAIN"] if name == "constructor" else graph.prebuilt.first_free_slot + graph.numbers[name]
+    return (
+        ABI["SLOT_OWN_DOMAIN"]
+        if name == "constructor"
+        else graph.prebuilt.first_free_slot + graph.numbers[name]
+    )
 
 
 def thread_slot(graph: Graph, index: int) -> int:
@@ -64,12 +68,16 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
             slot = procmgr_slot(graph, name, manager_plans.STOP)
             yield Grant("procmgr", slot, domain_slot(graph, name), "RIGHTS", ABI["RIGHT_STOP"])
         if name in graph.applications or name in graph.boot.visits:
-            yield invocation("procmgr", procmgr_slot(graph, name, manager_plans.INIT), name, parts.INIT, "PAST_GATE")
+            yield invocation(
+                "procmgr", procmgr_slot(graph, name, manager_plans.INIT), name, parts.INIT, "PAST_GATE"
+            )
         if told_of_clients(graph, name):
             slot = procmgr_slot(graph, name, manager_plans.CLIENT_ENDED)
             yield invocation("procmgr", slot, name, parts.CLIENT_ENDED, "INVOKE")
         if name in layout.windows:
-            yield Grant("capmgr", capmgr_slot(graph, name), domain_slot(graph, name), "RIGHTS", ABI["RIGHT_WINDOW"])
+            yield Grant(
+                "capmgr", capmgr_slot(graph, name), domain_slot(graph, name), "RIGHTS", ABI["RIGHT_WINDOW"]
+            )
 
     for index in range(graph.thread_count):
         slot = graph.prebuilt.first_free_slot + 2 * index
@@ -77,6 +85,8 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
         yield Grant("sched", slot + 1, thread_slot(graph, index), "COPY")
     if "capmgr" in graph.numbers:
         pool = layout.pool_physical
-        yield Grant("capmgr", ABI["SLOT_RAM"], ABI["SLOT_RAM"], "RANGE", pool, pool + layout.pool_pages * PAGE)
+        yield Grant(
+            "capmgr", ABI["SLOT_RAM"], ABI["SLOT_RAM"], "RANGE", pool, pool + layout.pool_pages * PAGE
+        )
         if len(graph.devices) > 1:
             yield Grant("capmgr", ABI["SLOT_DEVICES"], ABI["SLOT_DEVICES"], "COPY")

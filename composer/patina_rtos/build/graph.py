@@ -48,7 +48,9 @@ class Graph:
             managers = {"procmgr", *self.managers_of(name)} - {"sched"}
             managers |= {further for manager in managers for further in PARTS[manager].visits}
             servers = application.component.servers
-            self.reach[name] = frozenset(managers & self.numbers.keys()).union(servers, *(self.reach[s] for s in servers))
+            self.reach[name] = frozenset(managers & self.numbers.keys()).union(
+                servers, *(self.reach[s] for s in servers)
+            )
 
         self.threads = []
         self.boot = self._add(1, "procmgr", "procmgr", self._managers_with_init(), MAX_PRIORITY)
@@ -68,9 +70,13 @@ class Graph:
             self.own_threads[name] = self._add(count, name, name, self.reach[name])
 
     def _managers_with_init(self) -> frozenset[str]:
-        return frozenset(name for name in self.parts if PARTS[name].keeps_state_for_clients or name == "console")
+        return frozenset(
+            name for name in self.parts if PARTS[name].keeps_state_for_clients or name == "console"
+        )
 
-    def _add(self, count: int, home: str, acts_for: str, visits: frozenset[str], priority: int = 0) -> Threads:
+    def _add(
+        self, count: int, home: str, acts_for: str, visits: frozenset[str], priority: int = 0
+    ) -> Threads:
         self.threads.append(Threads(self.thread_count, count, home, acts_for, visits, priority))
         return self.threads[-1]
 
@@ -106,14 +112,21 @@ class Graph:
         return [threads for threads in self.threads if threads.count and name in threads.visits]
 
     def threads_in(self, name: str) -> list[int]:
-        return [i for threads in self.threads if name == threads.home or name in threads.visits for i in threads.indexes]
+        return [
+            i
+            for threads in self.threads
+            if name == threads.home or name in threads.visits
+            for i in threads.indexes
+        ]
 
     @cached_property
     def neighbours(self) -> set[tuple[str, str]]:
         """Pairs that the script links, both ways round, and each application with itself."""
         system = self.system
         groups = [(channel.sender, channel.receiver) for channel in system.channels.values()]
-        groups += [(name, other) for name, c in system.components.items() for other in (name, *c.servers, *c.starts)]
+        groups += [
+            (name, other) for name, c in system.components.items() for other in (name, *c.servers, *c.starts)
+        ]
         members = [*groups, *(region.writers + region.readers for region in system.regions.values())]
         return {(a, b) for group in members for a in group for b in group}
 

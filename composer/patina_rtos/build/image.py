@@ -19,7 +19,10 @@ from patina_rtos.interface import check_interfaces
 from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
 
-_OWN_ENTRIES = {"sched": ["sched_interrupt_entry"], **{n: [THREAD_ENTRY] for n in ("constructor", "console", "procmgr")}}
+_OWN_ENTRIES = {
+    "sched": ["sched_interrupt_entry"],
+    **{n: [THREAD_ENTRY] for n in ("constructor", "console", "procmgr")},
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,9 @@ class _Build:
         stage = Stage(self.work, "applications", working_folder=system.script.parent)
         self.policy = self._compile_policy(stage)
         try:
-            applications = build_applications(stage, system, provided, self.prebuilt, self.work / "applications")
+            applications = build_applications(
+                stage, system, provided, self.prebuilt, self.work / "applications"
+            )
         finally:  # An editor needs them most when the code does not compile.
             commands = [*stage.compile_commands, *self.prebuilt.compile_commands]
             write_if_changed(out / "compile_commands.json", json.dumps(commands, indent=1))
@@ -49,7 +54,9 @@ class _Build:
         if policy == "fixed-priority":
             return None
         source = SOURCE_ROOT / "components/sched/policies/edf.c" if isinstance(policy, str) else policy
-        return stage.compile(self.work / "policy.o", source, [*compiler(self.board), *common_flags(), "-mgeneral-regs-only"])
+        return stage.compile(
+            self.work / "policy.o", source, [*compiler(self.board), *common_flags(), "-mgeneral-regs-only"]
+        )
 
     def _part(self, name: str) -> Path:
         return self.out / "parts" / f"{name}.elf"
@@ -78,13 +85,17 @@ class _Build:
         empty = CFile("constructor/plan.h")
         empty.define("const struct constructor_plan constructor_plan", {"table_span": 1})
         for name, output in outputs.items():
-            self._link(stage, name, empty if name == "constructor" else component_plan(self.layout, name), output)
+            self._link(
+                stage, name, empty if name == "constructor" else component_plan(self.layout, name), output
+            )
         stage.finish()
 
         linked = {name: read_linked(output) for name, output in outputs.items()}
         for name, part in linked.items():
             if part.size > self.layout.spans[name]:
-                out_of_memory(self.system, f"the `limits` of all components together are too much for {name}'s tables")
+                out_of_memory(
+                    self.system, f"the `limits` of all components together are too much for {name}'s tables"
+                )
         return linked
 
     def constructor(self, placement: Placement) -> Linked:
@@ -97,7 +108,14 @@ class _Build:
         stage = Stage(self.work, "kernel")
         inputs = [*self.prebuilt.objects["kernel"], self._compile_plan(stage, "kernel", plan)]
         flags = [f"-Wl,--defsym=kernel_start={self.board.ram_base:#x}", "-nostdlib", "-lgcc"]
-        link(stage, self.board, self._part("kernel"), inputs, SOURCE_ROOT / "kernel/arch/armv7a/kernel.ld", flags)
+        link(
+            stage,
+            self.board,
+            self._part("kernel"),
+            inputs,
+            SOURCE_ROOT / "kernel/arch/armv7a/kernel.ld",
+            flags,
+        )
         stage.finish()
         return read_linked(self._part("kernel"))
 
@@ -112,12 +130,27 @@ class _Build:
 
         stage = Stage(self.work, "image", working_folder=self.out)
         script = f"SECTIONS {{ . = {base:#x}; .image : {{ *(.data) }} }}\n"
-        linker: list[str | Path] = [binutil("ld"), "-n", "-s", "-e", f"{base:#x}", "-T", write_if_changed(self.work / "image.ld", script)]
-        wrap = [binutil("objcopy"), "-Ibinary", "-Oelf32-littlearm", "--set-section-flags=.data=alloc,load,readonly,code"]
+        linker: list[str | Path] = [
+            binutil("ld"),
+            "-n",
+            "-s",
+            "-e",
+            f"{base:#x}",
+            "-T",
+            write_if_changed(self.work / "image.ld", script),
+        ]
+        wrap = [
+            binutil("objcopy"),
+            "-Ibinary",
+            "-Oelf32-littlearm",
+            "--set-section-flags=.data=alloc,load,readonly,code",
+        ]
         wrap += ["system.bin", "work/image.o"]
         elf = stage.run(self.out / "system.elf", [], wrap, [*linker, "work/image.o", "-o", "system.elf"])
         stage.finish()
-        return Image(elf, {name: self._part(name) for name in ("kernel", *self.layout.graph.numbers)}, placement)
+        return Image(
+            elf, {name: self._part(name) for name in ("kernel", *self.layout.graph.numbers)}, placement
+        )
 
 
 def build_system(system: System, out: Path) -> Image:

@@ -22,7 +22,11 @@ def kernel_plan(placement: Placement, constructor: Linked) -> CFile:
     layout, graph = placement.layout, placement.layout.graph
     board, stack = graph.system.board, layout.home_stacks["constructor"]
     code, constants, _ = constructor.segments
-    areas = [(placement.append(code), READ | EXECUTE), (placement.append(constants), READ), (stack, READ | WRITE)]
+    areas = [
+        (placement.append(code), READ | EXECUTE),
+        (placement.append(constants), READ),
+        (stack, READ | WRITE),
+    ]
 
     image_end = placement.image_start + len(placement.image)
     untyped_start = round_up(image_end, SECTION)
@@ -39,7 +43,9 @@ def kernel_plan(placement: Placement, constructor: Linked) -> CFile:
         "untyped": [untyped_start, untyped_end],
         "ram": [layout.ram_start, board.ram_end],
         "domain_count": graph.domain_count,
-        "constructor_mappings": [[area.address, area.physical, area.pages * PAGE, access] for area, access in areas],
+        "constructor_mappings": [
+            [area.address, area.physical, area.pages * PAGE, access] for area, access in areas
+        ],
         "constructor_entry": constructor.symbols[THREAD_ENTRY],
         "constructor_stack": stack.stack(),
         "constructor_slot_count": placement.slot_counts["constructor"],

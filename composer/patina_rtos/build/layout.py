@@ -78,7 +78,8 @@ class Layout:
             if graph.system.devices[device].dma
         }
         self.visitor_stacks = {
-            name: self._stacks(name, sum(threads.count for threads in graph.visitors(name))) for name in graph.numbers
+            name: self._stacks(name, sum(threads.count for threads in graph.visitors(name)))
+            for name in graph.numbers
         }
         self.home_stacks = {name: self._stacks(name, self._home_stack_count(name)) for name in graph.numbers}
         self.slots = {
@@ -102,7 +103,10 @@ class Layout:
     def refuse_size(self) -> NoReturn:
         board = self.graph.system.board
         ram = format_size(board.ram_end - board.ram_base)
-        out_of_memory(self.graph.system, f"memory quotas, stacks, tables and code exceed the {ram} of board {board.name}")
+        out_of_memory(
+            self.graph.system,
+            f"memory quotas, stacks, tables and code exceed the {ram} of board {board.name}",
+        )
 
     def _take_addresses(self, size: int) -> int:
         self._next_address += size
@@ -125,12 +129,17 @@ class Layout:
     def _home_stack_count(self, name: str) -> int:
         if name in self.graph.applications:
             return int(self.graph.applications[name].has_main)
-        return (name in ("constructor", "sched")) + sum(threads.home == name for threads in self.graph.threads)
+        return (name in ("constructor", "sched")) + sum(
+            threads.home == name for threads in self.graph.threads
+        )
 
     def _slot_users(self) -> list[tuple[str, str]]:
         pairs = [("procmgr", "console")]
         for name, application in self.graph.applications.items():
-            callable_here: list[SystemFunction | Import] = [*self.graph.prebuilt.functions.values(), *application.imports]
+            callable_here: list[SystemFunction | Import] = [
+                *self.graph.prebuilt.functions.values(),
+                *application.imports,
+            ]
             pairs += [
                 (name, entry.server)
                 for entry in callable_here
@@ -143,7 +152,11 @@ class Layout:
 
     def _ring_pages(self, name: str) -> int:
         channel = self.graph.system.channels[name]
-        return pages(_RING_HEADER + (4 + round_up(channel.message_size or 0, 4)) * channel.depth) if channel.depth else 0
+        return (
+            pages(_RING_HEADER + (4 + round_up(channel.message_size or 0, 4)) * channel.depth)
+            if channel.depth
+            else 0
+        )
 
     def _pool_pages(self) -> int:
         system = self.graph.system
@@ -170,7 +183,9 @@ class Layout:
         quotas = {name: self.quota(name) for name in graph.clients_of("capmgr")}
         if "chanmgr" in graph.numbers:
             copied = [c for c in graph.system.channels.values() if c.transport == "copy" and not c.depth]
-            quotas["chanmgr"] = sum(quotas.get(end, 0) for end in {e for c in copied for e in (c.sender, c.receiver)})
+            quotas["chanmgr"] = sum(
+                quotas.get(end, 0) for end in {e for c in copied for e in (c.sender, c.receiver)}
+            )
         for name, quota in quotas.items():
             mappable = self._mappable(name)
             heap = 0 if name == "chanmgr" else quota

@@ -53,22 +53,39 @@ class Linked:
 
     @property
     def calls(self) -> frozenset[str]:
-        return frozenset(name.removeprefix(CALL_PREFIX) for name in self.symbols if name.startswith(CALL_PREFIX))
+        return frozenset(
+            name.removeprefix(CALL_PREFIX) for name in self.symbols if name.startswith(CALL_PREFIX)
+        )
 
 
-def link(stage: Stage, board: Board, output: Path, inputs: Sequence[Path], script: Path, flags: Sequence[Argument]) -> None:
+def link(
+    stage: Stage, board: Board, output: Path, inputs: Sequence[Path], script: Path, flags: Sequence[Argument]
+) -> None:
     options = ["-nostartfiles", "-T", script, "-Wl,-z,max-page-size=4096,-z,noexecstack,--build-id=none"]
     stage.run(output, [*inputs, script], [*compiler(board), *options, "-o", output, *inputs, *flags])
-    stage.run(output.with_suffix(".symbols"), [output], [binutil("nm"), "-g", "--defined-only", output], capture=True)
+    stage.run(
+        output.with_suffix(".symbols"),
+        [output],
+        [binutil("nm"), "-g", "--defined-only", output],
+        capture=True,
+    )
 
 
 def link_component(
-    stage: Stage, board: Board, output: Path, inputs: Sequence[Path], address: int, entries: Iterable[str], *flags: str
+    stage: Stage,
+    board: Board,
+    output: Path,
+    inputs: Sequence[Path],
+    address: int,
+    entries: Iterable[str],
+    *flags: str,
 ) -> None:
     """Only what the entries reach is kept."""
     first, *others = entries
     roots = [f"-Wl,-e,{first}", *(f"-Wl,-u,{entry}" for entry in others)]
-    link(stage, board, output, inputs, _SCRIPT, [f"-Wl,--defsym=component_start={address:#x}", *roots, *flags])
+    link(
+        stage, board, output, inputs, _SCRIPT, [f"-Wl,--defsym=component_start={address:#x}", *roots, *flags]
+    )
 
 
 def read_linked(path: Path) -> Linked:
@@ -79,5 +96,8 @@ def read_linked(path: Path) -> Linked:
                 segments.append(Segment(segment["p_vaddr"], segment.data(), segment["p_memsz"]))
             elif segment["p_type"] == "PT_TLS" and segment["p_memsz"]:
                 tls = Tls(segment["p_filesz"], segment["p_memsz"], max(segment["p_align"], _TLS_HEADER))
-    rows = (line.split(maxsplit=2) for line in path.with_suffix(".symbols").read_text(encoding="utf-8").splitlines())
+    rows = (
+        line.split(maxsplit=2)
+        for line in path.with_suffix(".symbols").read_text(encoding="utf-8").splitlines()
+    )
     return Linked(path, tuple(segments), tls, {name: int(address, 16) for address, _, name in rows})

@@ -46,7 +46,11 @@ class _Pools:
 
 def _limits(graph: Graph, limit: str, *functions: str) -> dict[str, int]:
     """An application that cannot make such an object gets no room for one."""
-    return {n: getattr(a.component.limits, limit) for n, a in graph.applications.items() if graph.calls(n, *functions)}
+    return {
+        n: getattr(a.component.limits, limit)
+        for n, a in graph.applications.items()
+        if graph.calls(n, *functions)
+    }
 
 
 def _signals(graph: Graph) -> _Pools:
@@ -70,7 +74,9 @@ def _table(file: CFile, c_type: str, count: int, kind: str, value: Value | None 
 
 
 def _by_domain(file: CFile, graph: Graph, c_type: str, values: Mapping[str, Value]) -> str:
-    return file.array(c_type, graph.domain_count, {graph.numbers[name]: value for name, value in values.items()})
+    return file.array(
+        c_type, graph.domain_count, {graph.numbers[name]: value for name, value in values.items()}
+    )
 
 
 def _matrix(file: CFile, graph: Graph, pairs: set[tuple[str, str]]) -> str:
@@ -108,11 +114,18 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
             fields["threads"] = {"first": own.first, "count": own.count}
             fields["main_stack"] = layout.home_stacks[name].stack() if application.has_main else 0
             if component.budget and component.period:
-                fields["budget"] = file.array("struct budget", 1, [{"size": component.budget, "period": component.period}])
+                fields["budget"] = file.array(
+                    "struct budget", 1, [{"size": component.budget, "period": component.period}]
+                )
         components[name] = fields
 
     plans: list[Value] = [
-        [graph.numbers[t.home], graph.numbers[t.acts_for], t.priority, _home_stack(layout, t) if t.priority else 0]
+        [
+            graph.numbers[t.home],
+            graph.numbers[t.acts_for],
+            t.priority,
+            _home_stack(layout, t) if t.priority else 0,
+        ]
         for t in graph.threads
         for _ in t.indexes
     ]
@@ -160,14 +173,22 @@ def _capmgr(file: CFile, layout: Layout) -> dict[str, Value]:
     }
     names: list[Value] = []
     for region in system.regions.values():
-        rights = dict.fromkeys(region.readers, "PATINA_READ") | dict.fromkeys(region.writers, "PATINA_READ | PATINA_WRITE")
-        names.append({"pages": pages(region.size or 0), "rights": _by_domain(file, graph, "const uint8_t", rights)})
+        rights = dict.fromkeys(region.readers, "PATINA_READ") | dict.fromkeys(
+            region.writers, "PATINA_READ | PATINA_WRITE"
+        )
+        names.append(
+            {"pages": pages(region.size or 0), "rights": _by_domain(file, graph, "const uint8_t", rights)}
+        )
     devices: dict[int, Value] = {}
     for index, (name, driver) in enumerate(graph.devices[1:], 1):
         device = system.devices[name]
         fields = {"driver": graph.numbers[driver], "physical": device.address, "bytes": device.size}
         if dma := layout.dma.get(name):
-            fields |= {"dma_address": dma.address, "dma_physical": dma.physical, "dma_bytes": dma.pages * ABI["PAGE_SIZE"]}
+            fields |= {
+                "dma_address": dma.address,
+                "dma_physical": dma.physical,
+                "dma_bytes": dma.pages * ABI["PAGE_SIZE"],
+            }
         devices[index] = fields
     return {
         "clients": _by_domain(file, graph, "struct client", clients),
@@ -176,7 +197,12 @@ def _capmgr(file: CFile, layout: Layout) -> dict[str, Value]:
         "pool_address": layout.alias,
         "pool_pages": layout.pool_pages,
         "next_frame": file.array("uint32_t", layout.pool_pages),
-        "regions": [file.array("struct shared", objects), "sizeof(struct shared)", power_of_two(region_count) - 1, "KIND_REGION"],
+        "regions": [
+            file.array("struct shared", objects),
+            "sizeof(struct shared)",
+            power_of_two(region_count) - 1,
+            "KIND_REGION",
+        ],
         "region_count": region_count,
         "ring_count": _channel_count(graph),
         "holdings": file.array("struct holding", objects * graph.domain_count),
@@ -194,7 +220,11 @@ def console_address(layout: Layout) -> int:
 def _console(file: CFile, layout: Layout) -> dict[str, Value]:
     graph = layout.graph
     printers: dict[str, Value] = {
-        name: {"name": f'"{name}"', "priority": keeper.priority, "bytes": file.array("char", ABI["PRINTER_BYTES"])}
+        name: {
+            "name": f'"{name}"',
+            "priority": keeper.priority,
+            "bytes": file.array("char", ABI["PRINTER_BYTES"]),
+        }
         for name, keeper in graph.keepers.items()
     }
     return {
@@ -208,7 +238,9 @@ def _console(file: CFile, layout: Layout) -> dict[str, Value]:
 def _timermgr(file: CFile, layout: Layout) -> dict[str, Value]:
     graph = layout.graph
     timers, handlers = _Pools(_limits(graph, "timers", "timermgr_create")), _handlers(graph)
-    own: dict[str, Value] = {name: {"is_client": True, "timers": timers[name]} for name in graph.clients_of("timermgr")}
+    own: dict[str, Value] = {
+        name: {"is_client": True, "timers": timers[name]} for name in graph.clients_of("timermgr")
+    }
     clients = _by_domain(file, graph, "struct timer_client", own)
     schedules: dict[int, Value] = {
         index: {
@@ -232,7 +264,8 @@ def _evtmgr(file: CFile, layout: Layout) -> dict[str, Value]:
     graph = layout.graph
     handlers, signals = _handlers(graph), _signals(graph)
     clients: dict[str, Value] = {
-        name: {"is_client": True, "handlers": handlers[name], "signals": signals[name]} for name in graph.clients_of("evtmgr")
+        name: {"is_client": True, "handlers": handlers[name], "signals": signals[name]}
+        for name in graph.clients_of("evtmgr")
     }
     return {
         "handlers": _table(file, "struct handler", handlers.total, "HANDLER"),
@@ -268,7 +301,9 @@ def _chanmgr(file: CFile, layout: Layout) -> dict[str, Value]:
 
 def _process(file: CFile, graph: Graph, name: str) -> dict[str, Value]:
     def told(names: list[str]) -> Value:
-        return file.listing("uint16_t", [procmgr_slot(graph, n, CLIENT_ENDED) for n in names if told_of_clients(graph, n)])
+        return file.listing(
+            "uint16_t", [procmgr_slot(graph, n, CLIENT_ENDED) for n in names if told_of_clients(graph, n)]
+        )
 
     fields: dict[str, Value] = {
         "keeper": graph.keepers[name].first,
@@ -296,7 +331,8 @@ def _process(file: CFile, graph: Graph, name: str) -> dict[str, Value]:
 def _procmgr(file: CFile, layout: Layout) -> dict[str, Value]:
     graph, system = layout.graph, layout.graph.system
     plans: dict[str, Value] = {
-        name: {"name": f'"{name}"', **(_process(file, graph, name) if name in graph.keepers else {})} for name in graph.numbers
+        name: {"name": f'"{name}"', **(_process(file, graph, name) if name in graph.keepers else {})}
+        for name in graph.numbers
     }
     inits = [procmgr_slot(graph, name, INIT) for name in graph.parts if name in graph.boot.visits]
     return {

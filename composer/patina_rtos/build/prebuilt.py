@@ -22,7 +22,7 @@ from patina_rtos.interface import Function, read_interface
 from patina_rtos.paths import SOURCE_ROOT, cache_dir
 
 #: Everything else in the library's object is made local, so that no name of it collides with a user's.
-_LIBRARY_EXPORTS = "patina_* __* _exit abort sbrk gettimeofday stdin stdout stderr memcpy memset".split()
+_LIBRARY_EXPORTS = ["patina_*", "__*", "_exit", "abort", "sbrk", "gettimeofday", "stdin", "stdout", "stderr", "memcpy", "memset"]
 _KERNEL_FOLDERS = ("kernel", "kernel/arch/armv7a", "kernel/soc/zynq7000")
 
 
@@ -81,7 +81,9 @@ class _Builder:
             write_if_changed(self.folder / "stubs" / f"{name}.h", text)
 
     def served_by(self, part: Part) -> list[Function]:
-        lifecycle = [INIT, CLIENT_ENDED] if part.keeps_state_for_clients else [INIT] * (part.name == "console")
+        lifecycle = (
+            [INIT, CLIENT_ENDED] if part.keeps_state_for_clients else [INIT] * (part.name == "console")
+        )
         own = [entry.function for entry in self.functions.values() if entry.server == part.name]
         return own + [self.lifecycle[name] for name in lifecycle]
 
@@ -101,12 +103,18 @@ class _Builder:
         sources = _sources(f"components/{part.name}/*.c")
         if part.name not in ("constructor", "sched"):
             sources += _sources("lib/blockpoint/blockpoint.c", "lib/blockpoint/mutex.c")
-        stubs = self.server_stubs(self.served_by(part), Server.SCHEDULER if part.name == "sched" else Server.MANAGER)
+        stubs = self.server_stubs(
+            self.served_by(part), Server.SCHEDULER if part.name == "sched" else Server.MANAGER
+        )
         return self.unit(name, sources, stubs, [*self.command, *flags], "-fwhole-program")
 
     def library(self) -> Path:
         sources = _sources(
-            "lib/patina/*.c", "lib/blockpoint/*.c", "lib/runtime/application.c", "lib/runtime/libc.c", "lib/runtime/arch/armv7a/*.c"
+            "lib/patina/*.c",
+            "lib/blockpoint/*.c",
+            "lib/runtime/application.c",
+            "lib/runtime/libc.c",
+            "lib/runtime/arch/armv7a/*.c",
         )
         stubs = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
         whole = self.unit("whole-library", sources, stubs, self.command, "-fstack-clash-protection")
@@ -120,7 +128,9 @@ class _Builder:
         offsets = next(source for source in sources if source.name == "offsets.c")
         sources.remove(offsets)
         listing = self.stage.compile(self.folder / "offsets.s", offsets, [*command, "-S"])
-        include = self.stage.run(self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True)
+        include = self.stage.run(
+            self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
+        )
         return [self.unit("kernel", sources, "", command)] + [
             self.stage.compile(self.folder / f"{source.stem}.o", source, command, [include])
             for source in _sources(*(f"{folder}/*.S" for folder in _KERNEL_FOLDERS))
@@ -129,13 +139,17 @@ class _Builder:
     def build(self) -> Prebuilt:
         for part in PARTS.values():
             self.client_headers(part)
-        memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/arch/armv7a/memory.S", self.command)
+        memory = self.stage.compile(
+            self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/arch/armv7a/memory.S", self.command
+        )
         objects = {name: [self.part(part, name), memory] for name, part in PARTS.items()}
         objects["sched-ranked"] = [self.part(PARTS["sched"], "sched-ranked", "-DSCHED_RANKED"), memory]
         objects["library"] = [self.library(), memory]
         objects["kernel"] = [*self.kernel(), memory]
         self.stage.finish()
-        entries = {name: [ENTRY_PREFIX + f.name for f in self.served_by(part)] for name, part in PARTS.items()}
+        entries = {
+            name: [ENTRY_PREFIX + f.name for f in self.served_by(part)] for name, part in PARTS.items()
+        }
         return Prebuilt(self.folder, self.functions, objects, entries, self.stage.compile_commands)
 
 

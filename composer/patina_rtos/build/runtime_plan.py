@@ -30,7 +30,11 @@ def _names(graph: Graph, name: str) -> list[Value]:
 
 def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
     graph = layout.graph
-    application, threads, visitors = graph.applications[name], graph.own_threads[name], layout.visitor_stacks[name]
+    application, threads, visitors = (
+        graph.applications[name],
+        graph.own_threads[name],
+        layout.visitor_stacks[name],
+    )
     component, tls = application.component, application.probe.tls
     named_ends = sum(name == end for c in graph.system.channels.values() for end in (c.sender, c.receiver))
     endpoints = 2 * component.limits.channels + named_ends

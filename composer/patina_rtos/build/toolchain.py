@@ -83,12 +83,16 @@ class Stage:
             "rule compile\n  command = $line\n  depfile = $dependencies\n  deps = gcc",
         ]
 
-    def run(self, output: Path, inputs: Sequence[Path], *commands: Sequence[Argument], capture: bool = False) -> Path:
+    def run(
+        self, output: Path, inputs: Sequence[Path], *commands: Sequence[Argument], capture: bool = False
+    ) -> Path:
         line = " && ".join(shlex.join(map(str, command)) for command in commands)
         self._add("run", output, inputs, line + (f" > {shlex.quote(str(output))}" if capture else ""))
         return output
 
-    def compile(self, output: Path, source: Path, command: Sequence[Argument], after: Sequence[Path] = ()) -> Path:
+    def compile(
+        self, output: Path, source: Path, command: Sequence[Argument], after: Sequence[Path] = ()
+    ) -> Path:
         dependencies = output.with_suffix(".d")
         self.describe(source, command)
         full = [*command, "-MD", "-MF", dependencies, "-c", source, "-o", output]
@@ -98,7 +102,9 @@ class Stage:
 
     def describe(self, source: Path, command: Sequence[Argument]) -> None:
         arguments = [*map(str, command), "-c", str(source)]
-        self.compile_commands.append({"directory": str(self._working_folder), "file": str(source), "arguments": arguments})
+        self.compile_commands.append(
+            {"directory": str(self._working_folder), "file": str(source), "arguments": arguments}
+        )
 
     def _add(self, rule: str, output: Path, inputs: Sequence[Path], line: str) -> None:
         self._lines.append(f"build {_escape([output])}: {rule} {_escape(inputs)}")

@@ -5,10 +5,10 @@
 
 #include <stdint.h>
 
-#define PAGE_SIZE 4096
-#define SPACE_ROOT_BYTES 16384
+#define PAGE_SIZE         4096
+#define SPACE_ROOT_BYTES  16384
 #define SPACE_TABLE_BYTES 1024
-#define SPACE_TABLE_SPAN 0x100000
+#define SPACE_TABLE_SPAN  0x100000
 
 #define FRAME_REGISTER_COUNT 15
 

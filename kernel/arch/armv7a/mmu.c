@@ -52,7 +52,8 @@ void mmu_init(void)
 {
     for (size_t i = 0; i < sizeof kernel_pages / sizeof *kernel_pages; i++) {
         uintptr_t page = (uintptr_t)kernel_start + i * PAGE_SIZE;
-        kernel_pages[i] = page | PAGE_KERNEL | PAGE_RAM | (page < (uintptr_t)rodata_end ? PAGE_READ_ONLY : 0) |
+        kernel_pages[i] = page | PAGE_KERNEL | PAGE_RAM |
+                          (page < (uintptr_t)rodata_end ? PAGE_READ_ONLY : 0) |
                           (page < (uintptr_t)text_end ? 0 : PAGE_NEVER_EXECUTES);
     }
     kernel_root[(uintptr_t)kernel_start / SPACE_TABLE_SPAN] = (uintptr_t)kernel_pages | ROOT_TABLE;
@@ -129,7 +130,8 @@ int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_
         return -ENOENT;
     uint32_t type = access & ACCESS_UNCACHED ? PAGE_UNCACHED : PAGE_RAM;
     set_page(space, address, entry,
-             physical | PAGE_USER | (device ? PAGE_DEVICE : type) | (access & ACCESS_WRITE ? 0 : PAGE_READ_ONLY) |
+             physical | PAGE_USER | (device ? PAGE_DEVICE : type) |
+                 (access & ACCESS_WRITE ? 0 : PAGE_READ_ONLY) |
                  (access & ACCESS_EXECUTE ? 0 : PAGE_NEVER_EXECUTES));
     return 0;
 }

@@ -8,62 +8,62 @@
 
 /* Every domain has these. */
 #define SLOT_RETURN 0
-#define SLOT_CLOCK 1
-#define SLOT_ABORT 2
+#define SLOT_CLOCK  1
+#define SLOT_ABORT  2
 /* The constructor starts with these, and gives each to one part. */
-#define SLOT_ALARM 3
+#define SLOT_ALARM      3
 #define SLOT_INTERRUPTS 4
-#define SLOT_IDLE 5
-#define SLOT_BREATHE 6
-#define SLOT_FAULT 7
-#define SLOT_POWER 8
+#define SLOT_IDLE       5
+#define SLOT_BREATHE    6
+#define SLOT_FAULT      7
+#define SLOT_POWER      8
 /* These it keeps until the system is built, and then drops. */
-#define SLOT_UNTYPED 9
-#define SLOT_IMAGE 10
-#define SLOT_RAM 11
-#define SLOT_DEVICES 12
+#define SLOT_UNTYPED    9
+#define SLOT_IMAGE      10
+#define SLOT_RAM        11
+#define SLOT_DEVICES    12
 #define SLOT_OWN_DOMAIN 13
 /* The composer numbers the rest. */
 #define SLOT_FIRST_FREE 14
 
 /* A domain's number is the token of its invocations. Servers have lower numbers than clients. */
-#define DOMAIN_CONSTRUCTOR 1
-#define DOMAIN_SCHED 2
-#define DOMAIN_CAPMGR 3
-#define DOMAIN_CONSOLE 4
-#define DOMAIN_TIMERMGR 5
-#define DOMAIN_EVTMGR 6
-#define DOMAIN_CHANMGR 7
-#define DOMAIN_PROCMGR 8
+#define DOMAIN_CONSTRUCTOR       1
+#define DOMAIN_SCHED             2
+#define DOMAIN_CAPMGR            3
+#define DOMAIN_CONSOLE           4
+#define DOMAIN_TIMERMGR          5
+#define DOMAIN_EVTMGR            6
+#define DOMAIN_CHANMGR           7
+#define DOMAIN_PROCMGR           8
 #define DOMAIN_FIRST_APPLICATION 9
-#define DOMAIN_LIMIT 256
-#define DOMAIN_NAME_BYTES 32
+#define DOMAIN_LIMIT             256
+#define DOMAIN_NAME_BYTES        32
 
 /* Virtual addresses outside this range are the kernel's. */
 #define USER_START 0x40000000
-#define USER_END 0xE0000000
+#define USER_END   0xE0000000
 
 /* Upper bounds on what each object takes from untyped memory. */
-#define DOMAIN_BYTES 96
+#define DOMAIN_BYTES     96
 #define CAPABILITY_BYTES 16
-#define THREAD_BYTES 24 /* and a pointer for each domain */
-#define FRAME_BYTES 112
-#define FPU_BYTES 264
+#define THREAD_BYTES     24 /* and a pointer for each domain */
+#define FRAME_BYTES      112
+#define FPU_BYTES        264
 
-#define ACCESS_READ 1
-#define ACCESS_WRITE 2
-#define ACCESS_EXECUTE 4
+#define ACCESS_READ     1
+#define ACCESS_WRITE    2
+#define ACCESS_EXECUTE  4
 #define ACCESS_UNCACHED 8
 
-#define DOMAIN_HAS_FPU 1
+#define DOMAIN_HAS_FPU  1
 #define DOMAIN_IS_VITAL 2 /* nothing survives a fault in it */
 
 /* What a capability to a domain allows. */
-#define RIGHT_BUILD 1  /* fill its capability table, and map anywhere */
+#define RIGHT_BUILD  1 /* fill its capability table, and map anywhere */
 #define RIGHT_WINDOW 2 /* map and unmap data in its window */
-#define RIGHT_STOP 4   /* open and close it */
+#define RIGHT_STOP   4 /* open and close it */
 
-#define INTERRUPT_NONE 1023
+#define INTERRUPT_NONE  1023
 #define INTERRUPT_ALARM 1022
 
 #ifndef __ASSEMBLER__
@@ -129,7 +129,7 @@ enum fault_operation {
                       * first that points at code, and that word; or -ENOENT; or -EFAULT. */
 };
 
-#define FAULT_SCAN_WORDS 8
+#define FAULT_SCAN_WORDS  8
 #define FAULT_DEPTH_LIMIT 8
 
 enum fault_register {

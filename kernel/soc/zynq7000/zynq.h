@@ -2,18 +2,18 @@
 #ifndef KERNEL_SOC_ZYNQ_H
 #define KERNEL_SOC_ZYNQ_H
 
-#define SLCR 0xF8000000
-#define SCU 0xF8F00000
-#define GIC_CPU 0xF8F00100
-#define GLOBAL_TIMER 0xF8F00200
-#define PRIVATE_TIMER 0xF8F00600
+#define SLCR            0xF8000000
+#define SCU             0xF8F00000
+#define GIC_CPU         0xF8F00100
+#define GLOBAL_TIMER    0xF8F00200
+#define PRIVATE_TIMER   0xF8F00600
 #define GIC_DISTRIBUTOR 0xF8F01000
-#define PL310 0xF8F02000
+#define PL310           0xF8F02000
 
-#define PL310_CONTROL 0x100
-#define PL310_SYNC 0x730
+#define PL310_CONTROL                   0x100
+#define PL310_SYNC                      0x730
 #define PL310_CLEAN_AND_INVALIDATE_WAYS 0x7FC
-#define PL310_ALL_WAYS 0xFF
+#define PL310_ALL_WAYS                  0xFF
 
 #define GLOBAL_TIMER_INTERRUPT 27
 

@@ -7,7 +7,7 @@
 
 #define PATINA_PAGE_SIZE 4096u
 
-#define PATINA_READ 1u
+#define PATINA_READ  1u
 #define PATINA_WRITE 2u
 
 /* Bytes left of the component's `memory`. */

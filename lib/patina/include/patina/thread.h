@@ -8,7 +8,7 @@
 #define PATINA_PRIORITY_MIN 1
 #define PATINA_PRIORITY_MAX 63 /* the most urgent */
 
-#define PATINA_STATUS_KILLED 137
+#define PATINA_STATUS_KILLED  137
 #define PATINA_STATUS_FAULTED 139
 
 typedef struct {

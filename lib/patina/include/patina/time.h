@@ -7,8 +7,8 @@
 typedef uint64_t patina_time_t;
 
 #define PATINA_FOREVER UINT64_MAX
-#define PATINA_US(n) ((patina_time_t)(n) * 1000u)
-#define PATINA_MS(n) ((patina_time_t)(n) * 1000000u)
+#define PATINA_US(n)   ((patina_time_t)(n)*1000u)
+#define PATINA_MS(n)   ((patina_time_t)(n)*1000000u)
 
 patina_time_t patina_time_current(void);
 

@@ -106,7 +106,7 @@ ALWAYS_INLINE bool store_if_reserved(uint32_t *word, uint32_t value)
 #define PROLOGUE_NONE ""
 #define PROLOGUE_WIDE "push {r4, r5}\n"
 /* System parts have no thread-local data but the id. */
-#define PROLOGUE_MANAGER "str r6, [sp]\n"
+#define PROLOGUE_MANAGER     "str r6, [sp]\n"
 #define PROLOGUE_APPLICATION "ldr ip, [sp]\n cmp ip, r6\n blne patina_runtime_greet\n"
 
 #endif
