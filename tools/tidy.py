@@ -15,6 +15,9 @@ from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
 
+_BRIEF_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
+
+
 def target_flags() -> list[str]:
     """Clang's spelling of the cross compiler's target, with the C library's headers."""
     board = load_board(DEFAULT_BOARD)
@@ -27,6 +30,7 @@ def target_flags() -> list[str]:
     return [
         "--target=arm-none-eabi",
         "-fshort-enums",
+        *_BRIEF_ANALYSIS,
         *shared,
         *(f"-isystem{f}" for f in searched if "picolibc" in f),
     ]

@@ -93,7 +93,7 @@ static int build_channel(struct channel *channel, uint32_t message_size, uint32_
     channel->depth = depth;
     for (uint32_t domain = 0; domain < chanmgr_plan.neighbours.domain_count; domain++)
         *rights_of(channel, domain) = !name_of(channel) && domain == channel->creator ? BOTH_ENDS : 0;
-    for (enum ring_role role = RING_SENDER; role <= RING_RECEIVER; role++) {
+    for (uint32_t role = RING_SENDER; role <= RING_RECEIVER; role++) {
         struct end *end = end_of(channel, role);
         if (name_of(channel))
             *rights_of(channel, name_of(channel)->ends[role]) |= (uint8_t)(1 << role);

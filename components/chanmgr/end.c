@@ -80,7 +80,7 @@ int chanmgr_close(uint32_t id) { return close_end(id, caller_domain(), false); }
 
 void ends_drop(uint32_t index, uint32_t domain, bool restarting)
 {
-    for (enum ring_role role = RING_SENDER; role <= RING_RECEIVER; role++) {
+    for (uint32_t role = RING_SENDER; role <= RING_RECEIVER; role++) {
         struct end *end = handle_at(&chanmgr_plan.ends, index * 2 + role);
         if (READ_ONCE(end->holder) == domain)
             close_end(end->handle.id, domain, restarting);

@@ -7,9 +7,11 @@
 #include <string.h>
 #include <stubs/control.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `entry` is the name that it declares.
 #define EACH(entry, list)                                                                                    \
     for (const __typeof__(*(list).entries) *entry = (list).entries; entry < (list).entries + (list).count;   \
          entry++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const struct constructor_plan *const plan = &constructor_plan;
 

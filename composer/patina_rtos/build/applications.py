@@ -26,7 +26,16 @@ from patina_rtos.model import Component, System
 Provided = Mapping[str, tuple[Function, ...]]
 
 #: The runtime's plan does not exist yet when an application is first linked.
-_PLAN_SYMBOLS = ["plan", "names", "slot_of_thread", "slots_to", "slots_from", "blockpoints", "threads", "endpoints"]
+_PLAN_SYMBOLS = (
+    "plan",
+    "names",
+    "slot_of_thread",
+    "slots_to",
+    "slots_from",
+    "blockpoints",
+    "threads",
+    "endpoints",
+)
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,12 @@ class Linked:
 def link(
     stage: Stage, board: Board, output: Path, inputs: Sequence[Path], script: Path, flags: Sequence[Argument]
 ) -> None:
-    options = ["-nostartfiles", "-T", script, "-Wl,-z,max-page-size=4096,-z,noexecstack,--build-id=none"]
+    options: list[Argument] = [
+        "-nostartfiles",
+        "-T",
+        script,
+        "-Wl,-z,max-page-size=4096,-z,noexecstack,--build-id=none",
+    ]
     stage.run(output, [*inputs, script], [*compiler(board), *options, "-o", output, *inputs, *flags])
     stage.run(
         output.with_suffix(".symbols"),

@@ -22,7 +22,19 @@ from patina_rtos.interface import Function, read_interface
 from patina_rtos.paths import SOURCE_ROOT, cache_dir
 
 #: Everything else in the library's object is made local, so that no name of it collides with a user's.
-_LIBRARY_EXPORTS = ["patina_*", "__*", "_exit", "abort", "sbrk", "gettimeofday", "stdin", "stdout", "stderr", "memcpy", "memset"]
+_LIBRARY_EXPORTS = [
+    "patina_*",
+    "__*",
+    "_exit",
+    "abort",
+    "sbrk",
+    "gettimeofday",
+    "stdin",
+    "stdout",
+    "stderr",
+    "memcpy",
+    "memset",
+]
 _KERNEL_FOLDERS = ("kernel", "kernel/arch/armv7a", "kernel/soc/zynq7000")
 
 

@@ -3,7 +3,7 @@
 
 #define DEFINE(name, value) __asm__ volatile("\n.equ " #name ", %c0" : : "i"(value))
 #define FOLLOWS(type, first, second)                                                                         \
-    _Static_assert(offsetof(type, second) == offsetof(type, first) + sizeof(((type *)0)->first),             \
+    _Static_assert(offsetof(type, second) == offsetof(type, first) + sizeof(__typeof__(((type *)0)->first)), \
                    "entry.S loads " #first " and " #second " together")
 
 FOLLOWS(struct frame, pc, status);
