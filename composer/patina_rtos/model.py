@@ -12,7 +12,7 @@ from patina_rtos.board import Board, Device, Limits
 from patina_rtos.diagnostics import Where
 from patina_rtos.document import Document
 
-__all__ = ["Channel", "Component", "Device", "Limits", "Region", "System", "Use"]
+__all__ = ["Channel", "Component", "Device", "Limits", "Region", "System", "Task", "Use"]
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,19 @@ class Region:
 
 
 @dataclass(frozen=True)
+class Task:
+    """What the script says of one periodic thread. Only the report reads it."""
+
+    name: str
+    component: str
+    period: int
+    deadline: int  # at most the period
+    wcet: int
+    priority: int
+    critical_section: int
+
+
+@dataclass(frozen=True)
 class System:
     name: str
     board: Board
@@ -88,6 +101,7 @@ class System:
     channels: Mapping[str, Channel]
     regions: Mapping[str, Region]
     devices: Mapping[str, Device]  # the board's, then the script's
+    tasks: Mapping[str, Task]
     document: Document = field(repr=False, compare=False)
 
     @property

@@ -6,7 +6,14 @@ from typing import Any, TypeVar
 from patina_rtos import limits
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
 from patina_rtos.document import Document, Key
-from patina_rtos.script.schema import ChannelTable, ComponentTable, RegionTable, Script, SystemTable
+from patina_rtos.script.schema import (
+    ChannelTable,
+    ComponentTable,
+    RegionTable,
+    Script,
+    SystemTable,
+    TaskTable,
+)
 from patina_rtos.tables import DeviceTable, Table, Validated, check_name
 
 T = TypeVar("T", bound=Table)
@@ -16,6 +23,7 @@ _MOST = {
     "channel": limits.CHANNELS,
     "region": limits.REGIONS,
     "device": limits.DEVICES,
+    "task": limits.TASKS,
 }
 
 
@@ -35,6 +43,7 @@ class Draft:
         self.channels = self._tables("channel", ChannelTable)
         self.regions = self._tables("region", RegionTable)
         self.devices = self._tables("device", DeviceTable)
+        self.tasks = self._tables("task", TaskTable)
 
     def section(self, kind: str) -> dict[str, Any]:
         """As written, the tables with mistakes included."""

@@ -8,13 +8,13 @@ from typing import Literal
 from patina_rtos.board import Board, Device, load_board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote, raise_if_any
 from patina_rtos.document import Document
-from patina_rtos.model import Channel, Component, Region, System, Use
+from patina_rtos.model import Channel, Component, Region, System, Task, Use
 from patina_rtos.script.draft import Draft
 from patina_rtos.script.drivers import expand_drivers
 from patina_rtos.script.files import absolute, find_files, find_folders
 from patina_rtos.script.relations import check_relations
 from patina_rtos.script.resources import check_resources
-from patina_rtos.script.schema import ComponentTable, RegionTable
+from patina_rtos.script.schema import ComponentTable, RegionTable, TaskTable
 
 _POLICIES: tuple[Literal["fixed-priority", "edf"], ...] = ("fixed-priority", "edf")
 
@@ -67,6 +67,11 @@ def _resolve(draft: Draft, board: Board) -> System:
         channels={name: Channel(name, **table.model_dump()) for name, table in draft.channels.items()},
         regions={name: _region(name, table) for name, table in draft.regions.items()},
         devices={**board.devices, **added_devices},
+        tasks={
+            name: _task(name, table, draft.components[table.component])
+            for name, table in draft.tasks.items()
+            if table.component in draft.components
+        },
         document=draft.document,
     )
 
@@ -123,3 +128,8 @@ def _region(name: str, table: RegionTable) -> Region:
     writers = dict.fromkeys(table.write)
     readers = dict.fromkeys(reader for reader in table.read if reader not in writers)
     return Region(name, tuple(writers), tuple(readers), table.size)
+
+
+def _task(name: str, table: TaskTable, component: ComponentTable) -> Task:
+    deadline, priority = table.deadline or table.period, table.priority or component.priority
+    return Task(name, table.component, table.period, deadline, table.wcet, priority, table.critical_section)

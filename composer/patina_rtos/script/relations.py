@@ -22,6 +22,7 @@ def check_relations(draft: Draft) -> Iterator[Diagnostic]:
     yield from _check_together(draft, "component", "budget", "period")
     yield from _check_together(draft, "channel", "message_size", "depth")
     yield from _check_regions(draft)
+    yield from _check_tasks(draft)
 
 
 def _servers(uses: Sequence[str]) -> list[str]:
@@ -56,6 +57,8 @@ def _references(draft: Draft) -> Iterator[tuple[Key, str, str]]:
     for name, region in draft.regions.items():
         yield from each("region", name, "write", region.write)
         yield from each("region", name, "read", region.read)
+    for name, task in draft.tasks.items():
+        yield from each("task", name, "component", [task.component])
 
 
 def _check_references(draft: Draft) -> Iterator[Diagnostic]:
@@ -136,3 +139,25 @@ def _check_regions(draft: Draft) -> Iterator[Diagnostic]:
             yield draft.mistake(
                 key, f"region {quote(name)} has no size, and no component in write to create it"
             )
+
+
+def _check_tasks(draft: Draft) -> Iterator[Diagnostic]:
+    for name, task in draft.tasks.items():
+        for key, limit in (("deadline", "period"), ("critical_section", "wcet")):
+            value, most = getattr(task, key), getattr(task, limit)
+            if value and value > most:
+                message = (
+                    f"{key} = {format_duration(value)} is longer than the {limit} of {format_duration(most)}"
+                )
+                yield draft.mistake(("task", name, key), message)
+        owner = draft.components.get(task.component)
+        if not owner or any(
+            draft.is_wrong("component", task.component, k) for k in ("priority", "max_priority")
+        ):
+            continue
+        ceiling = owner.max_priority or owner.priority
+        if task.priority and task.priority > ceiling:
+            message = (
+                f"priority = {task.priority} is above the max_priority of {quote(task.component)}, {ceiling}"
+            )
+            yield draft.mistake(("task", name, "priority"), message)

@@ -114,6 +114,17 @@ class RegionTable(Table):
     size: Extent | None = None
 
 
+class TaskTable(Table):
+    component: Text = Field(description="The component whose thread this is.")
+    period: Annotated[Duration, duration_from(1)] = Field(description="The least time between two releases.")
+    wcet: Annotated[Duration, duration_from(1)] = Field(description="The most CPU time of one job.")
+    deadline: Annotated[Duration, duration_from(1)] | None = Field(None, description="Default: the period.")
+    priority: _Priority | None = Field(None, description="Default: the component's.")
+    critical_section: Annotated[Duration, duration_from(0)] = Field(
+        default_factory=int, description="The longest time for which a job holds a mutex."
+    )
+
+
 class Script(Table):
     """The whole format. `Script.model_json_schema()` describes it to an editor."""
 
@@ -122,3 +133,4 @@ class Script(Table):
     channel: dict[str, ChannelTable] = Field({})
     region: dict[str, RegionTable] = Field({})
     device: dict[str, DeviceTable] = Field({})
+    task: dict[str, TaskTable] = Field({}, description="Periodic threads, for `patina report`.")
