@@ -14,7 +14,6 @@ from patina_rtos.diagnostics import CompositionError
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
-
 _BRIEF_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 
 
