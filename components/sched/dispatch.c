@@ -71,11 +71,14 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
     scheduler.attention = LEVELS;
     if (!rested)
         breathe();
-    for (;; breathe()) {
+    for (bool just_stopped = false;; breathe()) {
         if (UNLIKELY(meter.running && meter.runner)) {
             meter_stop();
+            just_stopped = true;
             continue;
         }
+        bool nothing_between = just_stopped;
+        just_stopped = false;
         uint32_t level = scheduler.ready.top;
         if (work_off_step(level))
             continue;
@@ -90,7 +93,7 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
             if (next->donor->budget)
                 meter_charge_work_to(next->donor->budget);
             pass_loan_on(next);
-        } else if (LIKELY(!next->needs_care) || meter_start(next)) {
+        } else if (LIKELY(!next->needs_care) || meter_start(next, nothing_between)) {
             run_after_work(next);
         }
     }

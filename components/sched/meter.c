@@ -96,12 +96,13 @@ OUT_OF_LINE void meter_charge_work_to(struct budget *budget)
     meter = (struct meter){.running = true, .budget = budget, .since = scheduler.now};
 }
 
-/* The meter is stopped. False if the thread cannot run after all. */
-OUT_OF_LINE bool meter_start(struct thread *runner)
+/* The meter is stopped. If it has only just been, it goes on from that instant, or a thread could gain
+ * the time in between with every call. False if the thread cannot run after all. */
+OUT_OF_LINE bool meter_start(struct thread *runner, bool just_stopped)
 {
     struct thread *payer = runner->donor;
     struct budget *budget = payer->budget;
-    uint64_t now = read_clock(), allowed = TIME_NEVER - now;
+    uint64_t now = just_stopped ? scheduler.now : read_clock(), allowed = TIME_NEVER - now;
     if (budget) {
         renew_period(budget);
         if (budget->left <= 0) {

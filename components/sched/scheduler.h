@@ -100,7 +100,7 @@ extern struct meter {
     struct budget *budget;
     uint64_t since, until;
 } meter;
-bool meter_start(struct thread *runner);
+bool meter_start(struct thread *runner, bool just_stopped);
 void meter_charge_work_to(struct budget *budget);
 void meter_stop(void);
 void budget_refill(struct budget *budget);
