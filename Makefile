@@ -41,3 +41,12 @@ format: setup
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
 	clang-format -i $(C_FILES)
+
+# The full sizes of what `make test` runs briefly; see docs/evidence.md.
+EVIDENCE = $(addprefix evidence-,models preemption hostile leaks interrupts)
+.PHONY: evidence $(EVIDENCE)
+
+evidence: $(EVIDENCE)
+
+$(EVIDENCE): evidence-%: setup
+	EVIDENCE=full $(BIN)/pytest -s tests/evidence/test_$*.py

@@ -152,6 +152,10 @@ def _check_board(board: Board, document: Document) -> Iterator[Diagnostic]:
     for key, address in (("ram_base", board.ram_base), ("ram_end", board.ram_end)):
         if address % (1 << 20):
             yield Diagnostic(document.where(key), f"{key} = {address:#x} is not a multiple of 1M")
+    if board.ram_base == 0:
+        yield Diagnostic(
+            document.where("ram_base"), "ram_base must be at least 1M: loaders keep what is below"
+        )
     if not board.ram_base < board.ram_end <= soc.ram.stop:
         message = f"ram_end = {board.ram_end:#x} must be above ram_base and at most {soc.ram.stop:#x}"
         yield Diagnostic(document.where("ram_end"), message)

@@ -80,7 +80,7 @@ def write_boot_bin(board: Board, out: Path, fsbl: Path, bitstream: Path | None) 
         (workshop / "design.bit").write_bytes(bitstream.read_bytes())
         partitions.append("design.bit")
     partitions.append(f"[load={board.ram_base:#x}, startup={board.ram_base:#x}] ../system.bin")
-    (workshop / "system.bif").write_text("\n".join(["image: {", *partitions, "}\n"]))
+    (workshop / "system.bif").write_text("\n".join(["patina: {", *partitions, "}\n"]))
     _run(workshop, "bootgen", "-arch", "zynq", "-image", "system.bif", "-o", BOOT_BIN, "-w", "on")
     return Path(shutil.copyfile(workshop / BOOT_BIN, out / BOOT_BIN))
 

@@ -1,5 +1,6 @@
 """Follows a thread's calls inside one component, as the words of its stack arrive."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from patina_rtos.faults.program import LR, SP, Program
@@ -9,6 +10,8 @@ _BYTES_SEARCHED = 4096
 _MOST_WORDS = 20
 
 _THUMB_BIT = 1
+# Every call into another component passes through these, so they say nothing unless the fault is theirs.
+_PLUMBING = re.compile(r"system_call[0-9]|raise_abort|thread_begin|patina_serve_\w+")
 
 
 class Backtrace:
@@ -63,7 +66,8 @@ class Backtrace:
 
     def _visit(self, address: int, word: str) -> Iterator[str]:
         places = self._program.places(address)
-        for index, place in enumerate(places):
+        shown = [place for place in places if not _PLUMBING.fullmatch(place.function)]
+        for index, place in enumerate(shown or (places if word == "in" else [])):
             yield f"{'from' if index else word} {place}"
         self._function, self._awaited = places[-1].function, None
         if not self._program.is_entry(address):

@@ -100,5 +100,8 @@ def _start(function: Any) -> int:
 
 def _place(function: str, location: str, address: int) -> Place:
     match = _LOCATION.fullmatch(location)
-    where = Where(Path(match[1]), int(match[2])) if match else None
+    where = None
+    if match:
+        file = Path(match[1])  # A relative path leads somewhere only where the C library was built.
+        where = Where(file if file.is_absolute() else Path(file.name), int(match[2]))
     return Place(f"{address:#010x}" if function == "??" else function, where)

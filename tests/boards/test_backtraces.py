@@ -1,0 +1,103 @@
+import re
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from patina_rtos import qemu
+from patina_rtos.build import build_system
+from patina_rtos.faults import FaultDecoder
+from patina_rtos.script import load_system
+
+CRASH = Path(__file__).resolve().with_name("crash")
+
+
+@pytest.fixture(scope="module")
+def crashed(tmp_path_factory):
+    system = load_system(CRASH)
+    image, lines = build_system(system, tmp_path_factory.mktemp("crash")), []
+    assert qemu.boot(image.elf, system.board, timeout=60, on_line=lines.append) == 5
+    return image, lines
+
+
+def decode(image, lines):
+    decoder = FaultDecoder(image)
+    return [shown for line in lines for shown in decoder.decode(line)]
+
+
+@pytest.fixture(scope="module")
+def reports(crashed):
+    """For each fault, the calls in the test's own files and the decoder's remarks."""
+
+    def summarise(line):
+        if call := re.fullmatch(r"patina:   \w+: (.*) at .*crash/(\w+\.c):(\d+)", line):
+            source = (CRASH / call[2]).read_text().splitlines()[int(call[3]) - 1]
+            return [f"{call[1]}: {''.join(re.findall(r'/[*] (.*) [*]/', source))}"]
+        return re.findall(r"^patina:   \w+: (cannot .*|at 0x.*)", line)
+
+    texts = "\n".join(decode(*crashed)).split("patina: fault in ")[1:]
+    return [[summary for line in text.splitlines() for summary in summarise(line)] for text in texts]
+
+
+def test_inlined_calls_show_and_a_function_pointer_on_the_stack_does_not(reports):
+    assert reports[0] == [
+        "in inlined: store",
+        "from leaf: inlined",
+        "from with_decoy: leaf",
+        "from crash: with_decoy",
+        "from main: crash",
+    ]
+
+
+def test_through_the_c_library(reports):
+    assert reports[1] == ["from crash: assert", "from main: crash"]
+
+
+def test_call_through_a_null_pointer(reports):
+    assert reports[2] == ["at 0x00000000, which is not code", "from crash: pointer", "from main: crash"]
+
+
+def test_deep_stack_says_where_it_stops_and_goes_on_in_the_client(reports):
+    *calls, remark, client = reports[3][1:]
+    assert len(calls) >= 19 and set(calls) == {"from recurse: recurse"}
+    assert remark == "cannot follow further: the report holds no more of the stack"
+    assert client == "from main: crash"
+
+
+def test_frame_pointer(reports):
+    assert reports[4] == ["in variable_frame: variable", "from crash: variable_frame", "from main: crash"]
+
+
+def test_repeated_faults_run_no_more_tools(crashed, monkeypatch):
+    image, lines = crashed
+    decoder = FaultDecoder(image)
+    first = [decoder.decode(line) for line in lines]
+    monkeypatch.delattr(subprocess, "run")
+    assert [decoder.decode(line) for line in lines] == first
+
+
+def test_other_lines_pass(crashed):
+    image, lines = crashed
+    quoted = [f"[app] {line}" for line in lines]
+    odd = [
+        "patina:   trace nobody at 0x00000010",
+        "patina:   stack server +4=0x10",
+        "patina:   trace server at",
+    ]
+    assert decode(image, quoted + odd) == quoted + odd
+
+
+def test_overwritten_return_address(crashed):
+    image, lines = crashed
+    trace = next(line for line in lines if line.startswith("patina:   trace server"))
+    assert decode(image, [trace, "patina: system ended with status 0"])[-2].endswith(
+        "cannot follow further: the return address of with_decoy does not point at code"
+    )
+
+
+def test_unreadable_part(tmp_path):
+    (tmp_path / "app.elf").write_text("not a program")
+    image = SimpleNamespace(parts={"app": tmp_path / "app.elf"})
+    [line] = decode(image, ["patina:   trace app at 0x40000010 from 0x40000020"])
+    assert "0x40000010; cannot read" in line
