@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "validate a script and its interfaces without compiling",
     "build": "build a system's image",
     "run": "build a system and boot it in QEMU",
+    "bench": "measure latencies, and draw their distributions",
     "monitor": "show a board's console from a serial port",
     "boards": "list the built-in boards",
 }

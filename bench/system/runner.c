@@ -1,0 +1,106 @@
+/* Runs the chosen rows, one after another. */
+#include "rows.h"
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef ROWS
+#define ROWS          "" /* names with a space on each side; none means all */
+#define SAMPLES       100
+#define LOAD          0
+#define CROWD_THREADS 0
+#define CROWD_TIMERS  0
+#define SETTLE_MS     1 /* for the console to drain, whose interrupts would land in the next row */
+#endif
+
+enum { KNOWN_LOOPS = 200, RESTARTS = 100 };
+
+#define L2H   .receiver = HIGH, .sender = LOW
+#define H2L   .receiver = LOW, .sender = HIGH
+#define EQUAL .receiver = HIGH, .sender = HIGH
+
+static const struct row clock_check = {"clock_check", time_known_loops, EQUAL};
+
+static const struct row rows[] = {
+    {"invocation", time_invocation, EQUAL},
+    {"switch_thread", time_thread_switch, EQUAL},
+    {"switch_process", time_process_switch, EQUAL},
+    {"mutex_uncontended", time_free_mutex, EQUAL},
+    {"semaphore_uncontended", time_free_semaphore, EQUAL},
+    {"mutex_contended", time_held_mutex, L2H},
+    {"semaphore_contended", time_held_semaphore, L2H},
+    {"event_l2h", time_event, L2H},
+    {"event_h2l", time_event, H2L},
+    {"event_equal", time_event, EQUAL},
+    {"timer", time_timer, L2H},
+    {"channel_l2h", time_channel, L2H, .route = {.bytes = 4}},
+    {"channel_h2l", time_channel, H2L, .route = {.bytes = 4}},
+    {"channel_event_l2h", time_channel, L2H, .route = {.bytes = 4, .by_event = true}},
+    {"channel_event_h2l", time_channel, H2L, .route = {.bytes = 4, .by_event = true}},
+    {"interrupt", time_interrupt, L2H},
+    {"release", time_release, L2H},
+    {"channel_l2h_64", time_channel, L2H, .route = {.bytes = 64}},
+    {"channel_l2h_1k", time_channel, L2H, .route = {.bytes = 1024}},
+    {"copy_l2h", time_channel, L2H, .route = {.bytes = 4, .copies = true}},
+    {"copy_h2l", time_channel, H2L, .route = {.bytes = 4, .copies = true}},
+    {"copy_l2h_64", time_channel, L2H, .route = {.bytes = 64, .copies = true}},
+    {"copy_l2h_1k", time_channel, L2H, .route = {.bytes = 1024, .copies = true}},
+    {"restart", time_restart, EQUAL, .most_samples = RESTARTS},
+};
+
+#define ROW_COUNT (sizeof rows / sizeof *rows)
+
+patina_event_t timer_handler;
+const bool under_load = LOAD;
+
+static bool is_chosen(const struct row *row)
+{
+    static const char *volatile names = ROWS; /* so that the code is the same for any choice */
+    size_t length = strlen(row->name);
+    for (const char *found = names; (found = strstr(found, row->name)); found++)
+        if (found[-1] == ' ' && found[length] == ' ')
+            return true;
+    return !*names;
+}
+
+static void set_priority(unsigned priority)
+{
+    MUST(patina_thread_set_params(patina_thread_self(), &(patina_thread_params_t){.priority = priority}));
+}
+
+static void run(patina_series_t *series, const struct row *row, size_t count)
+{
+    if (row->most_samples && count > row->most_samples)
+        count = row->most_samples;
+    uint64_t *samples = malloc(count * sizeof *samples);
+    MUST(samples ? 0 : -ENOMEM);
+    sleep_for(PATINA_MS(SETTLE_MS));
+    set_priority(row->receiver);
+    patina_measure_init(series, samples, count);
+    row->run(series, row);
+    set_priority(HIGH);
+    MUST(patina_measure_print(series, row->name));
+    free(samples);
+}
+
+int main(void)
+{
+    patina_series_t *series = shared_series();
+    unsigned chosen = 0;
+    for (size_t i = 0; i < ROW_COUNT; i++)
+        chosen += is_chosen(&rows[i]);
+    patina_io_print("measure/1 suite %u .\n", chosen + 1);
+    run(series, &clock_check, KNOWN_LOOPS);
+
+    MUST(patina_event_create(&timer_handler));
+    gather_crowd(CROWD_THREADS, CROWD_TIMERS);
+    if (under_load) {
+        patina_process_t process;
+        MUST(patina_process_create(&process, "hog", 0));
+        MUST(patina_process_create(&process, "crasher", 0));
+        sleep_for(PATINA_MS(50));
+    }
+    for (size_t i = 0; i < ROW_COUNT; i++)
+        if (is_chosen(&rows[i]))
+            run(series, &rows[i], SAMPLES);
+    return 0;
+}

@@ -1,0 +1,1 @@
+"""Latency measurement: run a system, read its log, and report."""

@@ -1,0 +1,145 @@
+"""Reads what lib/patina/measure.c prints, as QEMU or a terminal program saved it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from patina_rtos.bench.rows import CLOCK_CHECK
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
+
+VERSION = 1
+
+# Whatever comes before a record, such as a time stamp or the component's name, is no part of it.
+_RECORD = re.compile(r"\bmeasure/([0-9]{1,9}) (.*)")
+_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x00")
+_NAME, _NUMBER = r"([\w-]{1,31})", r"([0-9]{1,20})"
+_KINDS = {
+    "emulated": re.compile(r"emulated ([1-9][0-9]{0,3})"),
+    "suite": re.compile(rf"suite {_NUMBER} \."),
+    "series": re.compile(rf"series {_NAME} {_NUMBER} (ns|cycles) {_NUMBER}", re.ASCII),
+    "samples": re.compile(rf"samples {_NAME}((?: [0-9]{{1,20}})+)", re.ASCII),
+    "end": re.compile(rf"end {_NAME} {_NUMBER} \.", re.ASCII),
+}
+
+
+def emulation_record(nanoseconds_per_instruction: int) -> str:
+    """The guest cannot know that its nanoseconds stand for instructions, so the host says so."""
+    return f"measure/{VERSION} emulated {nanoseconds_per_instruction}"
+
+
+@dataclass(frozen=True)
+class Measurement:
+    unit: str  # "instructions", "cycles" or "ns"
+    series: dict[str, list[int]]
+    is_suite: bool  # of bench/system, not of a user's own
+    incomplete: str | None = None  # what is missing, if the log is cut off
+
+
+@dataclass
+class _Series:
+    count: int
+    overhead: int
+    values: list[int] = field(default_factory=list)
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._line = 0
+        self._step = 1
+        self._unit = "ns"
+        self._expected: int | None = None
+        self._open: dict[str, _Series] = {}
+        self._done: dict[str, list[int]] = {}
+        self._damaged: Diagnostic | None = None
+
+    def _error(self, message: str) -> CompositionError:
+        return CompositionError(Diagnostic(Where(self._path, self._line or None), message))
+
+    def read(self, line: str) -> None:
+        self._line += 1
+        if not (record := _RECORD.search(_ESCAPE.sub("", line))):
+            return
+        if self._damaged:  # Only the last record may be broken: there the capture was cut off.
+            raise CompositionError(self._damaged)
+        if int(record[1]) != VERSION:
+            raise self._error(f"this log has version {record[1]}, and only version {VERSION} can be read")
+        text = record[2].strip()
+        kind = text.partition(" ")[0]
+        if kind in _KINDS and (fields := _KINDS[kind].fullmatch(text)):
+            getattr(self, f"_on_{kind}")(*fields.groups())
+        else:
+            self._damaged = self._error(f"this record is damaged: {quote(text)}").diagnostics[0]
+
+    def _on_emulated(self, step: str) -> None:
+        self._step = int(step)
+
+    def _on_suite(self, count: str) -> None:
+        if self._done:
+            raise self._error("a second run begins here; keep one run in the file")
+        self._expected = int(count)
+
+    def _on_series(self, name: str, count: str, unit: str, overhead: str) -> None:
+        if name in self._done or name in self._open:
+            raise self._error(f"a second series is named {quote(name)}")
+        if int(count) == 0:
+            raise self._error(f"series {quote(name)} has no samples")
+        self._unit = unit
+        self._open[name] = _Series(int(count), int(overhead))
+
+    def _series(self, name: str) -> _Series:
+        if name not in self._open:
+            raise self._error(f"the start of series {quote(name)} is missing; capture from before the boot")
+        return self._open[name]
+
+    def _on_samples(self, name: str, values: str) -> None:
+        self._series(name).values += map(int, values.split())
+
+    def _on_end(self, name: str, total: str) -> None:
+        series = self._series(name)
+        if len(series.values) != series.count:
+            raise self._error(f"series {quote(name)} has {len(series.values)} of its {series.count} samples")
+        if sum(series.values) % 2**64 != int(total):
+            raise self._error(f"the samples of series {quote(name)} do not add up: the capture is damaged")
+        overhead = self._steps(series.overhead)
+        self._done[name] = [max(self._steps(value) - overhead, 0) for value in series.values]
+        del self._open[name]
+
+    def _steps(self, value: int) -> int:
+        """A tick is under half an instruction, so rounding gives the exact count."""
+        return (value + self._step // 2) // self._step
+
+    def finish(self) -> Measurement:
+        self._line = 0
+        missing = [f"in series {quote(name)}" for name in self._open]
+        if self._expected and len(self._done) < self._expected:
+            missing.append(f"after {len(self._done)} of {self._expected} series")
+        if self._damaged and not missing:
+            missing.append("in its last record")
+        incomplete = f"the log is cut off {', '.join(missing)}" if missing else None
+        emulated = self._step > 1
+        is_suite = self._expected is not None or CLOCK_CHECK in self._done
+        loops = self._done.pop(CLOCK_CHECK, [])
+        if emulated:
+            self._check_clock(loops)
+        if not self._done:
+            raise self._error(incomplete or "there is no output of patina_measure_print() in this log")
+        return Measurement("instructions" if emulated else self._unit, self._done, is_suite, incomplete)
+
+    def _check_clock(self, loops: list[int]) -> None:
+        for number, measured in enumerate(loops, 1):
+            if measured != (known := 2 * number + 3):
+                raise self._error(f"the clock is not exact: a loop of {known} instructions took {measured}")
+
+
+def parse(lines: Iterable[str], path: Path) -> Measurement:
+    reader = _Reader(path)
+    for line in lines:
+        reader.read(line)
+    return reader.finish()
+
+
+def read_log(path: Path) -> Measurement:
+    with path.open(encoding="utf-8", errors="replace") as lines:
+        return parse(lines, path)

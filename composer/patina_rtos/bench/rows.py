@@ -1,0 +1,61 @@
+"""What each row of bench/system measures, and its bar. L and H are a less and a more urgent thread."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    title: str
+    span: str
+    bar: int | None = None  # for the median, in instructions
+
+
+_EVENT_ANSWER = "from a trigger, whose sender then waits, until the other's event wait returns"
+_L2H = "from L's send until H, in another component, returns from a blocking receive"
+_H2L = "from H's answer, after which it blocks, until L has received it"
+_BY_EVENT = "with an event wait and a plain receive"
+_HELD = "H {0} while L holds it, L {1} as soon as it runs, then H {1}"
+
+ROWS = {
+    row.name: row
+    for row in (
+        Row("invocation", "Round-trip IPC", "a call without arguments into another application", 110),
+        Row("switch_thread", "Context switch: thread", "from a yield until an equal's yield returns", 200),
+        Row("switch_process", "Context switch: process", "the same, between two components", 200),
+        Row("mutex_uncontended", "Mutex, uncontended", "lock and unlock", 38),
+        Row("semaphore_uncontended", "Semaphore, uncontended", "take and give", 30),
+        Row("mutex_contended", "Mutex, contended", _HELD.format("locks", "unlocks"), 640),
+        Row("semaphore_contended", "Semaphore, contended", _HELD.format("takes", "gives"), 600),
+        Row("event_l2h", "Event: L2H", "from L's trigger until H's event wait returns", 480),
+        Row("event_h2l", "Event: H2L", _EVENT_ANSWER, 900),
+        Row("event_equal", "Event: equal priority", _EVENT_ANSWER, 900),
+        Row("timer", "Timer", "from a periodic timer's due time until H's event wait returns; L spins", 650),
+        Row("channel_l2h", "Channel: L2H, blocking", _L2H, 380),
+        Row("channel_h2l", "Channel: H2L, blocking", _H2L, 450),
+        Row("channel_event_l2h", "Channel: L2H, by event", f"`channel_l2h` {_BY_EVENT}", 600),
+        Row("channel_event_h2l", "Channel: H2L, by event", f"`channel_h2l` {_BY_EVENT}", 900),
+        Row("interrupt", "Interrupt", "from the store that raises it until H's device wait returns", 260),
+        Row("release", "Release from sleep", "from H's deadline until its sleep returns; L spins"),
+        Row("channel_l2h_64", "Channel: L2H, 64 B", "`channel_l2h` with 64 bytes in place of 4"),
+        Row("channel_l2h_1k", "Channel: L2H, 1 KiB", "`channel_l2h` with 1,024 bytes"),
+        Row("copy_l2h", "Copy channel: L2H", '`channel_l2h` with `transport = "copy"`'),
+        Row("copy_h2l", "Copy channel: H2L", '`channel_h2l` with `transport = "copy"`'),
+        Row("copy_l2h_64", "Copy channel: L2H, 64 B", "`copy_l2h` with 64 bytes"),
+        Row("copy_l2h_1k", "Copy channel: L2H, 1 KiB", "`copy_l2h` with 1,024 bytes"),
+        Row("restart", "Restart", "from a call that faults a small server until its next run has answered"),
+    )
+}
+
+#: Loops of known length, which every run of the suite times first.
+CLOCK_CHECK = "clock_check"
+
+#: The rows that start at a due time, not at an instruction.
+RELEASES = ("timer", "release")
+
+LOADED_RELEASE_BAR = 1200  # for their maximum under load
+SPREAD_BAR = 1.2  # maximum over median, without load
+CROWD_BAR = 1.5  # median in a crowd over median alone
+GROWTH_BAR = 1.03  # median over the committed one
+
+CROWD_THREADS, CROWD_TIMERS = 200, 500
