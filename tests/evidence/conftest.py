@@ -1,0 +1,150 @@
+"""Builds the systems of guests/, and boots them under probe.c. EVIDENCE=full selects the full sizes."""
+
+import bisect
+import functools
+import itertools
+import os
+import re
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+from elftools.elf.elffile import ELFFile
+
+from patina_rtos import qemu
+from patina_rtos.build import build_system
+from patina_rtos.script import load_system
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+FULL = os.environ.get("EVIDENCE") == "full"
+SEED = int(os.environ.get("SEED", "1"))
+MASKED_LIMIT = 500
+
+
+@dataclass
+class Part:
+    functions: dict
+    code_address: int
+    code: bytes
+
+    @classmethod
+    def read(cls, path):
+        with path.open("rb") as file:
+            elf = ELFFile(file)
+            symbols = elf.get_section_by_name(".symtab").iter_symbols()
+            functions = {
+                each.name: each["st_value"] & ~1 for each in symbols if each["st_info"]["type"] == "STT_FUNC"
+            }
+            text = elf.get_section_by_name(".text")
+            return cls(functions, text["sh_addr"], text.data())
+
+
+@dataclass
+class Run:
+    status: int
+    lines: list
+    #: (instructions, the functions that they were in), longest first
+    stretches: list = field(default_factory=list)
+    #: ("hit", boundary, [address]) or ("calm", system calls, addresses), in order
+    windows: list = field(default_factory=list)
+
+    def said(self, component):
+        prefix = f"[{component}] "
+        return [line.removeprefix(prefix) for line in self.lines if line.startswith(prefix)]
+
+    def figures(self, component):
+        return {
+            name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", " ".join(self.said(component)))
+        }
+
+    def faulted(self):
+        return [found[1] for line in self.lines if (found := re.match(r"patina: fault in (\S+):", line))]
+
+    def check_status(self):
+        assert self.status == 0, "\n".join(self.lines[-30:])
+
+    def check_masked_stretches(self):
+        print("longest with interrupts off: {} instructions: {}".format(*self.stretches[0]))
+        too_long = [f"{length}: {where}" for length, where in self.stretches if length > MASKED_LIMIT]
+        assert not too_long, "\n".join(too_long)
+
+
+class Guest:
+    def __init__(self, folder, plugin, script):
+        self.folder, self.plugin = folder, plugin
+        (folder / "system.toml").write_text(script)
+        self.system = load_system(folder / "system.toml", None)
+        self.image = build_system(self.system, folder / "build")
+        self.parts = {name: Part.read(path) for name, path in self.image.parts.items()}
+
+    def boot(self, elf=None, icount_shift=0):
+        log, lines = self.folder / "probe.log", []
+        arguments = [
+            str(self.plugin),
+            f"out={log}",
+            *(f"{name}={at}" for name, at in self._landmarks().items()),
+        ]
+        status = qemu.boot(
+            elf or self.image.elf,
+            self.system.board,
+            on_line=lines.append,
+            timeout=1800 if FULL else 120,
+            icount_shift=icount_shift,
+            extra_args=["-plugin", ",".join(each.replace(",", ",,") for each in arguments)],
+        )
+        run = Run(status, lines)
+        for kind, number, *addresses in map(str.split, log.read_text().splitlines()):
+            if kind == "stretch":
+                run.stretches.append((int(number), self._describe(map(int, addresses))))
+            else:
+                run.windows.append((kind, int(number), [int(each) for each in addresses]))
+        run.stretches.sort(reverse=True)
+        return run
+
+    def _landmarks(self):
+        kernel, sched = self.parts["kernel"], self.parts["sched"]
+        return {
+            "vectors": kernel.functions["vectors"],
+            "breathe": kernel.functions["path_breathe"],
+            "sched_start": sched.code_address,
+            "sched_end": sched.code_address + len(sched.code),
+            **{name: at for at, name in self._functions if name in ("probe_begin", "probe_end")},
+        }
+
+    @functools.cached_property
+    def _functions(self):
+        return sorted((at, name) for part in self.parts.values() for name, at in part.functions.items())
+
+    def function_at(self, address):
+        return self._functions[bisect.bisect_right(self._functions, address, key=lambda each: each[0]) - 1][1]
+
+    def _describe(self, addresses):
+        runs = itertools.groupby(map(self.function_at, addresses))
+        return ", ".join(f"{name} {len(list(group))}" for name, group in runs)
+
+
+@pytest.fixture(scope="session")
+def full():
+    return FULL
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component."""
+    plugin = tmp_path_factory.mktemp("plugin") / "probe.so"
+    flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{ROOT}/kernel/include"]
+    subprocess.run(["gcc", *flags, HERE / "probe.c", "-o", plugin], check=True)
+
+    def build(name, scheduler="fixed-priority", **defines):
+        folder = tmp_path_factory.mktemp(name)
+        (folder / "patina").symlink_to(ROOT)
+        for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
+            (folder / source.name).symlink_to(source)
+        macros = ", ".join(f"{key} = {value}" for key, value in {"SEED": SEED, **defines}.items())
+        script = (HERE / "guests" / name / "system.toml").read_text()
+        script = script.replace("\nsources =", f"\ndefines = {{ {macros} }}\nsources =")
+        return Guest(folder, plugin, script.replace("[system]", f'[system]\nscheduler = "{scheduler}"'))
+
+    return build

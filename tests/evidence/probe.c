@@ -1,0 +1,176 @@
+/* A QEMU plugin that watches every instruction of an unchanged image.
+ *
+ * Interrupts are masked in the kernel and in the scheduler, but for one window in path_breathe. Every
+ * part has addresses of its own, so an instruction's address tells whether they are. A "boundary" is a
+ * point at which an interrupt can be taken.
+ *
+ * Arguments are NAME=ADDRESS, and out=FILE for these lines:
+ *   stretch LENGTH ADDRESS...   the longest masked stretch after boot, for each way into the scheduler
+ *   hit BOUNDARY ADDRESS        the first interrupt between probe_begin() and probe_end()
+ *   calm SYSTEM_CALLS ADDRESS...   no interrupt came between them; an address for each boundary */
+#include <kernel/abi.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Debian installs no header for the plugin interface. */
+struct block;
+struct instruction;
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*callback)(uint64_t, struct block *));
+void qemu_plugin_register_vcpu_insn_exec_cb(struct instruction *, void (*callback)(unsigned, void *),
+                                            int flags, void *data);
+void qemu_plugin_register_atexit_cb(uint64_t id, void (*callback)(uint64_t, void *), void *data);
+size_t qemu_plugin_tb_n_insns(const struct block *);
+struct instruction *qemu_plugin_tb_get_insn(const struct block *, size_t index);
+uint64_t qemu_plugin_insn_vaddr(const struct instruction *);
+int qemu_plugin_version = 1;
+
+enum { VECTOR_SYSTEM_CALL = 0x08, VECTOR_PREFETCH_ABORT = 0x0C, VECTOR_INTERRUPT = 0x18 };
+enum { BREATHE_CPSID = 8 };
+enum { TRAIL_LIMIT = 8192, ENTRY_LIMIT = 256 };
+
+struct trail {
+    uint64_t length;
+    uint32_t addresses[TRAIL_LIMIT];
+};
+
+static uint32_t vectors, breathe, sched_start, sched_end, begin, end;
+static FILE *out;
+
+static bool has_booted;
+static uint32_t entry; /* the current stretch's first address in the scheduler, or 0 */
+static struct trail stretch, longest[ENTRY_LIMIT];
+static uint32_t entries[ENTRY_LIMIT], entry_count;
+
+static bool is_watching;
+static struct trail boundaries;
+static unsigned system_calls;
+
+static void extend(struct trail *trail, uint32_t address)
+{
+    if (trail->length < TRAIL_LIMIT)
+        trail->addresses[trail->length] = address;
+    trail->length++;
+}
+
+static void print(const char *what, uint64_t number, const struct trail *trail)
+{
+    (void)fprintf(out, "%s %llu", what, (unsigned long long)number);
+    for (size_t i = 0; i < trail->length && i < TRAIL_LIMIT; i++)
+        (void)fprintf(out, " %u", trail->addresses[i]);
+    (void)fputc('\n', out);
+}
+
+static void end_stretch(void)
+{
+    if (has_booted) {
+        uint32_t i = 0;
+        while (i < entry_count && entries[i] != entry)
+            i++;
+        if (i == ENTRY_LIMIT)
+            abort();
+        entries[i] = entry;
+        entry_count += i == entry_count;
+        if (stretch.length > longest[i].length)
+            longest[i] = stretch;
+    }
+    has_booted |= entry != 0; /* The scheduler's first call is the last step of the boot. */
+    stretch.length = entry = 0;
+}
+
+static void on_masked(unsigned cpu, void *address)
+{
+    (void)cpu;
+    extend(&stretch, (uintptr_t)address);
+}
+
+static void on_scheduler(unsigned cpu, void *address)
+{
+    entry = entry ? entry : (uintptr_t)address;
+    on_masked(cpu, address);
+}
+
+static void on_boundary(unsigned cpu, void *data)
+{
+    (void)cpu;
+    uint32_t address = (uintptr_t)data;
+    if (stretch.length > 0)
+        end_stretch();
+    if (address == end && is_watching) {
+        print("calm", system_calls, &boundaries);
+        is_watching = false;
+    }
+    if (is_watching)
+        extend(&boundaries, address);
+    if (address == begin) {
+        is_watching = true;
+        boundaries.length = system_calls = 0;
+        extend(&boundaries, address);
+    }
+}
+
+static void on_vector(unsigned cpu, void *address)
+{
+    uint32_t vector = (uintptr_t)address - vectors;
+    /* These two can follow a return to user mode at once, with no instruction run there. */
+    if (vector == VECTOR_INTERRUPT || vector == VECTOR_PREFETCH_ABORT)
+        end_stretch();
+    system_calls += vector == VECTOR_SYSTEM_CALL;
+    if (vector == VECTOR_INTERRUPT && is_watching && boundaries.length <= TRAIL_LIMIT) {
+        (void)fprintf(out, "hit %u %u\n", (unsigned)boundaries.length - 1,
+                      boundaries.addresses[boundaries.length - 1]);
+        is_watching = false;
+    }
+    on_masked(cpu, address);
+}
+
+static void on_translation(uint64_t id, struct block *block)
+{
+    (void)id;
+    for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
+        struct instruction *instruction = qemu_plugin_tb_get_insn(block, i);
+        uintptr_t address = qemu_plugin_insn_vaddr(instruction);
+        void (*callback)(unsigned, void *) = on_masked;
+        if (address >= sched_start && address < sched_end)
+            callback = on_scheduler;
+        else if ((address >= USER_START && address < USER_END) || address == breathe + BREATHE_CPSID)
+            callback = on_boundary;
+        else if (address >= vectors && address <= vectors + VECTOR_INTERRUPT)
+            callback = on_vector;
+        qemu_plugin_register_vcpu_insn_exec_cb(instruction, callback, 0, (void *)address);
+    }
+}
+
+static void on_end(uint64_t id, void *data)
+{
+    (void)id, (void)data;
+    for (uint32_t i = 0; i < entry_count; i++)
+        print("stretch", longest[i].length, &longest[i]);
+    (void)fclose(out);
+}
+
+static const char *argument(int argc, char **argv, const char *prefix)
+{
+    for (int i = 0; i < argc; i++) {
+        if (strncmp(argv[i], prefix, strlen(prefix)) == 0)
+            return argv[i] + strlen(prefix);
+    }
+    return "";
+}
+
+int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+{
+    (void)info;
+    vectors = strtoul(argument(argc, argv, "vectors="), NULL, 0);
+    breathe = strtoul(argument(argc, argv, "breathe="), NULL, 0);
+    sched_start = strtoul(argument(argc, argv, "sched_start="), NULL, 0);
+    sched_end = strtoul(argument(argc, argv, "sched_end="), NULL, 0);
+    begin = strtoul(argument(argc, argv, "probe_begin="), NULL, 0);
+    end = strtoul(argument(argc, argv, "probe_end="), NULL, 0);
+    out = fopen(argument(argc, argv, "out="), "w");
+    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
+    qemu_plugin_register_atexit_cb(id, on_end, NULL);
+    return out ? 0 : -1;
+}

@@ -1,0 +1,20 @@
+"""A component that makes raw calls and scribbles on what it shares harms nobody but itself."""
+
+import pytest
+
+
+@pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
+def test_the_victim_is_unharmed(build, full, scheduler):
+    calls = 1_000_000 if full else 10_000
+    run = build("hostile", scheduler, CALLS=calls).boot()
+    run.check_status()
+
+    assert set(run.faulted()) <= {"hostile"}
+    assert not run.said("warden")
+    figures = run.figures("victim")
+    print(figures)
+    assert figures["calls"] >= calls
+    # The calls got past the first checks, and the scribbles reached the victim.
+    assert figures["succeeded"] > calls / 20 and figures["live_slots"] > 30
+    assert figures["corrupt_rings"] > 0 and figures["served"] > 0
+    run.check_masked_stretches()

@@ -1,0 +1,20 @@
+"""How long interrupts stay off, and which operations enter the kernel at all."""
+
+import pytest
+
+
+@pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
+def test_200_threads_wake_at_one_instant(build, scheduler):
+    run = build("herd", scheduler).boot()
+    run.check_status()
+    run.check_masked_stretches()
+
+
+def test_uncontended_operations_stay_out_of_the_kernel(build):
+    run = build("uncontended").boot()
+    run.check_status()
+
+    assert {kind for kind, _, _ in run.windows} == {"calm"}
+    for name, (_, system_calls, _) in zip(run.said("app"), run.windows, strict=True):
+        print(f"{name}: {system_calls} system calls")
+        assert (system_calls > 0) == name.startswith("contended"), name

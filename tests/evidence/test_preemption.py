@@ -1,0 +1,39 @@
+"""An interrupt at every instruction of each operation, with a rival that then works on the same object."""
+
+import pytest
+
+# An instruction takes 64 ns. The alarm moves by 50 ns, and the clock's rounding by less than 10 more.
+ICOUNT_SHIFT = 6
+STEP = 50
+ALL = 1000
+
+
+def races_of(windows):
+    """For each race: the boundaries of its undisturbed path, and those that an interrupt hit."""
+    path, hits = set(), set()
+    for kind, number, addresses in windows:
+        if kind == "hit":
+            hits.add((number, *addresses))
+        elif len(addresses) > 3:
+            path = set(enumerate(addresses))
+        else:
+            yield path, hits
+            path, hits = set(), set()
+
+
+@pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
+def test_every_boundary_is_safe(build, full, scheduler):
+    if scheduler == "edf" and not full:
+        pytest.skip("only in the full run")
+    exhaustive = ALL if full else 1
+    guest = build("preemption", scheduler, STEP=STEP, EXHAUSTIVE_RACES=exhaustive)
+    run = guest.boot(icount_shift=ICOUNT_SHIFT)
+    run.check_status()
+
+    races = list(zip(run.said("sweep"), races_of(run.windows), strict=True))
+    for name, (path, hits) in races:
+        print(f"{name}: {len(path & hits)} of {len(path)} boundaries")
+    for name, (path, hits) in races[:exhaustive]:
+        missed = [(number, guest.function_at(address)) for number, address in sorted(path - hits)]
+        assert path and not missed, name
+    run.check_masked_stretches()
