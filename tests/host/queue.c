@@ -57,6 +57,6 @@ int main(int argc, char **argv)
         }
         for (struct item *first; (first = compare());)
             take_out(first);
-        CHECK(queue.occupied[0] == 0 && queue.occupied[1] == 0);
+        CHECK(queue.top == 0 && queue.below[0] == 0 && queue.below[1] == 0);
     }
 }

@@ -32,6 +32,8 @@ static void expire(struct timeout *due, uint32_t floor)
 {
     struct item *item = CONTAINER_OF(due, struct item, timeout);
     CHECK(item->filed);
+    if (timeout_is_filed(due))
+        timeouts_remove(&all, due);
     item->filed = false;
     CHECK(due->node.key <= now && due->level >= floor);
     CHECK(model_earliest(due->level, due->level) >= due->node.key);
