@@ -34,21 +34,32 @@ static inline void heap_place(struct heap_node **nodes, uint32_t position, struc
 }
 
 /* Fills a hole with `node`, moving the hole up or down as far as the order demands. */
-static inline void heap_settle(struct heap *heap, uint32_t hole, struct heap_node *node)
+static __attribute__((noinline, unused)) void heap_sift(struct heap *heap, uint32_t hole,
+                                                        struct heap_node *node)
 {
     struct heap_node **nodes = heap->nodes;
     const struct heap_node moving = *node;
     for (; hole > 1 && heap_precedes(&moving, nodes[hole / 2]); hole /= 2)
         heap_place(nodes, hole, nodes[hole / 2]);
-    for (uint32_t size = heap->size, child = 2 * hole; child <= size; child = 2 * hole) {
-        if (child < size && heap_precedes(nodes[child + 1], nodes[child]))
-            child++;
-        if (!heap_precedes(nodes[child], &moving))
+    for (uint32_t size = heap->size, below = 2 * hole; below <= size; below *= 2) {
+        struct heap_node *child = nodes[below];
+        if (below < size && heap_precedes(nodes[below + 1], child))
+            child = nodes[++below];
+        if (!heap_precedes(child, &moving))
             break;
-        heap_place(nodes, hole, nodes[child]);
-        hole = child;
+        heap_place(nodes, hole, child);
+        hole = below;
     }
     heap_place(nodes, hole, node);
+}
+
+/* The loops are out of line, where they have the registers to themselves. */
+static inline void heap_settle(struct heap *heap, uint32_t hole, struct heap_node *node)
+{
+    if (heap->size == 1)
+        heap_place(heap->nodes, 1, node);
+    else
+        heap_sift(heap, hole, node);
 }
 
 static inline void heap_insert(struct heap *heap, struct heap_node *node)
