@@ -20,6 +20,7 @@ struct kernel_plan {
     uintptr_t console;
     uint32_t console_clock_hz;
     void (*power_off)(int status);
+    bool opens_cycle_counter;
 
     /* Physical memory. `ram` is all that components will write. */
     struct range image, untyped, ram;

@@ -88,7 +88,10 @@ int main(void)
     unsigned chosen = 0;
     for (size_t i = 0; i < ROW_COUNT; i++)
         chosen += is_chosen(&rows[i]);
-    patina_io_print("measure/1 suite %u .\n", chosen + 1);
+    patina_io_print("measure/1 suite %u %s .\n", chosen + 1,
+                    LOAD            ? "load"
+                    : CROWD_THREADS ? "crowd"
+                                    : "plain");
     run(series, &clock_check, KNOWN_LOOPS);
 
     MUST(patina_event_create(&timer_handler));

@@ -65,6 +65,7 @@ class Board:
     uart_clock_hz: int
     console: str  # a key of `devices`
     semihosting: bool
+    cycle_counter: bool  # open to every component
     led: int | None  # an MIO pin
     stack: int  # with `memory` and `limits`, a component's defaults
     memory: int
@@ -91,6 +92,7 @@ class _BoardFile(Table):
     uart_clock_hz: Annotated[int, between(10**6, 10**9)]
     console: Text
     semihosting: bool = False
+    cycle_counter: bool = False
     led: Annotated[int, between(0, 53)] | None = None
     defaults: _Defaults
     device: dict[str, DeviceTable]

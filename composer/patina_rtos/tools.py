@@ -7,6 +7,7 @@ from patina_rtos.diagnostics import CompositionError, Diagnostic
 _DEBIAN_PACKAGES = {
     "arm-none-eabi-gcc": "gcc-arm-none-eabi",
     "arm-none-eabi-addr2line": "binutils-arm-none-eabi",
+    "arm-linux-gnueabihf-gcc": "gcc-arm-linux-gnueabihf, with libc6-dev-armhf-cross",
     "bootgen": "xilinx-bootgen",
     "dtc": "device-tree-compiler",
     "mkimage": "u-boot-tools",

@@ -70,7 +70,7 @@ static uint64_t cycles_per_millisecond(void)
 int patina_measure_print(const patina_series_t *series, const char *name)
 {
     size_t name_length = strspn(name, NAME_LETTERS);
-    if (name_length == 0 || name_length > LONGEST_NAME || name[name_length])
+    if (name_length == 0 || name_length > LONGEST_NAME || name[name_length] || name[0] == '-')
         return -EINVAL;
 
     bool converts = series->holds_durations_ && cycles_are_open();

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from patina_rtos.bench.rows import CLOCK_CHECK
+from patina_rtos.bench.results import Samples, Unit
+from patina_rtos.bench.rows import CLOCK_CHECK, Variant
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
 
 VERSION = 1
@@ -13,10 +14,10 @@ VERSION = 1
 # Whatever comes before a record, such as a time stamp or the component's name, is no part of it.
 _RECORD = re.compile(r"\bmeasure/([0-9]{1,9}) (.*)")
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x00")
-_NAME, _NUMBER = r"([\w-]{1,31})", r"([0-9]{1,20})"
+_NAME, _NUMBER = r"(\w[\w-]{0,30})", r"([0-9]{1,20})"
 _KINDS = {
     "emulated": re.compile(r"emulated ([1-9][0-9]{0,3})"),
-    "suite": re.compile(rf"suite {_NUMBER} \."),
+    "suite": re.compile(rf"suite {_NUMBER} (plain|load|crowd) \."),
     "series": re.compile(rf"series {_NAME} {_NUMBER} (ns|cycles) {_NUMBER}", re.ASCII),
     "samples": re.compile(rf"samples {_NAME}((?: [0-9]{{1,20}})+)", re.ASCII),
     "end": re.compile(rf"end {_NAME} {_NUMBER} \.", re.ASCII),
@@ -30,9 +31,9 @@ def emulation_record(nanoseconds_per_instruction: int) -> str:
 
 @dataclass(frozen=True)
 class Measurement:
-    unit: str  # "instructions", "cycles" or "ns"
-    series: dict[str, list[int]]
-    is_suite: bool  # of bench/system, not of a user's own
+    unit: Unit
+    series: Samples
+    variant: Variant | None  # None for a user's own system
     incomplete: str | None = None  # what is missing, if the log is cut off
 
 
@@ -48,10 +49,11 @@ class _Reader:
         self._path = path
         self._line = 0
         self._step = 1
-        self._unit = "ns"
+        self._unit: Unit = "ns"
+        self._variant: Variant | None = None
         self._expected: int | None = None
         self._open: dict[str, _Series] = {}
-        self._done: dict[str, list[int]] = {}
+        self._done: Samples = {}
         self._damaged: Diagnostic | None = None
 
     def _error(self, message: str) -> CompositionError:
@@ -75,12 +77,12 @@ class _Reader:
     def _on_emulated(self, step: str) -> None:
         self._step = int(step)
 
-    def _on_suite(self, count: str) -> None:
+    def _on_suite(self, count: str, variant: Variant) -> None:
         if self._done:
             raise self._error("a second run begins here; keep one run in the file")
-        self._expected = int(count)
+        self._expected, self._variant = int(count), variant
 
-    def _on_series(self, name: str, count: str, unit: str, overhead: str) -> None:
+    def _on_series(self, name: str, count: str, unit: Unit, overhead: str) -> None:
         if name in self._done or name in self._open:
             raise self._error(f"a second series is named {quote(name)}")
         if int(count) == 0:
@@ -119,13 +121,14 @@ class _Reader:
             missing.append("in its last record")
         incomplete = f"the log is cut off {', '.join(missing)}" if missing else None
         emulated = self._step > 1
-        is_suite = self._expected is not None or CLOCK_CHECK in self._done
-        loops = self._done.pop(CLOCK_CHECK, [])
+        if self._unit == "cycles" and self._done and not any(map(any, self._done.values())):
+            raise self._error("the cycle counter stood still, as it does in QEMU")
+        loops = self._done.pop(CLOCK_CHECK, []) if self._variant else []
         if emulated:
             self._check_clock(loops)
         if not self._done:
             raise self._error(incomplete or "there is no output of patina_measure_print() in this log")
-        return Measurement("instructions" if emulated else self._unit, self._done, is_suite, incomplete)
+        return Measurement("instructions" if emulated else self._unit, self._done, self._variant, incomplete)
 
     def _check_clock(self, loops: list[int]) -> None:
         for number, measured in enumerate(loops, 1):

@@ -1,6 +1,10 @@
 """What each row of bench/system measures, and its bar. L and H are a less and a more urgent thread."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+#: Alone, beside hostile components, or among many threads and timers.
+Variant = Literal["plain", "load", "crowd"]
 
 
 @dataclass(frozen=True)

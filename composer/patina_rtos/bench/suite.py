@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from patina_rtos import qemu
 from patina_rtos.bench.log import Measurement, emulation_record, read_log
-from patina_rtos.bench.rows import CROWD_THREADS, CROWD_TIMERS
+from patina_rtos.bench.rows import CROWD_THREADS, CROWD_TIMERS, Variant
 from patina_rtos.board import Board, load_board
 from patina_rtos.build import Image
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
@@ -15,8 +14,6 @@ from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 from patina_rtos.soc import SOCS
-
-Variant = Literal["plain", "load", "crowd"]
 
 #: An instruction then takes 32 ns, and the clock ticks every 10.
 ICOUNT_SHIFT = 5

@@ -1,4 +1,4 @@
-"""The instructions of one sample of each row, from a run under bench/trace_plugin.c."""
+"""The instructions of one sample of each row, from a run under bench/trace/plugin.c."""
 
 import re
 import subprocess
@@ -79,7 +79,7 @@ def _build_plugin(folder: Path) -> Path:
         [find_tool("qemu-system-arm"), "--version"], capture_output=True, text=True
     ).stdout
     version = 1 if re.search(r"version [0-8]\.", banner) else 2
-    plugin, source = folder / "trace_plugin.so", SOURCE_ROOT / "bench/trace_plugin.c"
+    plugin, source = folder / "trace_plugin.so", SOURCE_ROOT / "bench/trace/plugin.c"
     command = [find_tool("gcc"), "-O2", "-std=gnu2x", "-shared", "-fPIC", f"-DPLUGIN_VERSION={version}"]
     done = subprocess.run([*command, str(source), "-o", str(plugin)], capture_output=True, text=True)
     if done.returncode:

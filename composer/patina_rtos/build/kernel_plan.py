@@ -39,6 +39,7 @@ def kernel_plan(placement: Placement, constructor: Linked) -> CFile:
         "console": board.devices[board.console].address,
         "console_clock_hz": board.uart_clock_hz,
         "power_off": "power_off_by_semihosting" if board.semihosting else "power_off_by_idling",
+        "opens_cycle_counter": int(board.cycle_counter),
         "image": [placement.image_start, image_end],
         "untyped": [untyped_start, untyped_end],
         "ram": [layout.ram_start, board.ram_end],

@@ -1,31 +1,234 @@
 """patina bench"""
 
-import statistics
-from argparse import ArgumentParser, Namespace
+import contextlib
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from patina_rtos.bench import profile, suite, trace
-from patina_rtos.bench.rows import ROWS
+from rich.console import Console
+from rich.progress import Progress, TimeElapsedColumn
+
+from patina_rtos import images
+from patina_rtos.bench import linux, profile, report, suite, trace
+from patina_rtos.bench.log import Measurement, read_log
+from patina_rtos.bench.results import Results, Samples, read_results, summarise
+from patina_rtos.bench.rows import CROWD_THREADS, CROWD_TIMERS, ROWS, Variant
+from patina_rtos.board import load_board
 from patina_rtos.build import build_system
+from patina_rtos.commands.run import seconds
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote
+from patina_rtos.model import System
+from patina_rtos.script import find_script, load_system
+
+_SAMPLES, _MOST_SAMPLES = 10_000, 1_000_000
+_MEASURE = object()  # --linux without a file
+_CUT_OFF = 1
+
+# What each way of working can take, beside --out. The first that applies counts.
+_TAKES = {
+    "from_log": {"compare"},
+    "profile": set(),
+    "script": {"board", "compare", "timeout"},
+}
+_SUITE = {"rows", "samples", "load", "crowd", "linux", "board", "compare", "timeout"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--rows", type=lambda text: text.split(","), default=list(ROWS))
-    parser.add_argument("--samples", type=int, default=10000)
-    parser.add_argument("--out", type=Path, default=Path("build/bench"))
-    parser.add_argument("--profile", type=lambda text: text.split(","))
+    add = parser.add_argument
+    add("script", metavar="SCRIPT", nargs="?", type=Path, help="a system that uses <patina/measure.h>")
+    add("--out", metavar="DIR", type=Path, default=Path("build/bench"), help="default: build/bench")
+    add("--rows", metavar="A,B", type=_rows, help=f"only these of: {', '.join(ROWS)}")
+    add("--samples", metavar="N", type=_count, help=f"for each row; default: {_SAMPLES}")
+    add("--load", action="store_true", help="repeat the rows beside hostile, less urgent components")
+    add("--crowd", action="store_true", help=f"repeat with {CROWD_THREADS} threads and {CROWD_TIMERS} timers")
+    add(
+        "--linux",
+        metavar="FILE",
+        nargs="?",
+        const=_MEASURE,
+        type=Path,
+        help="add Linux, or a kept linux.json",
+    )
+    add("--compare", metavar="OLD.json", type=Path, help="show what changed since these results")
+    add("--profile", metavar="A,B", type=_rows, help="list one sample's instructions by function and line")
+    add("--board", metavar="B", help="build an image that counts cycles on this board")
+    add("--from-log", metavar="FILE", type=Path, help="report on a capture of a board's console")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=seconds,
+        help=f"for each boot; default: {suite.DEFAULT_TIMEOUT:g}",
+    )
+
+
+def _rows(text: str) -> list[str]:
+    names = text.replace(",", " ").split()
+    for name in names or [""]:
+        if name not in ROWS:
+            hint = did_you_mean(name, ROWS) or f"choose from {', '.join(ROWS)}"
+            raise ArgumentTypeError(f"there is no row {quote(name)}; {hint}")
+    return [name for name in ROWS if name in names]
+
+
+def _count(text: str) -> int:
+    with contextlib.suppress(ValueError):
+        if 1 <= int(text) <= _MOST_SAMPLES:
+            return int(text)
+    raise ArgumentTypeError(f"{quote(text)} is not a whole number from 1 to {_MOST_SAMPLES}")
+
+
+def _refuse(message: str) -> CompositionError:
+    return CompositionError(Diagnostic(None, message))
+
+
+def _check_combination(options: Namespace) -> None:
+    def spelt(option: str) -> str:
+        return "SCRIPT" if option == "script" else f"--{option.replace('_', '-')}"
+
+    given = [option for option in (*_TAKES, *sorted(_SUITE)) if getattr(options, option)]
+    if given and given[0] in _TAKES:
+        for other in given[1:]:
+            if other not in _TAKES[given[0]]:
+                raise _refuse(f"{spelt(other)} does not go with {spelt(given[0])}")
 
 
 def run(options: Namespace) -> int:
-    out = options.out.absolute()
+    _check_combination(options)
+    old = read_results(options.compare) if options.compare else None
+    options.out = options.out.absolute()
+    options.out.mkdir(parents=True, exist_ok=True)
     if options.profile:
-        for row, found in trace.trace_rows(options.profile, out / "work/plain").items():
-            summary, listing = profile.describe(row, found)
-            (out / f"profile-{row}.txt").write_text(listing)
-            print(f"{summary}\n\nEvery instruction: {out / f'profile-{row}.txt'}\n")
-        return 0
-    system = suite.suite_system(options.rows, options.samples)
-    measurement = suite.collect(system, build_system(system, out / "work/plain"), out / "console.log")
-    for name, values in measurement.series.items():
-        print(f"{name:24}{statistics.median_low(values):8}{max(values):8}  bar {ROWS[name].bar or '-'}")
+        return _profile(options.profile, options.out)
+    if options.board and not load_board(options.board).semihosting:
+        return _build_for_board(options)
+
+    if options.from_log:
+        measurement = read_log(options.from_log)
+        conditions = f" ({measurement.variant})" if measurement.variant in ("load", "crowd") else ""
+        results = _results(measurement, f"the log {options.from_log.name}{conditions}")
+        runs = {"plain": measurement.series}
+    else:
+        with _progress() as progress:
+            measurement, results, runs = (_run_script if options.script else _run_suite)(options, progress)
+
+    if old and old.unit != results.unit:
+        print(
+            f"patina: no comparison: {options.compare} counts {old.unit}, not {results.unit}", file=sys.stderr
+        )
+        old = None
+    report.show(results, old)
+    print(Where(report.write(options.out, results, runs, old, of_suite=measurement.variant is not None)))
+    if results.incomplete:
+        print(f"patina: {results.incomplete}; the report holds the whole series only", file=sys.stderr)
+    return _CUT_OFF if results.incomplete else 0
+
+
+def _progress() -> Progress:
+    columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
+    return Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+
+
+@contextlib.contextmanager
+def _task(progress: Progress, title: str, steps: int | None = None) -> Iterator[Callable[[], None]]:
+    task = progress.add_task(title, total=steps)
+    yield lambda: progress.advance(task)
+    progress.update(task, total=1, completed=1)
+
+
+def _results(measurement: Measurement, source: str) -> Results:
+    rows = summarise(measurement.series)
+    if measurement.variant == "plain" and measurement.unit == "instructions":
+        for name in rows.keys() & ROWS.keys():
+            rows[name].bar = ROWS[name].bar
+    return Results(
+        version=1, unit=measurement.unit, source=source, incomplete=measurement.incomplete, rows=rows
+    )
+
+
+_Outcome = tuple[Measurement, Results, dict[str, Samples]]
+
+
+def _collect(system: System, variant: str, options: Namespace, advance: Callable[[], None]) -> Measurement:
+    image = build_system(system, options.out / "work" / variant)
+    log = options.out / ("console.log" if variant in ("plain", "script") else f"console-{variant}.log")
+    return suite.collect(
+        system, image, log, on_series=advance, timeout=options.timeout or suite.DEFAULT_TIMEOUT
+    )
+
+
+def _run_script(options: Namespace, progress: Progress) -> _Outcome:
+    system = load_system(find_script(options.script), options.board)
+    if not system.board.semihosting:
+        raise _refuse(f"the script is for board {system.board.name}; choose it, or qemu-zynq, with --board")
+    with _task(progress, "Measuring") as advance:
+        measurement = _collect(system, "script", options, advance)
+    return measurement, _results(measurement, f"system {system.name} in QEMU"), {"plain": measurement.series}
+
+
+def _run_suite(options: Namespace, progress: Progress) -> _Outcome:
+    rows = options.rows or list(ROWS)
+
+    def measure(variant: Variant, title: str) -> Measurement:
+        system = suite.suite_system(rows, options.samples or _SAMPLES, variant, options.board)
+        with _task(progress, title, len(rows) + 1) as advance:
+            return _collect(system, variant, options, advance)
+
+    baseline = None
+    if options.linux:  # First, as it is the most likely to fail.
+        with _task(progress, "Linux"):
+            baseline = (
+                linux.measure_once() if options.linux is _MEASURE else linux.read_baseline(options.linux)
+            )
+        baseline.write(options.out / "linux.json")
+    with _task(progress, "Tracing"):
+        traces = trace.trace_rows(rows, options.out / "work/plain")
+
+    measurement = measure("plain", "Measuring")
+    results, runs = _results(measurement, "the benchmark suite in QEMU"), {"plain": measurement.series}
+    for name, traced in traces.items():
+        results.rows[name].kernel_entries = traced.kernel_entries
+        results.rows[name].address_space_switches = traced.address_space_switches
+    if options.load:
+        runs["load"] = measure("load", "Under load").series
+    if options.crowd:
+        runs["crowd"] = measure("crowd", "In a crowd").series
+    if baseline:
+        runs["linux"] = {name: samples for name, samples in baseline.samples().items() if name in rows}
+    results.load, results.crowd, results.linux = (
+        summarise(runs.get(r, {})) for r in ("load", "crowd", "linux")
+    )
+    return measurement, results, runs
+
+
+def _profile(rows: list[str], out: Path) -> int:
+    for row, traced in trace.trace_rows(rows, out / "work/plain").items():
+        summary, listing = profile.describe(row, traced)
+        path = out / f"profile-{row}.txt"
+        path.write_text(listing, encoding="utf-8")
+        print(f"{summary}\n\nEvery instruction: {Where(path)}\n")
+    return 0
+
+
+def _build_for_board(options: Namespace) -> int:
+    if options.linux or options.compare or (options.load and options.crowd):
+        raise _refuse(
+            "--board only builds one image: it takes no --linux or --compare, and one of --load and --crowd"
+        )
+    if options.script:
+        system = load_system(find_script(options.script), options.board)
+    else:
+        # A board's second UART may have no clock, and an access to it could then hang the bus.
+        rows = options.rows or [name for name in ROWS if name != "interrupt"]
+        variant: Variant = "load" if options.load else "crowd" if options.crowd else "plain"
+        system = suite.suite_system(rows, options.samples or _SAMPLES, variant, options.board)
+    system = replace(system, board=replace(system.board, cycle_counter=True))
+    images.remove_images(options.out)
+    for path in (
+        build_system(system, options.out).elf,
+        *images.write_uboot_images(system.board, options.out),
+    ):
+        print(Where(path))
+    print("Boot it, save the console to a file, and give that to `patina bench --from-log`.", file=sys.stderr)
     return 0

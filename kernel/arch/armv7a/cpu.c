@@ -1,5 +1,6 @@
 /* The CPU's set-up, frames, and exceptions other than system calls and interrupts. */
 #include "mmu.h"
+#include "plan.h"
 #include "platform.h"
 #include "registers.h"
 #include <string.h>
@@ -11,6 +12,8 @@ enum {
     ACTLR_SMP = 1 << 6,
     DIAGNOSTIC_NO_READ_ALLOCATE = 1 << 22,
     CPACR_FPU = 0xF << 20,
+    PMCR_ENABLE = 1,
+    CYCLE_COUNTER = 31,
     THREAD_ID_REGISTER = 6,
 };
 
@@ -45,7 +48,11 @@ void cpu_init(void)
     WRITE_REGISTER(CPACR, CPACR_FPU);
     /* The ThumbEE handler base and the counters would be channels between components. */
     WRITE_REGISTER(TEECR, 1);
-    WRITE_REGISTER(PMUSERENR, 0);
+    WRITE_REGISTER(PMUSERENR, (uint32_t)kernel_plan.opens_cycle_counter);
+    if (kernel_plan.opens_cycle_counter) {
+        WRITE_REGISTER(PMCR, PMCR_ENABLE);
+        WRITE_REGISTER(PMCNTENSET, 1u << CYCLE_COUNTER);
+    }
     mmu_init();
 }
 

@@ -28,7 +28,7 @@ bool patina_measure_stop(patina_series_t *series);
 /* In place of start and stop, for a whole series: a duration that the caller worked out. */
 bool patina_measure_add(patina_series_t *series, patina_time_t duration);
 
-/* -EINVAL unless the name is 1 to 31 letters, digits, `_` and `-`. */
+/* -EINVAL unless the name is 1 to 31 letters, digits, `_` and `-`, and does not start with `-`. */
 int patina_measure_print(const patina_series_t *series, const char *name);
 
 #endif
