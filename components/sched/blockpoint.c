@@ -70,8 +70,8 @@ ALWAYS_INLINE int reason_not_to_wait(struct blockpoint *blockpoint, struct threa
     return UNLIKELY(self->evicted_from) && !(flags & SCHED_WAITS_FOR_MUTEX) ? -ECANCELED : 0;
 }
 
-int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, uint64_t deadline,
-                uint32_t *news)
+FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, uint64_t deadline,
+                        uint32_t *news)
 {
     struct thread *self = scheduler.current, *owner = NULL;
     struct blockpoint *blockpoint = blockpoint_find(id, caller_domain());
@@ -93,6 +93,8 @@ int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, 
     }
     if (LIKELY(!result)) {
         self->waits_for_mutex = flags & SCHED_WAITS_FOR_MUTEX;
+        if (owner)
+            ready_raise_to_running(owner);
         wait_begin(blockpoint, deadline, -ETIMEDOUT);
     }
     /* Even a caller that does not wait has news of the owner for those that do. */
@@ -101,7 +103,7 @@ int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, 
     return result;
 }
 
-int sched_wake_one(uint32_t id, uint32_t *news)
+FLATTEN int sched_wake_one(uint32_t id, uint32_t *news)
 {
     struct blockpoint *blockpoint = handle_find(locks, id, caller_domain());
     if (UNLIKELY(!blockpoint))

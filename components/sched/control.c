@@ -136,7 +136,7 @@ int sched_evict(uint32_t index, uint32_t domain)
     /* Clients have higher numbers than their servers, so the highest is the outermost. */
     if (domain > thread->evicted_from)
         thread->evicted_from = domain;
-    wait_cancel(thread, thread->waits_in == domain);
+    wait_cancel(thread, thread->awaited && thread->awaited->handle.owner == domain);
     return 1;
 }
 

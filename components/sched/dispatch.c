@@ -27,6 +27,8 @@ ALWAYS_INLINE void expire(struct timeout *timeout)
     if (UNLIKELY(thread->budget))
         meter_charge_work_to(thread->budget);
     wait_expire(thread);
+    if (UNLIKELY(timeout_is_filed(timeout)))
+        mark_stale(thread);
 }
 
 /* Does the most urgent step of what must be done before a thread of this level runs. False if there is
@@ -34,21 +36,23 @@ ALWAYS_INLINE void expire(struct timeout *timeout)
 ALWAYS_INLINE bool work_off_step(uint32_t level)
 {
     struct link *stale = queue_first(&scheduler.stale);
-    if (UNLIKELY(stale) && scheduler.stale.top >= level) {
+    bool has_stale = UNLIKELY(stale) && scheduler.stale.top >= level;
+    if (has_stale)
         level = scheduler.stale.top + 1;
-        if (!timeouts_unexamined_from(&scheduler.timeouts, level)) {
-            refresh_stale(CONTAINER_OF(stale, struct thread, stale_link));
-            return true;
-        }
-    } else if (!timeouts_unexamined_from(&scheduler.timeouts, level)) {
+    bool has_timeouts = timeouts_unexamined_from(&scheduler.timeouts, level);
+    if (!has_stale && !has_timeouts)
         return false;
-    }
-    struct timeout *due = timeouts_examine(&scheduler.timeouts, level, scheduler.now);
-    if (due)
-        expire(due);
+
     /* Less urgent work may go on for long, and a more urgent time-out must be able to interrupt it. */
-    if (scheduler.timeouts.steps && timeouts_earliest(&scheduler.timeouts) < scheduler.alarm)
+    if (scheduler.timeouts.steps && timeouts_earliest(&scheduler.timeouts) < scheduler.alarm) {
         set_alarm(timeouts_earliest(&scheduler.timeouts));
+    } else if (has_timeouts) {
+        struct timeout *due = timeouts_examine(&scheduler.timeouts, level, scheduler.now);
+        if (due)
+            expire(due);
+    } else {
+        refresh_stale(CONTAINER_OF(stale, struct thread, stale_link));
+    }
     return true;
 }
 
@@ -59,7 +63,7 @@ ALWAYS_INLINE _Noreturn void run_after_work(struct thread *thread)
         scheduler.attention = LEVELS;
         alarm = meter.until < alarm ? meter.until : alarm;
     } else {
-        scheduler.attention = highest_of(scheduler.timeouts.unexamined);
+        scheduler.attention = scheduler.timeouts.frontier - (scheduler.timeouts.frontier > 0);
         attend(scheduler.stale.top);
     }
     set_alarm(alarm);
@@ -79,6 +83,8 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
         }
         bool nothing_between = just_stopped;
         just_stopped = false;
+        if (ready_catch_up())
+            continue;
         uint32_t level = scheduler.ready.top;
         if (work_off_step(level))
             continue;
@@ -99,14 +105,35 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
     }
 }
 
+/* Most often one thread is due, and runs at once. That is short enough to need no breath in between. */
+ALWAYS_INLINE _Noreturn void take_alarm(void)
+{
+    struct timeouts *timeouts = &scheduler.timeouts;
+    scheduler.alarm = TIME_NEVER;
+    timeouts_alarm_rang(timeouts);
+    read_clock();
+
+    uint32_t level = timeouts->frontier - 1;
+    if (!READY_IS_CONSTANT_TIME || timeouts->frontier <= scheduler.ready.top || meter.running ||
+        timeouts->heaps[level].size > 1 || timeouts->heaps[level].nodes[1]->key > scheduler.now)
+        /* Work that the alarm has interrupted needs a whole step. */
+        dispatch_with_care(!queue_first(&scheduler.stale) && ready_is_sorted());
+    struct timeout *due = CONTAINER_OF(timeouts->heaps[level].nodes[1], struct timeout, node);
+    timeouts_remove(timeouts, due);
+    expire(due);
+
+    struct link *next = scheduler.ready.first[level];
+    if (scheduler.ready.top == level && level > scheduler.stale.top && !meter.running &&
+        !thread_of(next)->needs_care)
+        run_after_work(thread_of(next));
+    dispatch_with_care(false);
+}
+
 static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt)
 {
-    if (interrupt == INTERRUPT_ALARM) {
-        scheduler.alarm = TIME_NEVER;
-        timeouts_alarm_rang(&scheduler.timeouts);
-        read_clock();
-        dispatch_with_care(true);
-    }
+    TRACE(TRACE_TAKE, interrupt, 0);
+    if (interrupt == INTERRUPT_ALARM)
+        take_alarm();
     if (interrupt != INTERRUPT_NONE)
         device_interrupt(interrupt);
     dispatch(false);

@@ -39,10 +39,8 @@ ALWAYS_INLINE void take_standing(struct thread *thread, struct standing standing
     thread->needs_care = standing.needs_care;
 }
 
-ALWAYS_INLINE void move_ready(struct thread *thread, struct standing standing)
+ALWAYS_INLINE void move_ready(struct thread *thread, struct standing standing, bool goes_back)
 {
-    bool goes_back = thread->goes_back;
-    thread->goes_back = false;
     if (standing.priority == thread->priority) {
         take_standing(thread, standing);
         if (ready_rank_is_current(thread))
@@ -59,7 +57,6 @@ ALWAYS_INLINE void move_ready(struct thread *thread, struct standing standing)
 static void move_waiting(struct thread *thread, struct standing standing)
 {
     struct blockpoint *awaited = thread->awaited;
-    thread->goes_back = false;
     if (awaited)
         queue_remove(&awaited->waiters, &thread->link, thread->priority);
     take_standing(thread, standing);
@@ -86,7 +83,8 @@ OUT_OF_LINE void mark_stale(struct thread *thread)
     level = scheduler.ready.top > level ? scheduler.ready.top : level;
     if (thread->stale_level > level)
         return;
-    unmark_stale(thread);
+    if (UNLIKELY(thread->stale_level))
+        unmark_stale(thread);
     thread->stale_level = level + 1;
     queue_append(&scheduler.stale, &thread->stale_link, level);
     attend(level);
@@ -95,7 +93,7 @@ OUT_OF_LINE void mark_stale(struct thread *thread)
 void inherit(struct thread *thread)
 {
     if (READY_IS_CONSTANT_TIME && LIKELY(thread->state != THREAD_WAITING))
-        move_ready(thread, standing_of(thread));
+        move_ready(thread, standing_of(thread), false);
     else
         mark_stale(thread);
 }
@@ -137,9 +135,8 @@ OUT_OF_LINE void refresh_stale(struct thread *thread)
     if (moves && thread->state == THREAD_WAITING)
         move_waiting(thread, standing);
     else if (moves)
-        move_ready(thread, standing);
+        move_ready(thread, standing, thread->goes_back);
     else if (wants_alarm && !filed)
         alarm_file(&thread->alarm, thread->deadline, thread->ticket, thread->priority);
-    if (!moves)
-        thread->goes_back = false;
+    thread->goes_back = false;
 }

@@ -53,7 +53,7 @@ void unthrottle(struct thread *thread)
     thread->throttled = false;
 }
 
-/* Its refill is due, and no longer filed. Lets one thread go, and is due again for the next. */
+/* Its refill is due. Lets one thread go, and is due again for the next. */
 OUT_OF_LINE void budget_refill(struct budget *budget)
 {
     meter_charge_work_to(budget);

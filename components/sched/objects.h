@@ -79,7 +79,6 @@ struct thread {
     bool throttled;
     bool goes_back; /* at its pending change of priority */
     bool waits_for_mutex;
-    uint8_t waits_in; /* the domain that made the call */
     uint8_t acts_for; /* its home; for a keeper, the component that it keeps */
     /* The outermost domain that it is being hurried out of, or 0. It cannot wait until it has left. */
     uint32_t evicted_from;
@@ -100,6 +99,8 @@ struct thread {
     /* For a policy that ranks. */
     uint64_t relative_deadline, release, rank;
     struct heap_node ranked;
+    struct link unsorted_link; /* `next` is null unless the heaps have yet to follow `place` */
+    uint8_t place, ranked_level;
 
     int status;
     struct queue lenders;       /* blockpoints */

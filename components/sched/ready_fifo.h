@@ -26,6 +26,17 @@ ALWAYS_INLINE void ready_remove(struct thread *thread)
     queue_remove(&scheduler.ready, &thread->link, thread->priority);
 }
 
+/* A short cut to where inherit() is about to put it: the place that the running thread is leaving. */
+ALWAYS_INLINE void ready_raise_to_running(struct thread *thread)
+{
+    struct thread *running = scheduler.current;
+    if (thread->state != THREAD_READY || thread->priority >= running->priority)
+        return;
+    ready_remove(thread);
+    thread->priority = running->priority;
+    link_before(running->link.next, &thread->link);
+}
+
 ALWAYS_INLINE void ready_move_back(struct thread *thread)
 {
     struct link **first = &scheduler.ready.first[thread->priority];
@@ -36,6 +47,9 @@ ALWAYS_INLINE void ready_move_back(struct thread *thread)
         ready_add_back(thread);
     }
 }
+
+ALWAYS_INLINE bool ready_is_sorted(void) { return true; }
+ALWAYS_INLINE bool ready_catch_up(void) { return false; }
 
 /* This policy has no ranks. */
 ALWAYS_INLINE void ready_release_at(struct thread *, uint64_t) {}

@@ -1,5 +1,8 @@
 /* The ready queue of a policy that ranks threads, such as "edf": a heap for each priority. The first
- * thread of each heap also stands in `scheduler.ready`, where dispatch() looks. */
+ * thread of each heap also stands in `scheduler.ready`, where dispatch() looks.
+ *
+ * A change to a heap is too long to share a step. It waits among the unsorted threads, which
+ * the dispatcher sorts before it does anything else. Until then `scheduler.ready` may lack a level. */
 #ifndef SCHED_READY_RANKED_H
 #define SCHED_READY_RANKED_H
 
@@ -7,7 +10,10 @@
 
 #define READY_IS_CONSTANT_TIME false
 
+enum place { PLACE_NONE, PLACE_FRONT, PLACE_BACK };
+
 static struct heap ready_heaps[LEVELS];
+static struct link *ready_unsorted;
 static uint32_t ready_arrivals;
 
 static inline void ready_init(void)
@@ -25,30 +31,60 @@ static inline void ready_show_first(uint32_t level)
         queue_append(&scheduler.ready, &CONTAINER_OF(first, struct thread, ranked)->link, level);
 }
 
-static inline void ready_add(struct thread *thread, uint32_t order)
+/* At the front it is ahead of the first of its equals, but does not preempt one. */
+static inline void ready_insert(struct thread *thread, enum place place)
 {
-    thread->ranked = (struct heap_node){.key = thread->donor->rank, .order = order};
-    heap_insert(&ready_heaps[thread->priority], &thread->ranked);
-    if (thread->ranked.position == 1)
-        ready_show_first(thread->priority);
+    struct heap *heap = &ready_heaps[thread->priority];
+    const struct heap_node *first = heap_first(heap);
+    thread->ranked.key = thread->donor->rank;
+    thread->ranked.order = place == PLACE_FRONT && first
+                               ? first->order - (first != &scheduler.current->ranked)
+                               : ++ready_arrivals;
+    thread->ranked_level = (uint8_t)thread->priority;
+    heap_insert(heap, &thread->ranked);
 }
 
-static inline void ready_add_back(struct thread *thread) { ready_add(thread, ++ready_arrivals); }
-
-/* Ahead of the first of its equals, but it does not preempt one. */
-static inline void ready_add_front(struct thread *thread)
+static OUT_OF_LINE void ready_defer(struct thread *thread, enum place place)
 {
-    const struct heap_node *first = heap_first(&ready_heaps[thread->priority]);
-    ready_add(thread, first ? first->order - (first != &scheduler.current->ranked) : ready_arrivals);
+    if (scheduler.ready.first[thread->priority] == &thread->link)
+        queue_remove(&scheduler.ready, &thread->link, thread->priority);
+    if (!thread->unsorted_link.next)
+        list_append(&ready_unsorted, &thread->unsorted_link);
+    thread->place = place;
+    scheduler.attention = LEVELS;
 }
 
-static inline void ready_remove(struct thread *thread)
+static inline bool ready_is_sorted(void) { return !ready_unsorted; }
+
+/* Does one heap operation for the first unsorted thread. False if there is none. */
+static inline bool ready_catch_up(void)
 {
-    bool was_first = thread->ranked.position == 1;
-    heap_remove(&ready_heaps[thread->priority], &thread->ranked);
-    if (was_first)
-        ready_show_first(thread->priority);
+    if (ready_is_sorted())
+        return false;
+    struct thread *thread = CONTAINER_OF(ready_unsorted, struct thread, unsorted_link);
+    if (thread->ranked.position) {
+        heap_remove(&ready_heaps[thread->ranked_level], &thread->ranked);
+    } else if (thread->place != PLACE_NONE) {
+        ready_insert(thread, thread->place);
+        thread->place = PLACE_NONE;
+    }
+    if (thread->place == PLACE_NONE) {
+        list_remove(&ready_unsorted, &thread->unsorted_link);
+        thread->unsorted_link.next = NULL;
+    }
+    /* An unsorted thread's link may be among waiters. Its own turn will show the level. */
+    const struct heap_node *first = heap_first(&ready_heaps[thread->ranked_level]);
+    if (!first || !CONTAINER_OF(first, struct thread, ranked)->unsorted_link.next)
+        ready_show_first(thread->ranked_level);
+    return true;
 }
+
+static inline void ready_add_back(struct thread *thread) { ready_defer(thread, PLACE_BACK); }
+static inline void ready_add_front(struct thread *thread) { ready_defer(thread, PLACE_FRONT); }
+static inline void ready_remove(struct thread *thread) { ready_defer(thread, PLACE_NONE); }
+
+/* inherit() will do it, in a step of its own. */
+static inline void ready_raise_to_running(struct thread *) {}
 
 static inline void ready_rank_again(struct thread *thread)
 {
@@ -62,10 +98,7 @@ static inline void ready_rank_again(struct thread *thread)
 static inline void ready_move_back(struct thread *thread)
 {
     ready_rank_again(thread);
-    thread->ranked.key = thread->donor->rank;
-    thread->ranked.order = ++ready_arrivals;
-    heap_update(&ready_heaps[thread->priority], &thread->ranked);
-    ready_show_first(thread->priority);
+    ready_add_back(thread);
 }
 
 static inline void ready_release_at(struct thread *thread, uint64_t time)

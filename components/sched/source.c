@@ -77,7 +77,7 @@ ALWAYS_INLINE void fire_endpoint(struct blockpoint *end)
         record_firings(end, 1);
 }
 
-int sched_fire(uint32_t id)
+FLATTEN int sched_fire(uint32_t id)
 {
     struct blockpoint *source = find_of_kind(id, KIND_SIGNAL, caller_domain());
     if (UNLIKELY(!source)) {
@@ -92,7 +92,7 @@ int sched_fire(uint32_t id)
 }
 
 /* A channel's two ends differ in the lowest bit of their index. */
-int sched_fire_peer(uint32_t id)
+FLATTEN int sched_fire_peer(uint32_t id)
 {
     if (UNLIKELY(!find_of_kind(id, KIND_ENDPOINT, caller_domain())) &&
         (handle_kind(id) != KIND_ENDPOINT || !caller_manages(id)))
@@ -109,7 +109,7 @@ static void set_mask(const struct blockpoint *device, enum interrupt_operation o
 }
 
 /* The kernel has masked it. */
-void device_interrupt(uint32_t interrupt)
+FLATTEN void device_interrupt(uint32_t interrupt)
 {
     struct blockpoint *device =
         handle_at(&sched_plan.blockpoints[KIND_DEVICE], sched_plan.interrupt_devices[interrupt]);
@@ -211,7 +211,7 @@ int sched_stop_forwarding(uint32_t handler_id, uint32_t id, uint32_t client)
     return 0;
 }
 
-int sched_collect(uint32_t id, uint32_t epoch, uint64_t due, uint64_t deadline, uint32_t *tag)
+FLATTEN int sched_collect(uint32_t id, uint32_t epoch, uint64_t due, uint64_t deadline, uint32_t *tag)
 {
     struct thread *self = scheduler.current;
     struct blockpoint *handler = find_of_kind(id, KIND_HANDLER, caller_domain());

@@ -46,6 +46,7 @@ void thread_launch(struct thread *thread, uintptr_t stack)
     require(thread_control(thread, THREAD_START, thread->handle.id, stack) == 0);
     component_of(thread)->live_threads++;
     thread->state = THREAD_READY;
+    TRACE(TRACE_START, thread->handle.id, thread->base_priority);
     thread->evicted_from = 0;
     thread->slice_left = 0;
     thread->priority = thread->base_priority;
@@ -61,6 +62,7 @@ void thread_end(struct thread *thread, int status)
     struct component *component = component_of(thread);
     unthrottle(thread);
     thread->state = THREAD_ENDED;
+    TRACE(TRACE_END, thread->handle.id, status);
     thread->status = status;
     thread->base_priority = 0;
     mark_stale(thread);
@@ -78,6 +80,8 @@ void thread_recall(struct thread *thread)
 {
     thread->evicted_from = DOMAIN_LIMIT;
     bool at_home = thread_control(thread, THREAD_RECALL, 0, 0);
+    if (at_home)
+        mark_stale(thread); /* leaves its time-out to a later step */
     wait_cancel(thread, at_home);
     if (at_home)
         thread_end(thread, PATINA_STATUS_KILLED);
@@ -162,7 +166,7 @@ int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint6
     thread->base_priority = (uint8_t)priority;
     set_timing(thread, slice, deadline);
     ready_rank_again(thread);
-    inherit(thread);
+    mark_stale(thread);
     return 0;
 }
 

@@ -12,7 +12,7 @@
 
 #define TIME_NEVER UINT64_MAX
 /* Bounds one call of timeouts_examine(). */
-#define LEVELS_AT_A_TIME 8
+#define LEVELS_AT_A_TIME 4
 
 struct timeout {
     struct heap_node node; /* its key is the time */
@@ -21,6 +21,7 @@ struct timeout {
 
 struct timeouts {
     uint64_t occupied, unexamined, steps; /* a bit for each level */
+    uint32_t frontier;                    /* one more than the highest unexamined level; 0 if there is none */
     struct heap heaps[LEVELS];
 };
 
@@ -31,12 +32,18 @@ ALWAYS_INLINE uint32_t highest_of(uint64_t levels)
 }
 ALWAYS_INLINE bool timeout_is_filed(const struct timeout *timeout) { return timeout->node.position != 0; }
 
+ALWAYS_INLINE void timeouts_set_unexamined(struct timeouts *all, uint64_t levels)
+{
+    all->unexamined = levels;
+    all->frontier = levels ? highest_of(levels) + 1 : 0;
+}
+
 ALWAYS_INLINE void timeouts_first_changed(struct timeouts *all, uint32_t level)
 {
     uint64_t bit = level_bit(level), from_here_down = bit | (bit - 1);
     all->occupied = all->heaps[level].size > 0 ? all->occupied | bit : all->occupied & ~bit;
-    all->unexamined = (all->unexamined | from_here_down) & all->occupied;
     all->steps &= ~from_here_down;
+    timeouts_set_unexamined(all, (all->unexamined | from_here_down) & all->occupied);
 }
 
 static inline void timeouts_add(struct timeouts *all, struct timeout *timeout, uint32_t level)
@@ -64,31 +71,30 @@ ALWAYS_INLINE uint64_t timeouts_earliest(const struct timeouts *all)
 /* After the alarm: any step may be due. The levels between steps are not, unless a step above is. */
 ALWAYS_INLINE void timeouts_alarm_rang(struct timeouts *all)
 {
-    all->unexamined |= all->steps;
+    timeouts_set_unexamined(all, all->unexamined | all->steps);
     all->steps = 0;
 }
 
 ALWAYS_INLINE bool timeouts_unexamined_from(const struct timeouts *all, uint32_t level)
 {
-    return all->unexamined && highest_of(all->unexamined) >= level;
+    return all->frontier > level;
 }
 
-/* Examines a few levels, none below `floor`. Removes and gives the first time-out that is due. */
+/* Examines a few levels, none below `floor`. Gives the first time-out that is due, and removes it
+ * if it is alone: any other removal is long enough for a step of its own. */
 ALWAYS_INLINE struct timeout *timeouts_examine(struct timeouts *all, uint32_t floor, uint64_t now)
 {
-    uint64_t earliest = timeouts_earliest(all);
     for (int left = LEVELS_AT_A_TIME; left > 0 && timeouts_unexamined_from(all, floor); left--) {
-        uint32_t level = highest_of(all->unexamined);
+        uint32_t level = all->frontier - 1;
         struct timeout *first = CONTAINER_OF(all->heaps[level].nodes[1], struct timeout, node);
         if (first->node.key <= now) {
-            timeouts_remove(all, first);
+            if (LIKELY(all->heaps[level].size == 1))
+                timeouts_remove(all, first);
             return first;
         }
-        all->unexamined &= ~level_bit(level);
-        if (first->node.key < earliest) {
-            earliest = first->node.key;
+        timeouts_set_unexamined(all, all->unexamined & ~level_bit(level));
+        if (first->node.key < timeouts_earliest(all))
             all->steps |= level_bit(level);
-        }
     }
     return NULL;
 }

@@ -2,7 +2,7 @@
 #include "scheduler.h"
 
 /* A heap up to this size is changed within the call; a larger one in a step of its own. */
-#define SMALL_HEAP 7
+#define SMALL_HEAP 3
 /* How many waiters one that comes back may walk past, to its old place. */
 #define PLACES_SEARCHED 16
 
@@ -24,7 +24,8 @@ static OUT_OF_LINE void follow_deadline(struct thread *thread)
 {
     struct alarm *alarm = &thread->alarm;
     bool filed = timeout_is_filed(&alarm->timeout), wanted = thread->deadline != TIME_NEVER;
-    if (filed == wanted ||
+    bool call_is_long = !READY_IS_CONSTANT_TIME || thread->waits_for_mutex || thread->stale_level;
+    if (filed == wanted || call_is_long ||
         scheduler.timeouts.heaps[filed ? alarm->timeout.level : thread->priority].size > SMALL_HEAP)
         mark_stale(thread);
     else if (filed)
@@ -63,7 +64,7 @@ int wait_begin(struct blockpoint *blockpoint, uint64_t deadline, int late_result
     struct thread *self = scheduler.current;
     ready_remove(self);
     self->state = THREAD_WAITING;
-    self->waits_in = (uint8_t)caller_domain();
+    TRACE(TRACE_BLOCK, self->handle.id, 0);
     self->awaited = blockpoint;
     if (blockpoint)
         waiters_add(blockpoint, self);
@@ -97,6 +98,7 @@ ALWAYS_INLINE void make_ready(struct thread *thread, int status, uint32_t word)
     thread->result[0] = (uint32_t)status;
     thread->result[1] = word;
     thread->state = THREAD_READY;
+    TRACE(TRACE_WAKE, thread->handle.id, 0);
     thread->waits_for_mutex = false;
     thread->awaited = NULL;
     thread->slice_left = 0;
@@ -107,11 +109,11 @@ ALWAYS_INLINE void end_before_deadline(struct thread *thread, int status, uint32
 {
     if (!thread->waits_for_mutex)
         ready_release_now(thread);
-    make_ready(thread, status, word);
     if (UNLIKELY(thread->deadline != TIME_NEVER)) {
         thread->deadline = TIME_NEVER;
         follow_deadline(thread);
     }
+    make_ready(thread, status, word);
 }
 
 ALWAYS_INLINE void leave_waiters(struct thread *thread)
@@ -130,7 +132,7 @@ void wait_end(struct thread *thread, int status, uint32_t word)
     end_before_deadline(thread, status, word);
 }
 
-/* Its alarm is due, and no longer filed. */
+/* Its alarm is due. The caller sees that it does not stay filed. */
 void wait_expire(struct thread *thread)
 {
     struct blockpoint *awaited = thread->awaited;
@@ -196,13 +198,18 @@ bool wake_all(struct blockpoint *blockpoint, int farewell)
     return first;
 }
 
+static OUT_OF_LINE void pass_on(struct blockpoint *blockpoint) { wake_one(blockpoint); }
+
 /* Nobody may join waiters that are all being woken. True if there were some; one is now awake. */
 bool help_to_drain(struct blockpoint *blockpoint)
 {
-    return UNLIKELY(blockpoint->borrower == &janitor) && wake_one(blockpoint);
+    if (LIKELY(!blockpoint->borrower) || blockpoint->borrower != &janitor)
+        return false;
+    pass_on(blockpoint);
+    return true;
 }
 
 void pass_loan_on(struct thread *ended)
 {
-    wake_one(CONTAINER_OF(queue_first(&ended->lenders), struct blockpoint, loan));
+    pass_on(CONTAINER_OF(queue_first(&ended->lenders), struct blockpoint, loan));
 }

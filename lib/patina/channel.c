@@ -23,7 +23,7 @@ int patina_channel_share(patina_channel_t channel, patina_component_t with, unsi
 
 static enum ring_role role_of(const struct endpoint *end)
 {
-    return end->id_as[RING_SENDER] ? RING_SENDER : RING_RECEIVER;
+    return end->id_as[RING_SENDER] != NO_END ? RING_SENDER : RING_RECEIVER;
 }
 
 /* The entry of an open end with this id. With 0, a free entry. */
@@ -89,6 +89,7 @@ static int open_end(patina_endpoint_t *handle, patina_channel_t channel, enum ri
     end->ring = (struct ring_end){.message_size = ring.message_size};
     if (ring.address)
         ring_attach(&end->ring, (struct ring *)ring.address, role, ring.message_size, ring.depth);
+    end->id_as[!role] = NO_END;
     end->id_as[role] = id;
     *handle = (patina_endpoint_t){{id}, (uint32_t)(end - patina_runtime_endpoints) + 1};
     return 0;
@@ -128,10 +129,11 @@ int patina_channel_close(patina_endpoint_t *handle)
 {
     struct endpoint *end = endpoint_find(handle, RING_SENDER);
     end = end ? end : endpoint_find(handle, RING_RECEIVER);
-    if (!end)
+    if (!end || !end->id)
         return -EBADF;
     uint32_t id = end->id;
-    end->id_as[RING_SENDER] = end->id_as[RING_RECEIVER] = end->handler = 0;
+    end->id_as[RING_SENDER] = end->id_as[RING_RECEIVER] = NO_END;
+    end->handler = 0;
     end->telling = end->waiting = false;
     thread_fence();
     WRITE_ONCE(end->id, 0);

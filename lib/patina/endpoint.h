@@ -6,11 +6,13 @@
 #include <ringbuf/ring.h>
 #include <runtime/runtime.h>
 
+#define NO_END UINT32_MAX
+
 struct endpoint {
-    uint32_t id_as[2]; /* by role: the end's id, or 0 */
-    uint32_t id;       /* 0 while the entry is free */
-    uint32_t handler;  /* the event handler that it is in, or 0 */
-    uint32_t epoch;    /* of its blockpoint, as last seen */
+    _Alignas(64) uint32_t id_as[2]; /* by role: the end's id, or NO_END */
+    uint32_t id;                    /* 0 while the entry is free */
+    uint32_t handler;               /* the event handler that it is in, or 0 */
+    uint32_t epoch;                 /* of its blockpoint, as last seen */
     bool waiting;
     bool telling; /* from before a message or room is published until the peer has been told */
     /* With the "copy" transport chanmgr has the ring, and `ring.own` is null. */
@@ -25,7 +27,7 @@ ALWAYS_INLINE struct endpoint *endpoint_find(const patina_endpoint_t *handle, en
     if (UNLIKELY(index >= patina_runtime_plan.endpoint_count))
         return NULL;
     struct endpoint *end = &patina_runtime_endpoints[index];
-    return LIKELY(end->id_as[role] == handle->source.id && handle->source.id) ? end : NULL;
+    return LIKELY(end->id_as[role] == handle->source.id) ? end : NULL;
 }
 
 /* The peer makes a system call for us only while we wait, or are in a handler. */

@@ -67,33 +67,6 @@ ALWAYS_INLINE int try_receive(struct endpoint *end, void *buffer, size_t capacit
     return length;
 }
 
-/* One step of waiting, between two attempts: the first starts to listen, and later ones block. The
- * end's epoch predates the attempt, so the scheduler returns at once if the peer has rung since. */
-ALWAYS_INLINE int await_peer(struct endpoint *end, bool *listening, patina_time_t deadline)
-{
-    if (!*listening) {
-        *listening = end->waiting = true;
-        endpoint_listen(end);
-        return 0;
-    }
-    uint32_t news;
-    int result = sched_block(end->id, end->epoch, 0, 0, deadline, &news);
-    if (UNLIKELY(result < 0))
-        return result;
-    end->epoch = news & ~SCHED_MORE_WAITERS;
-    return 0;
-}
-
-/* After -EIDRM, or a close just after the wake-up, the end and its ring are gone. */
-ALWAYS_INLINE int finish_waiting(struct endpoint *end, uint32_t id, bool listening, int result)
-{
-    if (listening && end->id == id) {
-        end->waiting = false;
-        endpoint_listen(end);
-    }
-    return result;
-}
-
 int patina_channel_send(patina_endpoint_t *handle, const void *message, size_t length)
 {
     struct endpoint *end = endpoint_find(handle, RING_SENDER);
@@ -112,15 +85,27 @@ ALWAYS_INLINE int transfer_until(const patina_endpoint_t *handle, enum ring_role
     struct endpoint *end = endpoint_find(handle, role);
     if (!end)
         return -EBADF;
+    /* It listens, and has its epoch, before each attempt. So if the peer acts after a failed one, the
+     * peer rings, and the scheduler does not block. */
     uint32_t id = end->id;
-    bool listening = false;
-    for (;;) {
-        int result = role == RING_SENDER ? try_send(end, bytes, size) : try_receive(end, bytes, size);
-        if (result != -EAGAIN || (result = await_peer(end, &listening, deadline)) < 0)
-            return finish_waiting(end, id, listening, result);
-        if (UNLIKELY(end->id != id))
-            return -EIDRM;
+    int result;
+    end->waiting = true;
+    endpoint_listen(end);
+    while ((result = role == RING_SENDER ? try_send(end, bytes, size) : try_receive(end, bytes, size)) ==
+           -EAGAIN) {
+        uint32_t news;
+        result = sched_block(id, end->epoch, 0, 0, deadline, &news);
+        if (UNLIKELY(READ_ONCE(end->id) != id))
+            return -EIDRM; /* Another thread has closed it, and the ring is gone. */
+        if (UNLIKELY(result < 0))
+            break;
+        end->epoch = news & ~SCHED_MORE_WAITERS;
     }
+    if (LIKELY(READ_ONCE(end->id) == id)) {
+        end->waiting = false;
+        endpoint_listen(end);
+    }
+    return result;
 }
 
 int patina_channel_send_until(patina_endpoint_t *handle, const void *message, size_t length,

@@ -14,8 +14,9 @@ struct link {
 /* All zeros is an empty queue. */
 struct queue {
     struct link *first[LEVELS];
-    uint32_t occupied[2]; /* a bit for each level */
-    uint32_t top;         /* the highest occupied level, or 0 */
+    uint32_t top; /* the highest occupied level, or 0 */
+    /* A bit for each occupied level between 0 and the top. Most queues hold one level, and never touch it. */
+    uint32_t below[2];
 };
 
 ALWAYS_INLINE uint32_t highest_level(uint32_t low, uint32_t high)
@@ -64,9 +65,13 @@ ALWAYS_INLINE void queue_append(struct queue *queue, struct link *link, uint32_t
 {
     if (!list_append(&queue->first[level], link))
         return;
-    queue->occupied[level / 32] |= 1u << level % 32;
-    if (level > queue->top)
+    uint32_t top = queue->top, lower = level;
+    if (level > top) {
         queue->top = level;
+        lower = top;
+    }
+    if (lower > 0)
+        queue->below[lower / 32] |= 1u << lower % 32;
 }
 
 ALWAYS_INLINE void queue_prepend(struct queue *queue, struct link *link, uint32_t level)
@@ -79,8 +84,14 @@ ALWAYS_INLINE void queue_remove(struct queue *queue, struct link *link, uint32_t
 {
     if (!list_remove(&queue->first[level], link))
         return;
-    queue->occupied[level / 32] &= ~(1u << level % 32);
-    queue->top = highest_level(queue->occupied[0], queue->occupied[1]);
+    if (level == queue->top) {
+        if ((queue->below[0] | queue->below[1]) == 0) {
+            queue->top = 0;
+            return;
+        }
+        level = queue->top = highest_level(queue->below[0], queue->below[1]);
+    }
+    queue->below[level / 32] &= ~(1u << level % 32);
 }
 
 #endif

@@ -37,9 +37,10 @@ struct ring {
 /* Private to one end. */
 struct ring_end {
     struct ring_side *own, *peer;
+    uint32_t position;
+    struct ring_slot *slot; /* at that position */
     uint8_t *slots;
     uint32_t depth, message_size, stride;
-    uint32_t position;
 };
 
 static inline uint64_t ring_stride(uint32_t message_size)
@@ -62,8 +63,10 @@ ALWAYS_INLINE uint32_t ring_distance(const struct ring_end *end, uint32_t from, 
 ALWAYS_INLINE int ring_count(const struct ring_end *end, enum ring_role role)
 {
     uint32_t peer = READ_ONCE(end->peer->position), own = end->position;
-    uint32_t count = role == RING_SENDER ? ring_distance(end, peer, own) : ring_distance(end, own, peer);
     thread_fence();
+    if (peer == own)
+        return 0;
+    uint32_t count = role == RING_SENDER ? ring_distance(end, peer, own) : ring_distance(end, own, peer);
     return peer < 2 * end->depth && count <= end->depth ? (int)count : -EPROTO;
 }
 
@@ -71,26 +74,24 @@ ALWAYS_INLINE int ring_count(const struct ring_end *end, enum ring_role role)
 static inline void ring_attach(struct ring_end *end, struct ring *ring, enum ring_role role,
                                uint32_t message_size, uint32_t depth)
 {
-    *end = (struct ring_end){&ring->sides[role],
-                             &ring->sides[!role],
-                             ring->slots,
-                             depth,
-                             message_size,
-                             (uint32_t)ring_stride(message_size),
-                             READ_ONCE(ring->sides[role].position)};
+    *end = (struct ring_end){.own = &ring->sides[role],
+                             .peer = &ring->sides[!role],
+                             .position = READ_ONCE(ring->sides[role].position),
+                             .slots = ring->slots,
+                             .depth = depth,
+                             .message_size = message_size,
+                             .stride = (uint32_t)ring_stride(message_size)};
     if (end->position >= 2 * depth || ring_count(end, role) < 0) {
         uint32_t peer = READ_ONCE(end->peer->position);
         end->position = peer < 2 * depth ? peer : 0;
     }
+    size_t index = end->position >= depth ? end->position - depth : end->position;
+    end->slot = (struct ring_slot *)(void *)(end->slots + index * end->stride);
     WRITE_ONCE(end->own->position, end->position);
     WRITE_ONCE(end->own->listening, 0);
 }
 
-ALWAYS_INLINE struct ring_slot *ring_slot(const struct ring_end *end)
-{
-    uint32_t index = end->position >= end->depth ? end->position - end->depth : end->position;
-    return (struct ring_slot *)(void *)(end->slots + (size_t)index * end->stride);
-}
+ALWAYS_INLINE struct ring_slot *ring_slot(const struct ring_end *end) { return end->slot; }
 
 /* For an end that cannot go on: restores what a peer may have overwritten, for the peer's next run. */
 ALWAYS_INLINE int ring_stall(const struct ring_end *end, int error)
@@ -132,13 +133,21 @@ ALWAYS_INLINE int ring_peek(const struct ring_end *end, size_t capacity)
  * least one of the two sees the other. */
 ALWAYS_INLINE bool ring_advance(struct ring_end *end, enum ring_role role)
 {
-    end->position = end->position + 1 < 2 * end->depth ? end->position + 1 : 0;
+    uint32_t before = end->position, after = before + 1, depth = end->depth;
+    uint8_t *slot = (uint8_t *)end->slot + end->stride;
+    if (UNLIKELY(after == depth || after == 2 * depth)) {
+        slot = end->slots;
+        after = after == depth ? depth : 0;
+    }
+    end->position = after;
+    end->slot = (struct ring_slot *)(void *)slot;
     thread_fence();
-    WRITE_ONCE(end->own->position, end->position);
+    WRITE_ONCE(end->own->position, after);
     thread_fence();
     if (LIKELY(!READ_ONCE(end->peer->listening)))
         return false;
-    return ring_count(end, role) == (role == RING_SENDER ? 1 : (int)end->depth - 1);
+    uint32_t peer = READ_ONCE(end->peer->position);
+    return role == RING_SENDER ? peer == before : ring_distance(end, before, peer) == depth;
 }
 
 /* Whether a send or a receive would do anything but give -EAGAIN. */

@@ -7,6 +7,7 @@
 #define UNLIKELY(condition)                 __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE                       static inline __attribute__((always_inline))
 #define OUT_OF_LINE                         __attribute__((noinline))
+#define FLATTEN                             __attribute__((flatten)) /* a fast path: inlines all but what is OUT_OF_LINE */
 #define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* One core runs all threads, so only the compiler can reorder what they see of each other's memory.

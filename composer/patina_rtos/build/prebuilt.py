@@ -62,10 +62,12 @@ class Prebuilt:
 def system_compiler(board: Board, prebuilt_folder: Path, *, kernel: bool = False) -> list[Argument]:
     folders = [prebuilt_folder, *(SOURCE_ROOT / folder for folder in _KERNEL_FOLDERS if kernel)]
     flags = [str(flag).replace("-idirafter", "-I") for flag in internal_flags(board)]
-    strict = ["-std=gnu2x", "-Wextra", "-Werror", "-mgeneral-regs-only", "-fno-tree-loop-distribute-patterns"]
+    strict = ["-std=gnu2x", "-Wextra", "-Werror", "-mgeneral-regs-only"]
+    # The fast paths are short, straight and low on registers: these spare them spills and idle instructions.
+    tuned = ["-mword-relocations", "-fno-if-conversion", "-fno-if-conversion2", "-fno-schedule-insns"]
     # The kernel's first steps are with the MMU off, where no access may be unaligned.
     early = ["-mno-unaligned-access"] * kernel
-    return [*compiler(board), *flags, *(f"-I{folder}" for folder in folders), *strict, *early]
+    return [*compiler(board), *flags, *(f"-I{folder}" for folder in folders), *strict, *tuned, *early]
 
 
 def _sources(*patterns: str) -> list[Path]:
@@ -73,10 +75,10 @@ def _sources(*patterns: str) -> list[Path]:
 
 
 class _Builder:
-    def __init__(self, board: Board, folder: Path) -> None:
-        self.board, self.folder = board, folder
+    def __init__(self, board: Board, folder: Path, traced: bool) -> None:
+        self.board, self.folder, self.traced = board, folder, traced
         self.stage = Stage(folder, "system")
-        self.command = system_compiler(board, folder)
+        self.command = system_compiler(board, folder) + ["-DPATINA_TRACE"] * traced
         self.lifecycle = {f.name: f for f in self.read(SOURCE_ROOT / "lib/runtime/lifecycle.h")}
         self.functions: dict[str, SystemFunction] = {}
 
@@ -139,13 +141,14 @@ class _Builder:
         sources = _sources(*(f"{folder}/*.c" for folder in _KERNEL_FOLDERS))
         offsets = next(source for source in sources if source.name == "offsets.c")
         sources.remove(offsets)
+        recorder = ["kernel/trace/*.[cS]"] * self.traced
         listing = self.stage.compile(self.folder / "offsets.s", offsets, [*command, "-S"])
         include = self.stage.run(
             self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
         )
         return [self.unit("kernel", sources, "", command)] + [
             self.stage.compile(self.folder / f"{source.stem}.o", source, command, [include])
-            for source in _sources(*(f"{folder}/*.S" for folder in _KERNEL_FOLDERS))
+            for source in _sources(*(f"{folder}/*.S" for folder in _KERNEL_FOLDERS), *recorder)
         ]
 
     def build(self) -> Prebuilt:
@@ -174,13 +177,13 @@ def _fingerprint(board: Board) -> str:
     return digest.hexdigest()[:24]
 
 
-def prebuild(board: Board) -> Prebuilt:
-    folder = cache_dir() / "system" / _fingerprint(board)
+def prebuild(board: Board, traced: bool = False) -> Prebuilt:
+    folder = cache_dir() / "system" / (_fingerprint(board) + "-traced" * traced)
     record = folder / "prebuilt.pickle"
     with exclusively(folder):
         if not record.exists():
             unfinished = folder / "prebuilt.part"
-            unfinished.write_bytes(pickle.dumps(_Builder(board, folder).build()))
+            unfinished.write_bytes(pickle.dumps(_Builder(board, folder, traced).build()))
             unfinished.replace(record)
         prebuilt: Prebuilt = pickle.loads(record.read_bytes())
     return prebuilt

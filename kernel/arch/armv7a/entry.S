@@ -164,18 +164,23 @@ path path_scheduler
 path path_dispatch
     ldm     r6, {r4, r5}
     cmp     r4, #0
-    strdeq  r0, r1, [r5, #FRAME_R0]
-    movne   r4, #0
-    strne   r4, [r6]
-    mov     r0, r5
-    /* Falls through. */
-
-path frame_restore
-    mov     sp, r0
+    bne     resume_interrupted
+    strd    r0, r1, [r5, #FRAME_R0]
+restore_r5:
+    mov     sp, r5
     clrex                               /* No reservation outlives a thread switch. */
     adopt_frame
     ldmdb   sp, {r0-lr}^
     rfeia   sp
+
+resume_interrupted:
+    mov     r4, #0
+    str     r4, [r6]
+    b       restore_r5
+
+path frame_restore
+    mov     r5, r0
+    b       restore_r5
 
 /* The scheduler's two ways to let an interrupt in, which then enters it afresh. */
 path path_idle
