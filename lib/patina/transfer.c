@@ -36,8 +36,17 @@ static OUT_OF_LINE int receive_by_copy(const struct endpoint *end, uint8_t *buff
 ALWAYS_INLINE void advance(struct endpoint *end, enum ring_role role)
 {
     WRITE_ONCE(end->telling, true);
+    thread_fence();
     if (ring_advance(&end->ring, role))
         sched_fire_peer(end->id);
+    WRITE_ONCE(end->telling, false);
+}
+
+/* The end's last user was killed inside advance(). */
+static OUT_OF_LINE void finish_advance(struct endpoint *end)
+{
+    ring_follow_position(&end->ring);
+    sched_fire_peer(end->id);
     WRITE_ONCE(end->telling, false);
 }
 
@@ -45,6 +54,8 @@ ALWAYS_INLINE int try_send(struct endpoint *end, const void *message, size_t len
 {
     if (UNLIKELY(!end->ring.own))
         return send_by_copy(end, message, length);
+    if (UNLIKELY(end->telling))
+        finish_advance(end);
     int error = ring_reserve(&end->ring, length);
     if (UNLIKELY(error))
         return error;
@@ -59,6 +70,8 @@ ALWAYS_INLINE int try_receive(struct endpoint *end, void *buffer, size_t capacit
 {
     if (UNLIKELY(!end->ring.own))
         return receive_by_copy(end, buffer, capacity);
+    if (UNLIKELY(end->telling))
+        finish_advance(end);
     int length = ring_peek(&end->ring, capacity);
     if (length < 0)
         return length;

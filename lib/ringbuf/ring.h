@@ -70,6 +70,14 @@ ALWAYS_INLINE int ring_count(const struct ring_end *end, enum ring_role role)
     return peer < 2 * end->depth && count <= end->depth ? (int)count : -EPROTO;
 }
 
+/* Works out from the end's own position all that depends on it. */
+static inline void ring_follow_position(struct ring_end *end)
+{
+    size_t index = end->position >= end->depth ? end->position - end->depth : end->position;
+    end->slot = (struct ring_slot *)(void *)(end->slots + index * end->stride);
+    WRITE_ONCE(end->own->position, end->position);
+}
+
 /* Takes over from this end's last holder. If that one left nonsense, the ring starts out empty. */
 static inline void ring_attach(struct ring_end *end, struct ring *ring, enum ring_role role,
                                uint32_t message_size, uint32_t depth)
@@ -85,9 +93,7 @@ static inline void ring_attach(struct ring_end *end, struct ring *ring, enum rin
         uint32_t peer = READ_ONCE(end->peer->position);
         end->position = peer < 2 * depth ? peer : 0;
     }
-    size_t index = end->position >= depth ? end->position - depth : end->position;
-    end->slot = (struct ring_slot *)(void *)(end->slots + index * end->stride);
-    WRITE_ONCE(end->own->position, end->position);
+    ring_follow_position(end);
     WRITE_ONCE(end->own->listening, 0);
 }
 
