@@ -88,6 +88,8 @@ ALWAYS_INLINE struct timeout *timeouts_examine(struct timeouts *all, uint32_t fl
         uint32_t level = all->frontier - 1;
         struct timeout *first = CONTAINER_OF(all->heaps[level].nodes[1], struct timeout, node);
         if (first->node.key <= now) {
+            if (left < LEVELS_AT_A_TIME)
+                break; /* The expiry needs a whole step. */
             if (LIKELY(all->heaps[level].size == 1))
                 timeouts_remove(all, first);
             return first;

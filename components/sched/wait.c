@@ -24,7 +24,8 @@ static OUT_OF_LINE void follow_deadline(struct thread *thread)
 {
     struct alarm *alarm = &thread->alarm;
     bool filed = timeout_is_filed(&alarm->timeout), wanted = thread->deadline != TIME_NEVER;
-    bool call_is_long = !READY_IS_CONSTANT_TIME || thread->waits_for_mutex || thread->stale_level;
+    bool has_made_stale = scheduler.stale.top > 0 && scheduler.stale.top >= scheduler.ready.top;
+    bool call_is_long = !READY_IS_CONSTANT_TIME || thread->waits_for_mutex || has_made_stale;
     if (filed == wanted || call_is_long ||
         scheduler.timeouts.heaps[filed ? alarm->timeout.level : thread->priority].size > SMALL_HEAP)
         mark_stale(thread);
