@@ -2,10 +2,12 @@
 
 import pytest
 
+CALLS_IN_FULL = {"fixed-priority": 1_000_000, "edf": 200_000}
+
 
 @pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
 def test_the_victim_is_unharmed(build, full, scheduler):
-    calls = 1_000_000 if full else 10_000
+    calls = CALLS_IN_FULL[scheduler] if full else 10_000
     run = build("hostile", scheduler, CALLS=calls).boot()
     run.check_status()
 

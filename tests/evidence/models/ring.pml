@@ -43,7 +43,18 @@ inline advance() {
     listening[OWN] = false
 }
 
-inline block() {
+inline listen() {
+#ifndef WITHOUT_LISTENING_FIRST
+    listening[OWN] = true
+#else
+    skip
+#endif
+}
+
+inline await_peer() {
+#ifdef WITHOUT_LISTENING_FIRST
+    listening[OWN] = true;
+#endif
     atomic {
 #ifdef WITHOUT_EPOCH
         waits[OWN] = true
@@ -54,22 +65,12 @@ inline block() {
     atomic { !waits[OWN] -> seen_epoch = epoch[OWN] }
 }
 
-inline await_peer() {
-    if
-    :: !listening[OWN] ->
-        listening[OWN] = true;
-#ifdef WITHOUT_LAST_ATTEMPT
-        block()
-#endif
-    :: else -> block()
-    fi
-}
-
 active proctype sender() {
     byte sent, count, seen_epoch;
     bool tells;
     do
     :: sent < MESSAGES ->
+        listen();
         count_messages();
         if
         :: count < DEPTH -> sent++; slots[position[OWN] % DEPTH] = sent; advance()
@@ -90,7 +91,7 @@ active proctype receiver() {
     byte count, seen_epoch;
     bool tells, was_closed;
     do
-    ::
+    :: listen();
 #ifdef WITHOUT_READING_CLOSED_FIRST
         count_messages(); was_closed = closed;
 #else
