@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,7 +35,9 @@ def run(options: Namespace) -> int:
     system, out = _load(options)
     with _no_image_on_failure([out]):
         _check_boot_files(system, options.fsbl, options.bitstream)
-        written = [_build(system, out).elf]
+        image = _build(system, out)
+        _warn_of_overflows(image)
+        written = [image.elf]
         if not system.board.semihosting:
             written += images.write_uboot_images(system.board, out)
         if options.fsbl:
@@ -84,6 +87,13 @@ def _build(system: System, out: Path) -> "Image":
     if (out / _FLAT).read_bytes() != before:
         images.remove_images(out)
     return image
+
+
+def _warn_of_overflows(image: "Image") -> None:
+    from patina_rtos.report.stacks import overflow_warnings
+
+    for warning in overflow_warnings(image):
+        print(warning, file=sys.stderr)
 
 
 @contextlib.contextmanager

@@ -1,0 +1,44 @@
+"""patina report"""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from patina_rtos.build import build_system
+from patina_rtos.commands import check
+from patina_rtos.commands.build import default_folder
+from patina_rtos.diagnostics import Where
+from patina_rtos.report.contents import report_on
+from patina_rtos.report.page import render
+from patina_rtos.script import load_system
+
+_PAGE, _DATA = "report.html", "report.json"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    check.add_arguments(parser)
+    parser.add_argument("--out", metavar="DIR", type=Path, help="default: build/BOARD beside the script")
+
+
+def run(options: Namespace) -> int:
+    if options.out:
+        _remove_report(options.out)
+    system = load_system(options.script, options.board)
+    out: Path = options.out.absolute() if options.out else default_folder(system)
+    _remove_report(out)
+
+    report = report_on(build_system(system, out))
+    (out / _DATA).write_text(json.dumps(asdict(report), indent=1) + "\n", encoding="utf-8")
+    (out / _PAGE).write_text(render(report), encoding="utf-8", errors="backslashreplace")
+    for finding in report.findings:
+        print(finding, file=sys.stderr)
+    print(Where(out / _PAGE), Where(out / _DATA), sep="\n")
+    return 0 if report.passed else 1
+
+
+def _remove_report(folder: Path) -> None:
+    """An old one could pass for that of a script which no longer builds."""
+    for name in (_PAGE, _DATA):
+        (folder / name).unlink(missing_ok=True)

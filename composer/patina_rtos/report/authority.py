@@ -1,0 +1,225 @@
+"""What each part can reach, from the capabilities and mappings that the constructor hands out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from patina_rtos.build.abi import PAGE
+from patina_rtos.build.constructor_plan import EXECUTE, WRITE, Mapped, Placement
+from patina_rtos.diagnostics import quote
+from patina_rtos.report.findings import Finding
+from patina_rtos.report.harm import Harm, harms
+
+
+@dataclass(frozen=True)
+class Invocation:
+    client: str
+    server: str
+    function: str
+
+
+@dataclass(frozen=True)
+class Reachable:
+    what: str
+    access: Literal["read", "write", "execute"]
+    bytes: int | None  # None: chosen at run time
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    address: int
+    irq: int | None
+    dma: bool
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    kind: Literal["application", "system"]
+    sources: list[str]
+    functions: dict[str, list[str]]  # that it can call, by server
+    memory: list[Reachable]
+    devices: list[Device]
+    can_harm: list[Harm]
+    must_trust: list[Harm]
+
+
+@dataclass(frozen=True)
+class Link:
+    """An edge of the graph of applications. One end of a `write` or a `read` is a region."""
+
+    kind: Literal["call", "channel", "starts", "write", "read", "device"]
+    source: str
+    target: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Unused:
+    component: str
+    key: str  # of the script, with dots
+    right: str
+    granted: bool  # False: the composer left it out of the image
+
+
+@dataclass(frozen=True)
+class Authority:
+    invocations: list[Invocation]
+    links: list[Link]
+    parts: list[Part]
+    unused: list[Unused]
+
+
+def _purpose(placement: Placement, mapped: Mapped) -> str:
+    layout, name, area = placement.layout, mapped.domain, mapped.area
+    if area in (layout.home_stacks[name], layout.visitor_stacks[name]):
+        return "its stacks"
+    for pair in (pair for pair, slots in layout.slots.items() if slots == area):
+        return f"call buffers shared with {pair[pair[0] == name]}"
+    for device in (device for device, memory in layout.dma.items() if memory == area):
+        return f"DMA memory of {device}"
+    if mapped.memory == "DEVICES":
+        return "the console's registers"
+    if name == "constructor":
+        return "every component's data" if mapped.access & WRITE else "every component's initial data"
+    if name == "capmgr" and area.address == layout.alias:
+        return "all quotas, regions and rings"
+    return "its code" if mapped.access & EXECUTE else "its data" if mapped.access & WRITE else "its constants"
+
+
+def _memory(placement: Placement, name: str) -> Iterator[Reachable]:
+    layout, graph, system = placement.layout, placement.layout.graph, placement.layout.graph.system
+    sizes: dict[tuple[str, int], int] = {}
+    for mapped in (mapped for mapped in placement.mappings if mapped.domain == name and mapped.area.count):
+        key = (_purpose(placement, mapped), mapped.access & (WRITE | EXECUTE))
+        sizes[key] = sizes.get(key, 0) + mapped.area.count * mapped.area.pages * PAGE
+    for (what, access), total in sizes.items():
+        yield Reachable(what, "execute" if access & EXECUTE else "write" if access else "read", total)
+
+    if name in graph.clients_of("capmgr"):
+        yield Reachable("its quota", "write", layout.quota(name) * PAGE)
+    for region in system.regions.values():
+        if name in region.writers + region.readers and graph.calls(name, "capmgr_region_map"):
+            yield Reachable(
+                f"region {region.name}", "write" if name in region.writers else "read", region.size
+            )
+    for channel in system.channels.values():
+        is_end = name in (channel.sender, channel.receiver) and graph.calls(name, "chanmgr_open")
+        if is_end if channel.transport == "shared" else name == "chanmgr":
+            size = channel.message_size * channel.depth if channel.message_size and channel.depth else None
+            yield Reachable(f"the ring of channel {channel.name}", "write", size)
+
+
+def _devices(placement: Placement, name: str) -> list[Device]:
+    graph = placement.layout.graph
+    if name in graph.applications and not graph.calls(name, "capmgr_device_open"):
+        return []
+    owned = (graph.system.devices[device] for device, driver in graph.devices if driver == name)
+    return [Device(device.name, device.address, device.irq, device.dma) for device in owned]
+
+
+def _functions(invocations: list[Invocation], client: str) -> dict[str, list[str]]:
+    functions: dict[str, list[str]] = {}
+    for invocation in (invocation for invocation in invocations if invocation.client == client):
+        functions.setdefault(invocation.server, []).append(invocation.function)
+    return functions
+
+
+def _links(placement: Placement, parts: list[Part]) -> Iterator[Link]:
+    graph, system = placement.layout.graph, placement.layout.graph.system
+    for part in (part for part in parts if part.kind == "application"):
+        for server in (server for server in part.functions if server in graph.applications):
+            yield Link("call", part.name, server, ", ".join(part.functions[server]))
+        if graph.calls(part.name, "procmgr_create"):
+            yield from (Link("starts", part.name, c, "starts") for c in system.components[part.name].starts)
+        yield from (Link("device", part.name, d.name, "DMA" if d.dma else "drives") for d in part.devices)
+    for channel in system.channels.values():
+        if graph.calls(channel.sender, "chanmgr_open") and graph.calls(channel.receiver, "chanmgr_open"):
+            yield Link("channel", channel.sender, channel.receiver, channel.name)
+    for region in system.regions.values():
+        for name in (name for name in region.writers if graph.calls(name, "capmgr_region_map")):
+            yield Link("write", name, region.name, "writes")
+        for name in (name for name in region.readers if graph.calls(name, "capmgr_region_map")):
+            yield Link("read", region.name, name, "reads")
+
+
+def _unused(placement: Placement, name: str) -> Iterator[Unused]:
+    graph, system = placement.layout.graph, placement.layout.graph.system
+    application, component, own = graph.applications[name], system.components[name], f"component.{name}"
+    for server in component.servers:
+        allowed = (entry.function.name for entry in application.imports if entry.server == server)
+        if uncalled := [function for function in allowed if not graph.calls(name, function)]:
+            yield Unused(name, f"{own}.uses", f"call {', '.join(uncalled)} in {server}", granted=False)
+    if not graph.calls(name, "capmgr_device_open"):
+        yield from (Unused(name, f"{own}.devices", f"drive {d}", granted=False) for d in component.devices)
+    if not graph.calls(name, "procmgr_create"):
+        yield from (Unused(name, f"{own}.starts", f"start {c}", granted=False) for c in component.starts)
+    if component.max_priority > component.priority and not graph.calls(
+        name, "sched_thread_reserve", "sched_thread_configure"
+    ):
+        yield Unused(name, f"{own}.max_priority", f"rise to priority {component.max_priority}", granted=False)
+
+    # These are found by name, so an image that can open one can open each that the script gives it.
+    constants = b"".join(segment.contents for segment in application.probe.segments)
+    channels = (c.name for c in system.channels.values() if name in (c.sender, c.receiver))
+    regions = (r.name for r in system.regions.values() if name in r.writers + r.readers)
+    for kind, names, opener in (
+        ("channel", channels, "chanmgr_open"),
+        ("region", regions, "capmgr_region_map"),
+    ):
+        for other in names:
+            if not graph.calls(name, opener):
+                yield Unused(name, f"{kind}.{other}", f"open {kind} {other}", granted=False)
+            elif other.encode() + b"\0" not in constants:
+                yield Unused(name, f"{kind}.{other}", f"open {kind} {other}", granted=True)
+    for device in _devices(placement, name):
+        if device.name.encode() + b"\0" not in constants:
+            yield Unused(name, f"{own}.devices", f"drive {device.name}", granted=True)
+
+
+def authority_of(placement: Placement) -> Authority:
+    graph, system = placement.layout.graph, placement.layout.graph.system
+    invocations = list(dict.fromkeys(Invocation(g.holder, *g.invokes) for g in placement.grants if g.invokes))
+    all_harms = harms(graph)
+
+    def part(name: str) -> Part:
+        folder, component = system.script.parent, system.components.get(name)
+        sources = (
+            (s.relative_to(folder) if s.is_relative_to(folder) else s for s in component.sources)
+            if component
+            else ()
+        )
+        return Part(
+            name,
+            "application" if component else "system",
+            list(map(str, sources)),
+            _functions(invocations, name),
+            [Reachable("all memory", "write", None)] if name == "kernel" else list(_memory(placement, name)),
+            _devices(placement, name),
+            [harm for harm in all_harms if harm.attacker == name],
+            [harm for harm in all_harms if harm.victim == name],
+        )
+
+    parts = [part(name) for name in (*system.components, *graph.parts, "kernel")]
+    unused = [right for name in system.components for right in _unused(placement, name)]
+    return Authority(invocations, list(_links(placement, parts)), parts, unused)
+
+
+def authority_findings(placement: Placement, authority: Authority) -> Iterator[Finding]:
+    system = placement.layout.graph.system
+    for part in authority.parts:
+        for device in (device for device in part.devices if device.dma):
+            message = f"{quote(part.name)} drives {device.name}, a DMA master, and so can reach all memory"
+            yield Finding(
+                "warning", "authority", str(system.where("component", part.name, "devices")), message
+            )
+    for unused in authority.unused:
+        where, subject = (
+            str(system.where(*unused.key.split("."))),
+            f"{quote(unused.component)} may {unused.right}",
+        )
+        if unused.granted:
+            yield Finding("warning", "authority", where, f"{subject}, but its image never names it")
+        else:
+            yield Finding("note", "authority", where, f"{subject}, but never does, so it gets no capability")

@@ -1,0 +1,107 @@
+"""Whom each part could harm if an attacker ran in it. docs/security.md gives the reasons."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from patina_rtos.build.graph import Graph
+
+Kind = Literal["memory", "control", "service", "data", "time"]
+
+
+@dataclass(frozen=True)
+class Harm:
+    attacker: str
+    victim: str
+    kind: Kind
+    how: str  # what the attacker can do to the victim
+
+
+_Ways = Iterator[tuple[list[str], Kind, str]]
+
+_TO_EVERYONE: dict[str, tuple[Kind, str]] = {
+    "kernel": ("memory", "do anything"),
+    "constructor": ("memory", "read and write static data"),
+    "sched": ("time", "starve or delay any thread"),
+    "procmgr": ("control", "stop, restart, or end the system"),
+    "console": ("control", "forge or drop output, or halt the system by a fault"),
+    "capmgr": ("control", "halt the system by a fault"),
+}
+
+
+def _of_system_part(graph: Graph, name: str) -> _Ways:
+    if name in _TO_EVERYONE:
+        yield list(graph.applications), *_TO_EVERYONE[name]
+    if name == "capmgr":
+        yield graph.clients_of(name), "memory", "read and write heaps, threads' stacks, regions and rings"
+        # With one driver in the system, it holds the right to map any of the board's devices.
+        if len(graph.devices) > 1 and any(device.dma for device in graph.system.devices.values()):
+            yield list(graph.applications), "memory", "reach all memory by DMA"
+    if name == "chanmgr":
+        yield graph.clients_of("capmgr"), "data", "hand out rings, and spend quota"
+
+
+def _of_application(graph: Graph, name: str) -> _Ways:
+    system, everyone = graph.system, [*graph.applications, *graph.parts, "kernel"]
+    component = system.components[name]
+    if graph.calls(name, "capmgr_device_open") and any(system.devices[d].dma for d in component.devices):
+        yield everyone, "memory", "reach all memory by DMA"
+    if component.on_fault == "halt" or name == system.exit_with:
+        yield list(graph.applications), "control", "end the system"
+    if graph.calls(name, "procmgr_create"):
+        yield list(component.starts), "control", "start or kill"
+    if graph.calls(name, "chanmgr_open"):
+        for channel in system.channels.values():
+            if name == channel.sender and graph.calls(channel.receiver, "chanmgr_open"):
+                yield [channel.receiver], "data", f"send wrong messages on {channel.name}"
+            if name == channel.receiver and graph.calls(channel.sender, "chanmgr_open"):
+                yield [channel.sender], "data", f"stall or break {channel.name}"
+    for region in system.regions.values():
+        if name in region.writers and graph.calls(name, "capmgr_region_map"):
+            members = [m for m in region.writers + region.readers if graph.calls(m, "capmgr_region_map")]
+            yield members, "data", f"write region {region.name}"
+
+
+def _callees(graph: Graph, name: str) -> set[str]:
+    """Every part that a call from an application can lead to, by the capabilities in the image."""
+    found: set[str] = set()
+    pending = [name]
+    while pending:
+        application = graph.applications[pending.pop()]
+        servers = {i.server for i in application.imports if i.function.name in application.probe.calls}
+        pending += servers - found
+        found |= servers | graph.managers_of(application.component.name)
+    return found | {"timermgr"} if "evtmgr" in found else found
+
+
+def _on_visitors(graph: Graph, name: str, reach: dict[str, set[str]]) -> _Ways:
+    """A server runs on its clients' threads, and so at their priorities and on their budgets."""
+    clients = [client for client in graph.applications if name in reach[client]]
+    yield clients, "service", "give wrong results, see arguments, keep calling threads"
+
+    def ceiling(owner: str) -> int:
+        component = graph.system.components[owner]
+        can_rise = graph.calls(owner, "sched_thread_reserve", "sched_thread_configure")
+        return component.max_priority if can_rise else component.priority
+
+    def below(owners: list[str]) -> list[str]:
+        top = max(map(ceiling, owners), default=0)
+        return [
+            n for n, c in graph.system.components.items() if c.priority <= top and graph.own_threads[n].count
+        ]
+
+    owners = [*clients, name] if name in graph.applications else clients
+    starved = below([owner for owner in owners if not graph.system.components[owner].budget])
+    yield starved, "time", "starve, with no budget to stop it"
+    yield [victim for victim in below(owners) if victim not in starved], "time", "delay, within a budget"
+
+
+def harms(graph: Graph) -> list[Harm]:
+    reach = {name: _callees(graph, name) for name in graph.applications}
+    found = []
+    for name in (*graph.system.components, *graph.parts, "kernel"):
+        own = _of_application(graph, name) if name in graph.applications else _of_system_part(graph, name)
+        as_server = () if name in _TO_EVERYONE else _on_visitors(graph, name, reach)
+        for victims, kind, how in (*own, *as_server):
+            found += [Harm(name, victim, kind, how) for victim in victims if victim != name]
+    return found
