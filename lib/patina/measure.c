@@ -21,10 +21,10 @@ static bool keep(patina_series_t *series, uint64_t sample)
     return series->count_ < series->capacity_;
 }
 
-/* noipa: the calibration must pay for these two exactly what any other caller does. */
-__attribute__((noipa)) void patina_measure_start(patina_series_t *series) { series->started_ = stamp(); }
+/* The calibration must pay for these two exactly what any other caller does. */
+__attribute__((noinline)) void patina_measure_start(patina_series_t *series) { series->started_ = stamp(); }
 
-__attribute__((noipa)) bool patina_measure_stop(patina_series_t *series)
+__attribute__((noinline)) bool patina_measure_stop(patina_series_t *series)
 {
     uint64_t now = stamp(), elapsed = now - series->started_;
     return keep(series, cycles_are_open() ? (uint32_t)elapsed : elapsed);
@@ -37,7 +37,7 @@ bool patina_measure_add(patina_series_t *series, patina_time_t duration)
 }
 
 /* The cost of an empty sample. Taking the least leaves out any interrupt. */
-static __attribute__((noipa)) uint32_t calibrate(patina_series_t *series)
+static __attribute__((noinline)) uint32_t calibrate(patina_series_t *series)
 {
     uint64_t samples[CALIBRATION_ROUNDS] = {0}, least = UINT32_MAX;
     *series = (patina_series_t){.samples_ = samples, .capacity_ = CALIBRATION_ROUNDS};

@@ -84,7 +84,7 @@ def missed_bars(results: Results) -> Iterator[str]:
         if row.bar is not None and row.median > row.bar:
             yield f"{name}: the median of {row.median:,} is over the bar of {row.bar:,}"
         if row.bar is not None and row.max > SPREAD_BAR * row.median:
-            yield f"{name}: the maximum of {row.max:,} is over {SPREAD_BAR} times the median of {row.median:,}"
+            yield f"{name}: the maximum of {row.max:,} is over {SPREAD_BAR} times the median, {row.median:,}"
         if name in results.crowd and (crowded := results.crowd[name].median) > CROWD_BAR * row.median:
             yield f"{name}: the median of {crowded:,} in a crowd is over {CROWD_BAR} times {row.median:,}"
     for name in RELEASES:

@@ -11,7 +11,7 @@ from pathlib import Path
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from patina_rtos.bench.rows import RELEASES, ROWS
+from patina_rtos.bench.rows import RELEASES, ROWS, Variant
 from patina_rtos.bench.suite import collect, suite_system
 from patina_rtos.build import build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic
@@ -87,8 +87,8 @@ def _build_plugin(folder: Path) -> Path:
     return plugin
 
 
-def trace_rows(rows: Sequence[str], folder: Path) -> dict[str, Trace]:
-    system = suite_system(rows, _SAMPLES)
+def trace_rows(rows: Sequence[str], folder: Path, variant: Variant = "plain") -> dict[str, Trace]:
+    system = suite_system(rows, _SAMPLES, variant)
     image = build_system(system, folder)
     parts = {name: Part(name, elf) for name, elf in image.parts.items()}
     runner, file = parts["runner"], folder / "trace.bin"

@@ -29,7 +29,7 @@ _CUT_OFF = 1
 # What each way of working can take, beside --out. The first that applies counts.
 _TAKES = {
     "from_log": {"compare"},
-    "profile": set(),
+    "profile": {"crowd"},
     "script": {"board", "compare", "timeout"},
 }
 _SUITE = {"rows", "samples", "load", "crowd", "linux", "board", "compare", "timeout"}
@@ -100,7 +100,7 @@ def run(options: Namespace) -> int:
     options.out = options.out.absolute()
     options.out.mkdir(parents=True, exist_ok=True)
     if options.profile:
-        return _profile(options.profile, options.out)
+        return _profile(options.profile, options.out, "crowd" if options.crowd else "plain")
     if options.board and not load_board(options.board).semihosting:
         return _build_for_board(options)
 
@@ -202,8 +202,8 @@ def _run_suite(options: Namespace, progress: Progress) -> _Outcome:
     return measurement, results, runs
 
 
-def _profile(rows: list[str], out: Path) -> int:
-    for row, traced in trace.trace_rows(rows, out / "work/plain").items():
+def _profile(rows: list[str], out: Path, variant: Variant) -> int:
+    for row, traced in trace.trace_rows(rows, out / "work" / variant, variant).items():
         summary, listing = profile.describe(row, traced)
         path = out / f"profile-{row}.txt"
         path.write_text(listing, encoding="utf-8")
