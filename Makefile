@@ -32,10 +32,16 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	clang-format --dry-run --Werror $(C_FILES) </dev/null
-	$(BIN)/python tools/tidy.py $(filter %.c,$(C_FILES))
+	$(BIN)/python tools/tidy.py $(filter-out bench/linux/%,$(filter %.c,$(C_FILES)))
 
 bench: setup
 	$(BIN)/patina bench --out build/bench
+
+# Measures again, and renews bench/results.json and the figures in docs/performance.md.
+.PHONY: performance
+performance: setup
+	$(BIN)/patina bench --load --crowd --linux bench/linux/linux.json --out build/bench $(BENCH_FLAGS)
+	$(BIN)/python bench/publish.py build/bench
 
 format: setup
 	$(BIN)/ruff check --select I --fix
