@@ -1,7 +1,7 @@
 BIN := .venv/bin
 C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
 
-.PHONY: setup packages run test test-uboot lint bench format
+.PHONY: setup packages run test test-uboot test-report lint bench format
 
 setup: packages $(BIN)/patina
 
@@ -26,6 +26,10 @@ test-uboot: setup build/uboot/u-boot-dtb.bin
 
 build/uboot/u-boot-dtb.bin:
 	tests/boards/build-uboot $(@D)
+
+# Not part of `make test`: it needs Debian's chromium, and boots 30 task sets.
+test-report: setup
+	PATINA_TASK_SETS=30 $(BIN)/pytest -n 2 tests/report/browser.py tests/report/test_task_sets.py
 
 lint: setup
 	$(BIN)/ruff check
