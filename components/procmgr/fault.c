@@ -22,6 +22,7 @@ int procmgr_fault(uint32_t cause, uint32_t address)
         return wait_at_gate(process_at(address));
 
     if (cause != FAULT_CLOSED && cause != FAULT_RECALLED) {
+        TRACE(TRACE_FAULT, caller_domain(), address);
         struct process *process = process_at(caller_domain());
         uint32_t pc = fault_register(0, REGISTER_PC);
         enum ending ending = process_fault(process);

@@ -15,10 +15,14 @@ from collections.abc import Sequence
 from patina_rtos.diagnostics import CompositionError, did_you_mean
 
 COMMANDS = {
+    "new": "make a project that runs at once",
     "check": "validate a script and its interfaces without compiling",
     "build": "build a system's image",
     "run": "build a system and boot it in QEMU",
     "bench": "measure latencies, and draw their distributions",
+    "debug": "boot a system in QEMU under GDB",
+    "trace": "record what a system's threads do in QEMU",
+    "report": "report a system's authority, memory, stacks and deadlines",
     "monitor": "show a board's console from a serial port",
     "boards": "list the built-in boards",
 }

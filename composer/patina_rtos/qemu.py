@@ -20,7 +20,7 @@ from patina_rtos.soc import SOCS
 from patina_rtos.tools import find_tool
 
 _LAST_LINE = re.compile(r"patina: system ended with status (-?[0-9]{1,10})")
-_HARMLESS = re.compile(r"warning: nic \S+ has no peer")
+_HARMLESS = re.compile(r"warning: nic \S+ has no peer|Terminated via GDBstub")
 _PR_SET_PDEATHSIG = 1
 _LONGEST_LINE = 1 << 16
 
@@ -44,12 +44,14 @@ def boot(
     stdin: int | None = None,
     on_partial: _Callback | None = None,
     on_other_uart: Callable[[bytes], None] | None = None,
+    debugged: bool = False,
 ) -> int:
     """Run the system to its end and return its status, from 0 to 255.
 
     `on_line` gets every console line without its ending. `on_partial` gets a line so far when the
     guest pauses in the middle of it. The guest's console reads the file descriptor `stdin`.
     With `on_other_uart`, that gets what the second UART sends, and `stdin` goes there instead.
+    If it is `debugged`, the debugger may end QEMU early, which gives 0.
     Raises TimeoutError after `timeout` seconds of the host's time.
     """
     our_end, qemus_end = socket.socketpair()
@@ -95,6 +97,8 @@ def boot(
 
     if status is not None:
         return status
+    if debugged and qemu.returncode == 0:
+        return 0
     if expired.is_set():
         raise TimeoutError(f"the system was still running after {timeout:g} s")
     print(f"patina: QEMU stopped with status {qemu.returncode} before the system ended", file=sys.stderr)

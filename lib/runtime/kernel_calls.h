@@ -3,6 +3,7 @@
 #define RUNTIME_KERNEL_CALLS_H
 
 #include <arch_call.h>
+#include <kernel/trace.h>
 
 ALWAYS_INLINE uint64_t clock_now(void) { return system_call0(SLOT_CLOCK); }
 

@@ -6,6 +6,7 @@ from patina_rtos.paths import SOURCE_ROOT
 
 _HEADERS = (
     "kernel/include/kernel/abi.h",
+    "kernel/include/kernel/trace.h",
     "kernel/arch/armv7a/arch_types.h",
     "lib/runtime/plan.h",
     "lib/runtime/marshal.h",

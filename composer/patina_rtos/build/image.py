@@ -33,10 +33,10 @@ class Image:
 
 
 class _Build:
-    def __init__(self, system: System, out: Path) -> None:
+    def __init__(self, system: System, out: Path, traced: bool) -> None:
         self.system, self.board, self.out, self.work = system, system.board, out, out / "work"
         provided = check_interfaces(system)
-        self.prebuilt = prebuild(self.board)
+        self.prebuilt, self.traced = prebuild(self.board, traced), traced
 
         stage = Stage(self.work, "applications", working_folder=system.script.parent)
         self.policy = self._compile_policy(stage)
@@ -108,6 +108,7 @@ class _Build:
         stage = Stage(self.work, "kernel")
         inputs = [*self.prebuilt.objects["kernel"], self._compile_plan(stage, "kernel", plan)]
         flags = [f"-Wl,--defsym=kernel_start={self.board.ram_base:#x}", "-nostdlib", "-lgcc"]
+        flags += ["-Wl,--wrap=vectors"] * self.traced
         link(
             stage,
             self.board,
@@ -153,11 +154,11 @@ class _Build:
         )
 
 
-def build_system(system: System, out: Path) -> Image:
+def build_system(system: System, out: Path, *, traced: bool = False) -> Image:
     try:
         with exclusively(out):
             for stale in ("system.elf", "system.bin"):
                 (out / stale).unlink(missing_ok=True)
-            return _Build(system, out).image()
+            return _Build(system, out, traced).image()
     except OSError as error:
         raise CompositionError(Diagnostic(None, f"cannot build in {out}: {error}")) from error

@@ -1,0 +1,86 @@
+"""patina debug"""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from patina_rtos.commands import build
+from patina_rtos.commands.run import Printer
+from patina_rtos.debug.session import Session, accept, listen_at, start, write_gdb_script
+from patina_rtos.diagnostics import CompositionError, Diagnostic
+from patina_rtos.faults import FaultDecoder
+from patina_rtos.tools import find_tool
+
+_LOOPBACK, _DEFAULT_PORT = "127.0.0.1", 1234
+_WELCOME = r"echo The system is held at reset. Try `break main`, `continue` and `patina threads`.\n"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    build.add_compose_arguments(parser)
+    parser.add_argument("--realtime", action="store_true", help="follow the wall clock")
+    parser.add_argument("--ex", metavar="COMMAND", action="append", default=[], help="a command for GDB")
+    parser.add_argument("--batch", action="store_true", help="leave GDB after those commands")
+    parser.add_argument(
+        "--server", action="store_true", help=f"start no GDB, and wait for one on {_LOOPBACK}"
+    )
+    parser.add_argument(
+        "--port", metavar="N", type=_port, help=f"default: {_DEFAULT_PORT}; 0 takes a free one"
+    )
+
+
+def run(options: Namespace) -> int:
+    if options.server and (options.ex or options.batch):
+        raise CompositionError(Diagnostic(None, "--ex and --batch are for GDB, and --server starts none"))
+    if options.port is not None and not options.server:
+        raise CompositionError(Diagnostic(None, "--port needs --server"))
+    gdb = None if options.server else find_tool("gdb-multiarch")
+    _, image = build.compose(options)
+    script = write_gdb_script(image)
+    with start(image, Printer(FaultDecoder(image).decode).line, options.realtime) as session:
+        if gdb:
+            return _run_gdb(session, [gdb, "-q", "-x", str(script)], options.ex, options.batch)
+        _serve(session, script, _DEFAULT_PORT if options.port is None else options.port)
+    return session.status.result()
+
+
+def _run_gdb(session: Session, command: list[str], orders: list[str], batch: bool) -> int:
+    path = session.folder / "gdb"
+    for order in (f"target remote {path}", *(orders or [_WELCOME])):
+        command += ["-ex", order]
+    # Ctrl-C is for GDB. Unlike ignoring the signal, a handler is not inherited.
+    previous = signal.signal(signal.SIGINT, lambda _number, _frame: None)
+    with listen_at(path) as listener, subprocess.Popen(command + ["-batch"] * batch) as gdb:
+        try:
+            if connection := accept(listener, lambda: gdb.poll() is None):
+                session.relay.serve(connection)
+            return gdb.wait()
+        finally:
+            gdb.terminate()
+            signal.signal(signal.SIGINT, previous)
+
+
+def _serve(session: Session, script: Path, port: int) -> None:
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        message = f"cannot listen on {_LOOPBACK}:{port}: {os.strerror(error.errno or 0)}"
+        raise CompositionError(Diagnostic(None, message, "choose another with --port")) from error
+    with listener:
+        target = f"target remote {_LOOPBACK}:{listener.getsockname()[1]}"
+        print(
+            f"patina: waiting for GDB. Give it:\n  source {script}\n  {target}", file=sys.stderr, flush=True
+        )
+        connection = accept(listener, lambda: not session.status.done())
+    if connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        session.relay.serve(connection)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 1 << 16):
+        raise ArgumentTypeError(f"{text!r} is not a port")
+    return int(text)

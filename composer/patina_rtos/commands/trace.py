@@ -1,0 +1,107 @@
+"""patina trace"""
+
+import json
+import signal
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from patina_rtos import qemu
+from patina_rtos.build import Image, build_system
+from patina_rtos.commands import check
+from patina_rtos.commands.build import default_folder
+from patina_rtos.commands.run import TIMED_OUT, Printer, seconds
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
+from patina_rtos.faults import FaultDecoder
+from patina_rtos.model import System
+from patina_rtos.script import load_system
+from patina_rtos.trace.perfetto import write_perfetto
+from patina_rtos.trace.records import Recording
+from patina_rtos.trace.replay import replay
+from patina_rtos.trace.summary import print_summary, summarise
+from patina_rtos.trace.timeline import Timeline
+from patina_rtos.units import parse_duration
+
+_DEFAULT_EVENTS, _MOST_EVENTS = 200_000, 2_000_000
+_TRACE, _PICTURE, _SUMMARY = _FILES = ("trace.json", "timeline.png", "summary.json")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    check.add_arguments(parser)
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="for " + ", ".join(_FILES))
+    parser.add_argument("--timeout", metavar="SECONDS", type=seconds, help="stop, write and exit with 124")
+    parser.add_argument(
+        "--events", metavar="N", type=_count, default=_DEFAULT_EVENTS, help="keep the first N (%(default)s)"
+    )
+    parser.add_argument("--from", dest="start", metavar="TIME", type=_time, help="where the picture starts")
+    parser.add_argument("--to", dest="end", metavar="TIME", type=_time, help="where it ends, such as 2.5ms")
+
+
+def run(options: Namespace) -> int:
+    if options.end is not None and options.end <= (options.start or 0):
+        raise CompositionError(Diagnostic(None, "--to must be later than --from"))
+    system = load_system(options.script, options.board)
+    if not system.board.semihosting:
+        message = f"a trace is recorded in QEMU, and {system.board.name} is a real board"
+        raise CompositionError(Diagnostic(None, message, "add --board qemu-zynq"))
+    out: Path = options.out.absolute()
+    out.mkdir(parents=True, exist_ok=True)
+    for name in _FILES:  # An old trace could pass for this run's.
+        (out / name).unlink(missing_ok=True)
+
+    folder = default_folder(system)
+    image = build_system(system, folder.with_name(f"{folder.name}-traced"), traced=True)
+    recording = Recording(options.events)
+    status = _record(system, image, recording, options.timeout)
+
+    timeline = replay(recording, image)
+    summary = summarise(timeline, len(recording), recording.dropped)
+    write_perfetto(timeline, recording.dropped, out / _TRACE)
+    (out / _SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+    _draw(system, timeline, recording.dropped, options, out / _PICTURE)
+    print_summary(summary)
+    if recording.dropped:
+        cut = f"{recording.dropped} events after {timeline.end / 1e6:.3f} ms were dropped"
+        print(f"patina: {cut}; --events keeps more than {options.events}", file=sys.stderr)
+    for name in _FILES:
+        print(Where(out / name))
+    return status
+
+
+def _record(system: System, image: Image, recording: Recording, timeout: float | None) -> int:
+    """A system that never ends is stopped by the time-out or by Ctrl-C, and has a trace all the same."""
+    on_line = Printer(FaultDecoder(image).decode).line
+    with recording.receiving() as arguments:
+        try:
+            return qemu.boot(image.elf, system.board, on_line=on_line, timeout=timeout, extra_args=arguments)
+        except TimeoutError as error:
+            print(f"patina: timed out: {error}", file=sys.stderr)
+            return TIMED_OUT
+        except KeyboardInterrupt:
+            return 128 + signal.SIGINT
+
+
+def _draw(system: System, timeline: Timeline, dropped: int, options: Namespace, path: Path) -> None:
+    from patina_rtos.trace.picture import draw_timeline
+
+    start = timeline.start if options.start is None else options.start
+    end = options.end or timeline.end
+    if start >= min(end, timeline.end) or end <= timeline.start:
+        extent = f"from {timeline.start / 1e6:.3f} ms to {timeline.end / 1e6:.3f} ms"
+        print(f"patina: the trace runs {extent}, so the picture shows all of it", file=sys.stderr)
+        start, end = timeline.start, max(timeline.end, timeline.start + 1)
+    title = system.name + (f" ({dropped} later events were dropped)" if dropped else "")
+    draw_timeline(timeline, (start, end), title, path)
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) <= _MOST_EVENTS):
+        raise ArgumentTypeError(f"{text!r} is not a number from 1 to {_MOST_EVENTS}")
+    return int(text)
+
+
+def _time(text: str) -> int:
+    try:
+        return 0 if text == "0" else parse_duration(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from error

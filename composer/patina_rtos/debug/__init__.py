@@ -1,0 +1,1 @@
+"""`patina debug`: one GDB session for all the address spaces of a system."""

@@ -1,0 +1,295 @@
+"""Runs in GDB's own Python, so it imports nothing of the composer's.
+
+The kernel keeps a frame for each thread in each domain, linked to its caller's. The unwinder follows
+that link wherever a stack begins with a server's entry, so `bt`, `up` and `finish` cross components.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import gdb
+import gdb.unwinder
+
+_ENTRY = re.compile(r"patina_(serve|entry)_")
+_SAVED = [*(f"r{number}" for number in range(13)), "sp", "lr"]
+_NEVER = (1 << 64) - 1
+_AWAITED = {
+    "KIND_LOCK": "a semaphore or blockpoint",
+    "KIND_SIGNAL": "a signal",
+    "KIND_ENDPOINT": "a channel",
+    "KIND_PROCESS": "a process",
+    "KIND_DEVICE": "an interrupt",
+    "KIND_HANDLER": "an event",
+}
+
+
+class Thread(NamedTuple):
+    name: str
+    kernel: gdb.Value  # pointers to what each knows of it
+    sched: gdb.Value
+
+
+class System:
+    """The kernel's and the scheduler's objects. There are none until the constructor has made them."""
+
+    def __init__(self, parts: dict[str, str], numbers: dict[str, int], threads: list[tuple[str, int]]):
+        self.parts, self.numbers, self._planned = parts, numbers, threads
+        self._threads: list[Thread] = []
+
+    def symbol(self, part: str, name: str) -> gdb.Symbol:
+        file = gdb.lookup_objfile(self.parts[part])
+        if symbol := file and (file.lookup_global_symbol(name) or file.lookup_static_symbol(name)):
+            return symbol
+        raise gdb.GdbError(f"{part} has no symbol {name}")
+
+    def enumerators(self, one_of_them: str) -> dict[int, str]:
+        kind = self.symbol("sched", one_of_them).type
+        return {field.enumval: field.name or "" for field in kind.fields()} if kind else {}
+
+    def scheduler(self, part: str) -> gdb.Value:
+        return self.symbol(part, "scheduler").value()
+
+    def threads(self) -> list[Thread]:
+        """The first call that finds them also tells the relay where the page tables are."""
+        domain = self.scheduler("kernel")["domain"]
+        if self._threads or not domain:
+            return self._threads
+        kernel = [domain["slots"][slot]["thread"] for _, slot in self._planned]
+        if not all(kernel):
+            return []
+        frames = (thread["frames"][number] for thread in kernel for number in self.numbers.values())
+        domains = [domain, *(frame["domain"] for frame in frames if frame)]
+        tables = {f"{int(each['own_space']['table']):x}" for each in domains}
+        gdb.execute(f"maintenance packet Qpatina.tables:{','.join(sorted(tables))}", to_string=True)
+
+        first = self.symbol("sched", "sched_plan").value()["threads"]["entries"]
+        first = first.cast(self.scheduler("sched")["current"].type)
+        self._threads = [Thread(name, kernel[i], first + i) for i, (name, _) in enumerate(self._planned)]
+        return self._threads
+
+    def part_at(self, pc: int) -> str | None:
+        symtab = gdb.find_pc_line(pc).symtab
+        files = {path: name for name, path in self.parts.items()}
+        return files.get(symtab.objfile.username or "") if symtab else None
+
+    def frame_at(self, part: str, sp: int) -> gdb.Value | None:
+        """The kernel's frame whose stack holds `sp`."""
+        if part == "sched":
+            return self.scheduler("kernel")["frame"]
+        frames = (thread.kernel["frames"][self.numbers[part]] for thread in self.threads())
+        above = [frame for frame in frames if frame and int(frame["stack"]) >= sp]
+        return min(above, key=lambda frame: int(frame["stack"]), default=None)
+
+    def current(self) -> Thread | None:
+        """The thread that runs, or that the kernel or the scheduler was last entered from."""
+        threads = self.threads()
+        running = int(self.scheduler("sched")["current"]) if threads else 0
+        return next((thread for thread in threads if int(thread.sched) == running), None)
+
+    def is_running(self, thread: Thread) -> bool:
+        """Its registers are then the CPU's, and not those in its top frame."""
+        current, status = self.current(), int(gdb.newest_frame().read_register("cpsr"))
+        in_component = status & 0x9F == 0x10  # user mode, with interrupts on
+        return in_component and current is not None and current.name == thread.name
+
+
+class FrameId(NamedTuple):
+    sp: gdb.Value
+    pc: gdb.Value
+
+
+def _function_at(pc: int) -> gdb.Block | None:
+    """The outermost one, if some are inlined."""
+    block, found = gdb.current_progspace().block_for_pc(pc), None  # type: ignore[union-attr]
+    while block is not None:
+        found = block if block.function else found
+        block = block.superblock
+    return found
+
+
+class Unwinder(gdb.unwinder.Unwinder):
+    def __init__(self, system: System) -> None:
+        super().__init__("patina")
+        self._system = system
+        #: To show another thread: the CPU's pc and sp, and the frame to pass off as their caller.
+        self.graft: tuple[int, int, gdb.Value] | None = None
+
+    def __call__(self, pending: Any) -> Any:
+        pc, sp = int(pending.read_register("pc")), int(pending.read_register("sp"))
+        if self.graft and self.graft[:2] == (pc, sp):
+            return self._unwind_to(self.graft[2], pending, 0, pc)
+        # A call that never returns may be its function's last instruction.
+        inside = pc - 1 if pending.level() > 0 else pc
+        function = _function_at(inside)
+        if function is None or not _ENTRY.match(str(function.function)):
+            return None
+        part = self._system.part_at(inside)
+        frame = self._system.frame_at(part, sp) if part else None
+        if frame is None:
+            return None
+        current = self._system.current()
+        caller = current.kernel["top"] if part == "sched" and current else frame["caller"]
+        return self._unwind_to(caller, pending, int(frame["stack"]), function.start) if caller else None
+
+    @staticmethod
+    def _unwind_to(frame: gdb.Value, pending: Any, stack: int, function: int) -> Any:
+        word = frame["pc"].type
+        info = pending.create_unwind_info(
+            FrameId(gdb.Value(stack).cast(word), gdb.Value(function).cast(word))
+        )
+        registers = frame.cast(word.pointer()) - len(_SAVED)
+        for index, name in enumerate(_SAVED):
+            info.add_saved_register(name, registers[index])
+        info.add_saved_register("pc", frame["pc"])
+        info.add_saved_register("cpsr", frame["status"])
+        return info
+
+
+class Threads(gdb.Command):
+    """List the threads: their state, their priority, where they are and what they wait for."""
+
+    def __init__(self, system: System, kind_shift: int) -> None:
+        super().__init__("patina threads", gdb.COMMAND_STATUS)
+        self._system, self._kind_shift = system, kind_shift
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        states = self._system.enumerators("THREAD_READY")
+        rows = [("thread", "id", "state", "priority", "in", "waits for")]
+        for thread in _built(self._system):
+            state = states[int(thread.sched["state"])].removeprefix("THREAD_").lower()
+            if state not in ("free", "reserved"):
+                rows.append(self._row(thread, state))
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+    def _row(self, thread: Thread, state: str) -> tuple[str, str, str, str, str, str]:
+        own, lent = int(thread.sched["base_priority"]), int(thread.sched["priority"])
+        priority = f"{own} (lent {lent})" if lent > own else str(own)
+        reason = self._reason(thread.sched) if state == "waiting" else ""
+        if self._system.is_running(thread):
+            state = "running"
+        elif state == "ready" and thread.sched["throttled"]:
+            state, reason = "throttled", "its budget"
+        places = " > ".join(self._places(thread)) if state != "ended" else ""
+        return thread.name, f"{int(thread.sched['handle']['id']):#x}", state, priority, places, reason
+
+    def _places(self, thread: Thread) -> list[str]:
+        """From its home inwards."""
+        frames = {int(thread.kernel["frames"][n]): name for name, n in self._system.numbers.items()}
+        callees = {
+            int(frame["caller"]): int(frame)
+            for frame in (thread.kernel["frames"][number] for number in self._system.numbers.values())
+            if frame and frame["caller"]
+        }
+        chain = [int(thread.kernel["home"])]
+        while chain[-1] in callees:
+            chain.append(callees.pop(chain[-1]))
+        return [frames[frame] for frame in chain]
+
+    def _reason(self, thread: gdb.Value) -> str:
+        awaited, deadline = thread["awaited"], int(thread["deadline"])
+        time = f"{deadline / 1e6:.3f} ms" if deadline != _NEVER else ""
+        if not awaited:
+            return f"the time {time}" if time else "nothing: it sleeps for ever"
+        kind = self._system.enumerators("KIND_LOCK").get(int(awaited["handle"]["id"]) >> self._kind_shift)
+        what = "a mutex" if thread["waits_for_mutex"] else _AWAITED.get(kind or "", "a blockpoint")
+        for other in self._system.threads():
+            if awaited == other.sched["ended"].address:
+                what = f"the end of {other.name}"
+            elif awaited["borrower"] == other.sched:
+                what += f" held by {other.name}"
+        return f"{what}, until {time}" if time else what
+
+
+class Backtrace(gdb.Command):
+    """Show a thread's calls, and the component of each.
+    Usage: patina backtrace [THREAD | all]"""
+
+    def __init__(self, system: System, unwinder: Unwinder) -> None:
+        super().__init__("patina backtrace", gdb.COMMAND_STACK)
+        self._system, self._unwinder = system, unwinder
+
+    def complete(self, text: str, word: str) -> list[str]:
+        names = [thread.name for thread in self._system.threads()]
+        return [name[len(text) - len(word) :] for name in names if name.startswith(text)]
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if not argument:
+            return self._show(gdb.newest_frame())
+        states = self._system.enumerators("THREAD_READY")
+        alive = ("THREAD_READY", "THREAD_WAITING")
+        threads = [thread for thread in _built(self._system) if states[int(thread.sched["state"])] in alive]
+        chosen = [thread for thread in threads if argument in ("all", thread.name)]
+        if not chosen:
+            raise gdb.GdbError(f"no thread {argument} is alive; `patina threads` lists them")
+        for thread in chosen:
+            print(f"{thread.name}:")
+            self._show_thread(thread)
+        return None
+
+    def _show_thread(self, thread: Thread) -> None:
+        frame: gdb.Frame | None = gdb.newest_frame()
+        if self._system.is_running(thread):
+            return self._show(frame)
+        pc, sp = (int(gdb.newest_frame().read_register(name)) for name in ("pc", "sp"))
+        self._unwinder.graft = (pc, sp, thread.kernel["top"])
+        try:
+            gdb.invalidate_cached_frames()
+            frame = gdb.newest_frame()
+            while frame and frame.type() == gdb.INLINE_FRAME:
+                frame = frame.older()
+            return self._show(frame and frame.older())
+        finally:
+            self._unwinder.graft = None
+            gdb.invalidate_cached_frames()
+
+    def _show(self, newest: gdb.Frame | None) -> None:
+        for level, frame in enumerate(_older_frames(newest)):
+            line = frame.find_sal()
+            where = f" at {line.symtab.filename}:{line.line}" if line.symtab else ""
+            part = self._system.part_at(frame.pc()) or "?"
+            print(f"#{level:<2} [{part}] {frame.name() or hex(frame.pc())}{where}")
+
+
+def _older_frames(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
+    while frame and frame.pc():
+        yield frame
+        frame = frame.older()
+
+
+def _built(system: System) -> list[Thread]:
+    if not gdb.selected_inferior().pid:
+        raise gdb.GdbError("the system is not running")
+    if threads := system.threads():
+        return threads
+    raise gdb.GdbError("there are no threads until the system is built: set a breakpoint, and continue")
+
+
+def install(
+    parts: dict[str, str], numbers: dict[str, int], threads: list[tuple[str, int]], kind_shift: int
+) -> None:
+    for name, path in parts.items():
+        quoted = re.sub(r"([\\\s'\"])", r"\\\1", path)
+        gdb.execute(
+            f"with confirm off -- {'file' if name == 'kernel' else 'add-symbol-file'} {quoted}", False, True
+        )
+    # Code is read from the files, so a breakpoint can be set before its component is mapped.
+    gdb.execute("set trust-readonly-sections on")
+    gdb.execute("set osabi none")
+
+    system = System(parts, numbers, threads)
+    unwinder = Unwinder(system)
+    gdb.unwinder.register_unwinder(None, unwinder, replace=True)
+    gdb.events.stop.connect(lambda _event: system.threads())
+    Commands()
+    Threads(system, kind_shift)
+    Backtrace(system, unwinder)
+
+
+class Commands(gdb.Command):
+    """Look at a Patina system."""
+
+    def __init__(self) -> None:
+        super().__init__("patina", gdb.COMMAND_STATUS, prefix=True)

@@ -1,0 +1,85 @@
+"""A system in QEMU, held at its first instruction for a debugger."""
+
+import contextlib
+import socket
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from patina_rtos import qemu
+from patina_rtos.build import Image
+from patina_rtos.build.abi import ABI
+from patina_rtos.debug.relay import Relay
+from patina_rtos.diagnostics import CompositionError, Diagnostic
+from patina_rtos.thread_names import thread_names
+
+_POLL = 0.1  # seconds
+
+
+@dataclass(frozen=True)
+class Session:
+    relay: Relay
+    status: Future[int]
+    folder: Path  # private to the user, and gone with the session
+
+
+def write_gdb_script(image: Image) -> Path:
+    graph = image.plan.layout.graph
+    first_slot = graph.prebuilt.first_free_slot  # the scheduler's `first_thread_slot`
+    system = {
+        "parts": {name: str(path) for name, path in image.parts.items()},
+        "numbers": graph.numbers,
+        "threads": [(name, first_slot + 2 * index) for index, name in enumerate(thread_names(graph))],
+        "kind_shift": ABI["HANDLE_KIND_SHIFT"],
+    }
+    script = image.elf.with_name("system-gdb.py")
+    script.write_text(
+        "# Written by `patina debug`. Gives GDB this build's symbols, and the `patina` commands.\n"
+        "import runpy\n\n"
+        f"patina = runpy.run_path({str(Path(__file__).with_name('in_gdb.py'))!a})\n"
+        f"patina['install'](**{system!a})\n",
+        encoding="ascii",
+    )
+    return script
+
+
+def accept(listener: socket.socket, keep_waiting: Callable[[], bool]) -> socket.socket | None:
+    listener.settimeout(_POLL)
+    while keep_waiting():
+        with contextlib.suppress(TimeoutError):
+            return listener.accept()[0]
+    return None
+
+
+def listen_at(path: Path) -> socket.socket:
+    return socket.create_server(str(path), family=socket.AF_UNIX)
+
+
+@contextlib.contextmanager
+def start(image: Image, on_line: Callable[[str], None], realtime: bool) -> Iterator[Session]:
+    board = image.plan.layout.graph.system.board
+    with tempfile.TemporaryDirectory(prefix="patina-") as name, ThreadPoolExecutor(1) as pool:
+        stub = Path(name) / "qemu"
+        arguments = ["-S", "-chardev", f"socket,id=gdb,path={str(stub).replace(',', ',,')}"]
+        with listen_at(stub) as listener:
+            status = pool.submit(
+                qemu.boot,
+                image.elf,
+                board,
+                on_line=on_line,
+                realtime=realtime,
+                extra_args=[*arguments, "-gdb", "chardev:gdb"],
+                debugged=True,
+            )
+            connection = accept(listener, lambda: not status.done())
+        if not connection:
+            raise CompositionError(Diagnostic(None, f"QEMU ended at once, with status {status.result()}"))
+        with connection:
+            relay = Relay(connection, range(board.ram_base, board.ram_end))
+            try:
+                yield Session(relay, status, Path(name))
+            finally:
+                relay.end_qemu()
+                status.exception()
