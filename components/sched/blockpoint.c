@@ -2,7 +2,7 @@
 #include "scheduler.h"
 
 /* A cycle through more owners than this is not noticed. Its threads wait for good, and harm no other. */
-#define CHAIN_LIMIT      16
+#define CHAIN_LIMIT      8
 #define NUDGES_AT_A_TIME 8
 
 static const struct handle_table *const locks = &sched_plan.blockpoints[KIND_LOCK];
@@ -42,16 +42,26 @@ ALWAYS_INLINE struct thread *find_owner(uint32_t id)
     return can_be_here ? owner : NULL;
 }
 
-/* Follows the owners. If they lead to another waiter of this blockpoint, the mutex changed hands
- * under that one and a cycle has closed unseen. The last to join it is woken to find out. */
-static OUT_OF_LINE bool leads_to_caller(struct thread *thread, const struct blockpoint *blockpoint)
+/* The owners lead from `thread` to a waiter of `blockpoint`. The last to join is woken to find out. */
+static OUT_OF_LINE void break_cycle(struct thread *thread, const struct blockpoint *blockpoint)
 {
     struct thread *last = thread;
-    for (int left = CHAIN_LIMIT; left > 0 && thread && thread->awaited; left--) {
+    while (thread->awaited != blockpoint) {
+        thread = thread->awaited->borrower;
         if ((int32_t)(thread->ticket - last->ticket) > 0)
             last = thread;
+    }
+    wait_end(last, 0, last->awaited->epoch | SCHED_MORE_WAITERS);
+}
+
+/* Follows the owners. If they lead to another waiter of this blockpoint, the mutex changed hands
+ * under that one and a cycle has closed unseen. */
+static OUT_OF_LINE bool leads_to_caller(struct thread *owner, const struct blockpoint *blockpoint)
+{
+    struct thread *thread = owner;
+    for (int left = CHAIN_LIMIT; left > 0 && thread && thread->awaited; left--) {
         if (thread->awaited == blockpoint) {
-            wait_end(last, 0, last->awaited->epoch | SCHED_MORE_WAITERS);
+            break_cycle(owner, blockpoint);
             return false;
         }
         thread = thread->awaited->borrower;

@@ -67,7 +67,10 @@ void thread_end(struct thread *thread, int status)
     thread->base_priority = 0;
     mark_stale(thread);
     wake_all_later(&thread->departed, 0);
-    wake_all(&thread->ended, 0);
+    if (READY_IS_CONSTANT_TIME)
+        wake_all(&thread->ended, 0);
+    else
+        wake_all_later(&thread->ended, 0); /* Ranking a joiner would make this step too long. */
     if (--component->live_threads == 0 && component->main_started) {
         component->finished = true;
         component->last_status = status;

@@ -108,7 +108,7 @@ ALWAYS_INLINE void make_ready(struct thread *thread, int status, uint32_t word)
 
 ALWAYS_INLINE void end_before_deadline(struct thread *thread, int status, uint32_t word)
 {
-    if (!thread->waits_for_mutex)
+    if (!thread->waits_for_mutex && status != -ECANCELED)
         ready_release_now(thread);
     if (UNLIKELY(thread->deadline != TIME_NEVER)) {
         thread->deadline = TIME_NEVER;
