@@ -18,9 +18,9 @@ static inline void expect(int got, int wanted, const char *text, int line)
     patina_process_exit(1);
 }
 
-/* probe.c watches what runs from the one to the other. */
-__attribute__((noipa, unused)) static void probe_begin(void) { __asm__ volatile("" ::: "memory"); }
-__attribute__((noipa, unused)) static void probe_end(void) { __asm__ volatile("" ::: "memory"); }
+/* probe.c watches what runs from the one to the other. They differ so that they are not merged. */
+__attribute__((noinline, unused)) static void probe_begin(void) { __asm__ volatile("@ begin" ::: "memory"); }
+__attribute__((noinline, unused)) static void probe_end(void) { __asm__ volatile("@ end" ::: "memory"); }
 
 static inline patina_time_t from_now(patina_time_t duration) { return patina_time_current() + duration; }
 

@@ -66,8 +66,32 @@ static void stampede(unsigned priorities, patina_time_t slice)
     join_all();
 }
 
+static int join_chain(void *own)
+{
+    patina_mutex_t *link = own;
+    OK(patina_mutex_lock(link));
+    OK(patina_mutex_lock_until(link - 1, from_now(PATINA_MS(100))));
+    OK(patina_mutex_unlock(link - 1));
+    return patina_mutex_unlock(link);
+}
+
+/* Each thread waits for the one before, so the scheduler follows as many owners as it ever will. */
+static void chain(void)
+{
+    static patina_mutex_t links[20];
+    for (size_t i = 0; i < COUNT_OF(links); i++)
+        OK(patina_mutex_create(&links[i], 0));
+    OK(patina_mutex_lock(&links[0]));
+    for (size_t i = 1; i < COUNT_OF(links); i++)
+        threads[i] = spawn(join_chain, &links[i], 3 + i);
+    OK(patina_mutex_unlock(&links[0]));
+    for (size_t i = 1; i < COUNT_OF(links); i++)
+        OK(patina_thread_join(threads[i], NULL));
+}
+
 int main(void)
 {
+    chain();
     OK(patina_mutex_create(&mutex, 0));
     stampede(1, 0);
     stampede(60, 0);
