@@ -72,7 +72,7 @@ def draw_peers(systems: Medians) -> Figure:
     for (name, figures), colour, marker in zip(systems.items(), colours, "osD+x^", strict=True):
         shown = [row for row in rows if row in figures]
         values, places = [figures[row] for row in shown], [rows.index(row) for row in shown]
-        size, layer = (80, 4) if name == "Patina" else (36, 3)
+        size, layer = (90, 3) if name == "Patina" else (36, 4)
         axes.scatter(values, places, s=size, c=colour, marker=marker, label=name, zorder=layer)
     axes.set_yticks(range(len(rows)), [f"{ROWS[row].title}  ({systems['Patina'][row]:,})" for row in rows])
     axes.set(xscale="log", xlabel="instructions on one emulated Cortex-A9; fewer is better")

@@ -121,7 +121,7 @@ def run(options: Namespace) -> int:
     report.show(results, old)
     print(Where(report.write(options.out, results, runs, old, of_suite=measurement.variant is not None)))
     if results.incomplete:
-        print(f"patina: {results.incomplete}; the report holds the whole series only", file=sys.stderr)
+        print(f"patina: {results.incomplete}; the report holds only the complete series", file=sys.stderr)
     return _CUT_OFF if results.incomplete else 0
 
 

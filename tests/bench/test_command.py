@@ -1,0 +1,111 @@
+"""`patina bench` as a user runs it."""
+
+import csv
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from patina_rtos import qemu
+from patina_rtos.board import load_board
+
+ROOT = Path(__file__).parents[2]
+PANELS = ["mutex_contended", "timer", "channel_event_l2h"]
+
+
+def results_in(folder):
+    return json.loads((folder / "results.json").read_text())
+
+
+def test_a_report_and_the_same_from_its_log(bench, tmp_path):
+    out = tmp_path / "a report, new"
+    done = bench(
+        "--rows", ", ".join(PANELS), "--samples", 12, "--out", out, "--linux", ROOT / "bench/linux/linux.json"
+    )
+    assert done.returncode == 0
+    results = results_in(out)
+    assert (results["version"], results["unit"]) == (1, "instructions")
+    assert list(results["rows"]) == list(results["linux"]) == PANELS
+    with (out / "samples.csv").open() as file:
+        lines = [line for line in csv.DictReader(file) if line["run"] == "plain"]
+    page = (out / "index.html").read_text()
+    for name, row in results["rows"].items():
+        samples = sorted(int(line["instructions"]) for line in lines if line["row"] == name)
+        assert (len(samples), samples[5], samples[-1]) == (12, row["median"], row["max"])
+        assert row["kernel_entries"] >= row["address_space_switches"] > 0
+        assert re.search(rf"{name} .* {row['median']:,} +{row['bar']} (met|MISSED)", done.stdout)
+        assert f"<td>{name}</td>" in page
+    for stem in ("figure4", *(f"cdf-{name}" for name in PANELS)):
+        assert ElementTree.parse(out / f"{stem}.svg").getroot().tag.endswith("svg")
+        assert (out / f"{stem}.png").read_bytes().startswith(b"\x89PNG")
+    assert re.findall(r'(?:src|href)="(\w*)', page) == ["data"] * 4
+    assert "flatters" in page and "flatters" in done.stdout
+
+    timer = results["rows"]["timer"]["median"]
+    results["rows"]["timer"]["median"] = timer // 2
+    (tmp_path / "old.json").write_text(json.dumps(results), encoding="utf-8-sig")
+    log = (out / "console.log").read_text()
+    (tmp_path / "<cut>.txt").write_text(log[: log.index("end channel_event_l2h")], newline="\r\n")
+    done = bench("--from-log", tmp_path / "<cut>.txt", "--out", out, "--compare", tmp_path / "old.json")
+    assert done.returncode == 1 and "cut off in series 'channel_event_l2h'" in done.stderr
+    assert results_in(out)["rows"]["timer"]["median"] == timer
+    assert re.findall(r"^(\w+) .*SLOWER", done.stdout, re.MULTILINE) == ["timer"]
+    assert sorted(path.name for path in out.glob("*.svg")) == ["cdf-mutex_contended.svg", "cdf-timer.svg"]
+    assert "&lt;cut&gt;" in (out / "index.html").read_text()
+
+
+def test_the_profile_accounts_for_every_instruction(bench, tmp_path):
+    printed = bench("--profile", "invocation", "--out", tmp_path).stdout
+    measured = int(re.search(r"(\d+) instructions measured", printed)[1])
+    by_line = re.findall(r"^ +(\d+)  ([\w-]+\.[chS]):\d+", printed, re.MULTILINE)
+    assert sum(int(count) for count, _ in by_line) == measured
+    assert {"entry.S", "peer.c", "calls.c"} <= {file for _, file in by_line}
+    assert (tmp_path / "profile-invocation.txt").read_text().count("\n    ") == measured
+
+
+def test_the_example_times_its_own_code(bench, tmp_path):
+    assert bench(ROOT / "composition/measure", "--out", tmp_path).returncode == 0
+    rows = results_in(tmp_path)["rows"]
+    assert list(rows) == ["insertion_sort", "qsort"]
+    assert all(
+        row["samples"] == 500 and 500 < row["min"] < row["median"] < row["max"] for row in rows.values()
+    )
+    assert (tmp_path / "cdf-qsort.png").exists()
+
+
+def test_no_sample_is_wrong_across_a_wrap(bench, tmp_path):
+    assert bench(Path(__file__).with_name("wrap"), "--out", tmp_path).returncode == 0
+    rows = results_in(tmp_path)["rows"]
+    assert {rows[name][bound] for name in ("nanoseconds", "ticks") for bound in ("min", "max")} == {10_001}
+    assert 0 < rows["long"]["max"] - 64 * 10**9 // 32 < 5000
+
+
+def test_an_image_for_a_board_reads_the_cycle_counter(bench, tmp_path):
+    done = bench(
+        "--board", "zybo-z7", "--rows", "invocation,switch_process", "--samples", 3, "--out", tmp_path
+    )
+    assert done.returncode == 0 and all(Path(line).exists() for line in done.stdout.splitlines())
+    lines = []
+    assert qemu.boot(tmp_path / "system.elf", load_board("zybo-z7"), on_line=lines.append, timeout=120) == 0
+    assert "[runner] measure/1 series switch_process 3 cycles 0" in lines
+    (tmp_path / "capture.txt").write_text("\n".join(lines))
+    done = bench("--from-log", tmp_path / "capture.txt", "--out", tmp_path)
+    assert done.returncode == 2 and "the cycle counter stood still" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--rows", "timr"], "did you mean 'timer'?"),
+        (["--samples", "0"], "from 1 to 1000000"),
+        (["--from-log", "absent.txt"], "absent.txt: No such file"),
+        (["--from-log", "a.txt", "--load"], "--load does not go with --from-log"),
+        (["--compare", __file__], "this is not a results.json of version 1"),
+        (["--linux", ROOT / "bench/results.json"], "this is not a linux.json of version 1"),
+    ],
+)
+def test_mistakes_are_named(bench, tmp_path, arguments, message):
+    done = bench(*arguments, "--out", tmp_path)
+    assert done.returncode == 2 and message in done.stderr

@@ -1,0 +1,108 @@
+"""Logs as terminals save them, and the arithmetic on their samples."""
+
+from pathlib import Path
+
+import pytest
+
+from patina_rtos.bench.log import parse, read_log
+from patina_rtos.bench.results import Results, Statistics, grown, missed_bars
+from patina_rtos.diagnostics import CompositionError
+
+LOG = """\
+[runner] measure/1 suite 2 plain .
+[runner] measure/1 series timer 3 cycles 0
+[runner] measure/1 samples timer 900 910
+[hog] noise
+[runner] measure/1 samples timer 4000
+[runner] measure/1 end timer 5810 .
+[runner] measure/1 series invocation 2 cycles 20
+[runner] measure/1 samples invocation 520 530
+[runner] measure/1 end invocation 1050 .
+"""
+SERIES = {"timer": [900, 910, 4000], "invocation": [500, 510]}
+CHATTER = b"\xff\x00\xfeU-Boot 2023.01\r\nHit any key:  2 \x08\x08\x08 0\r\nStarting kernel ...\r\n\r\n"
+
+
+def parsed(text):
+    return parse(text.splitlines(), Path("capture.txt"))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LOG.encode(),
+        LOG.encode("utf-8-sig"),
+        LOG.replace("\n", "\r").encode(),
+        LOG.replace("\n", "\r\r\n").encode(),
+        CHATTER + LOG.replace("\n", "\r\n").encode(),
+        LOG.replace("[runner]", "[2025-03-01 12:00:01.250] [runner]").encode(),
+        LOG.replace("[runner]", "\x1b[32m[runner]").replace("\n", "\x1b[0m \n").encode(),
+    ],
+)
+def test_a_capture_gives_the_same_samples_however_it_was_saved(tmp_path, saved):
+    (tmp_path / "capture.txt").write_bytes(saved)
+    found = read_log(tmp_path / "capture.txt")
+    assert (found.unit, found.series, found.incomplete) == ("cycles", SERIES, None)
+
+
+def test_a_log_cut_off_at_any_byte_says_so_and_gives_no_wrong_sample():
+    for length in range(LOG.index("\n"), len(LOG) - 1):
+        try:
+            found = parsed(LOG[:length])
+        except CompositionError as error:
+            assert "cut off" in str(error)
+        else:
+            assert "cut off" in found.incomplete
+            assert found.series == {"timer": SERIES["timer"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (LOG.replace("910", "91"), "capture.txt:6: the samples of series 'timer' do not add up"),
+        (LOG.replace("[runner] measure/1 samples timer 4000\n", ""), "has 2 of its 3 samples"),
+        (LOG.replace("910", "9~0"), "capture.txt:3: this record is damaged"),
+        (LOG.split("\n", 2)[2], "the start of series 'timer' is missing"),
+        (LOG + LOG, "capture.txt:10: a second run begins here"),
+        (LOG.replace("measure/1", "measure/2"), "has version 2"),
+        ("U-Boot\n", "no output of patina_measure_print()"),
+    ],
+)
+def test_a_damaged_log_is_refused(text, message):
+    with pytest.raises(CompositionError) as refusal:
+        parsed(text)
+    assert message in str(refusal.value)
+
+
+def test_a_clock_that_is_one_instruction_off_is_refused():
+    def log(second_loop):
+        first, second = (63 + 5) * 32 + 4, (63 + second_loop) * 32 - 8
+        return (
+            "measure/1 emulated 32\nmeasure/1 suite 2 plain .\nmeasure/1 series clock_check 2 ns 2010\n"
+            f"measure/1 samples clock_check {first} {second}\nmeasure/1 end clock_check {first + second} .\n"
+            "measure/1 series a 1 ns 2020\nmeasure/1 samples a 2330\nmeasure/1 end a 2330 ."
+        )
+
+    assert parsed(log(7)).series == {"a": [10]}
+    with pytest.raises(CompositionError, match="a loop of 7 instructions took 8"):
+        parsed(log(8))
+
+
+def test_statistics_keep_an_outlier():
+    row = Statistics.of([1000, *range(1, 100)])
+    assert (row.min, row.median, row.p95, row.p99, row.max, row.mean) == (1, 50, 95, 99, 1000, 59.5)
+    assert Statistics.of([2, 4, 4, 4, 5, 5, 7, 9]).stddev == 2
+
+
+def timer_results(alone, crowd=(100,), load=(100,)):
+    rows, crowd, load = ({"timer": Statistics.of(samples)} for samples in (alone, crowd, load))
+    rows["timer"].bar = 100
+    return Results(version=1, unit="instructions", source="test", rows=rows, crowd=crowd, load=load)
+
+
+def test_each_bar_holds_to_the_instruction():
+    assert not list(missed_bars(timer_results([100, 100, 120], [150], [1200])))
+    for over in ([[101]], [[100, 100, 121]], [[100], [151]], [[100], [100], [1201]]):
+        assert len(list(missed_bars(timer_results(*over)))) == 1
+    assert grown(timer_results([100]), timer_results([103])) == []
+    assert grown(timer_results([100]), timer_results([104])) == ["timer"]
