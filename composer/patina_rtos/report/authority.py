@@ -8,7 +8,7 @@ from patina_rtos.build.abi import PAGE
 from patina_rtos.build.constructor_plan import EXECUTE, WRITE, Mapped, Placement
 from patina_rtos.diagnostics import quote
 from patina_rtos.report.findings import Finding
-from patina_rtos.report.harm import Harm, harms
+from patina_rtos.report.harm import Harm, ceiling, harms
 
 
 @dataclass(frozen=True)
@@ -155,9 +155,7 @@ def _unused(placement: Placement, name: str) -> Iterator[Unused]:
         yield from (Unused(name, f"{own}.devices", f"drive {d}", granted=False) for d in component.devices)
     if not graph.calls(name, "procmgr_create"):
         yield from (Unused(name, f"{own}.starts", f"start {c}", granted=False) for c in component.starts)
-    if component.max_priority > component.priority and not graph.calls(
-        name, "sched_thread_reserve", "sched_thread_configure"
-    ):
+    if component.max_priority > ceiling(graph, name):
         yield Unused(name, f"{own}.max_priority", f"rise to priority {component.max_priority}", granted=False)
 
     # These are found by name, so an image that can open one can open each that the script gives it.

@@ -14,11 +14,13 @@ from patina_rtos.build.graph import Graph
 from patina_rtos.diagnostics import quote
 from patina_rtos.model import Component, Task
 from patina_rtos.report.findings import Finding
+from patina_rtos.report.harm import ceiling
 from patina_rtos.report.overheads import Overheads, overheads_of
 from patina_rtos.report.quantities import duration
 
 #: In a task's own periods: a longer busy window counts as endless.
 _HORIZON = 100
+_CAUSES_NAMED = 3
 _ONCE = 1 << 62  # a period that never comes round
 
 
@@ -144,10 +146,8 @@ class _Analysis:
         )
 
     def _ceiling(self, component: Component) -> int:
-        if priorities := [task.priority for task in self.tasks if task.component == component.name]:
-            return max(priorities)
-        can_rise = self.graph.calls(component.name, "sched_thread_reserve", "sched_thread_configure")
-        return component.max_priority if can_rise else component.priority
+        priorities = (task.priority for task in self.tasks if task.component == component.name)
+        return max(priorities, default=ceiling(self.graph, component.name))
 
     def _budget_loads(self, task: Task) -> Iterator[_Load]:
         for component in (*self.opaque, *map(self.system.components.__getitem__, sorted(self.throttled))):
@@ -189,9 +189,7 @@ class _Analysis:
         )
         if unbounded := [c.name for c in self.opaque if not c.budget and self._ceiling(c) >= task.priority]:
             names = ", ".join(map(quote, unbounded))
-            why = (
-                f"{names} can run at priority {task.priority} or above with neither a [task] nor a budget"
-            )
+            why = f"{names} can run at priority {task.priority} or above with neither a [task] nor a budget"
             return replace(response, reason=why)
 
         own = _Load("its own work", self._cost(task), task.period, deadline=task.deadline)
@@ -223,8 +221,10 @@ def _why(task: Task, bound: int | None, delays: list[Delay], loads: list[_Load])
         outcome = f"it and what delays it need {share:.1%} of the CPU, so its response time has no bound"
     else:
         outcome = f"its response time can reach {duration(bound)}"
-    causes = ", ".join(f"{delay.cause} {duration(delay.time)}" for delay in delays[:4])
-    return f"{outcome}; the most that competes for those {duration(task.deadline)}: {causes}"
+    causes = [f"{duration(delay.time)} to {delay.cause}" for delay in delays[:_CAUSES_NAMED]]
+    if rest := delays[_CAUSES_NAMED:]:
+        causes.append(f"{duration(sum(delay.time for delay in rest))} to the rest")
+    return f"{outcome}; the time goes, at worst, {', '.join(causes)}"
 
 
 def deadlines_of(graph: Graph) -> Deadlines:
@@ -253,6 +253,9 @@ def deadline_findings(graph: Graph, deadlines: Deadlines) -> Iterator[Finding]:
         if not response.meets_deadline:
             message = f"task {quote(task.name)} can miss its deadline of {duration(task.deadline)}"
             yield Finding("error", "deadlines", where, f"{message}: {response.reason}")
+        if not graph.own_threads[task.component].count:
+            message = f"{quote(task.component)} has no thread that could be task {quote(task.name)}"
+            yield Finding("warning", "deadlines", where, message)
         for name, server in sorted(_unknown_lockers(graph, task)):
             mutexes = f"mutexes that {quote(name)} holds in {quote(server)}"
             message = f"the bound of {quote(task.name)} leaves out {mutexes}"

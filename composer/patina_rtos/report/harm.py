@@ -74,26 +74,38 @@ def _callees(graph: Graph, name: str) -> set[str]:
     return found | {"timermgr"} if "evtmgr" in found else found
 
 
+def ceiling(graph: Graph, name: str) -> int:
+    """The highest priority that an application's threads can take."""
+    component = graph.system.components[name]
+    can_rise = graph.calls(name, "sched_thread_reserve", "sched_thread_configure")
+    return component.max_priority if can_rise else component.priority
+
+
 def _on_visitors(graph: Graph, name: str, reach: dict[str, set[str]]) -> _Ways:
     """A server runs on its clients' threads, and so at their priorities and on their budgets."""
     clients = [client for client in graph.applications if name in reach[client]]
-    yield clients, "service", "give wrong results, see arguments, keep calling threads"
+    yield clients, "service", "see arguments, give wrong results or never return"
 
-    def ceiling(owner: str) -> int:
-        component = graph.system.components[owner]
-        can_rise = graph.calls(owner, "sched_thread_reserve", "sched_thread_configure")
-        return component.max_priority if can_rise else component.priority
+    def floor(victim: str) -> int:
+        tasks = (task.priority for task in graph.system.tasks.values() if task.component == victim)
+        return min([graph.system.components[victim].priority, *tasks])
 
     def below(owners: list[str]) -> list[str]:
-        top = max(map(ceiling, owners), default=0)
+        top = max((ceiling(graph, owner) for owner in owners), default=0)
         return [
-            n for n, c in graph.system.components.items() if c.priority <= top and graph.own_threads[n].count
+            victim
+            for victim in graph.applications
+            if graph.own_threads[victim].count and floor(victim) <= top
         ]
 
     owners = [*clients, name] if name in graph.applications else clients
     starved = below([owner for owner in owners if not graph.system.components[owner].budget])
-    yield starved, "time", "starve, with no budget to stop it"
-    yield [victim for victim in below(owners) if victim not in starved], "time", "delay, within a budget"
+    yield starved, "time", "take all CPU time"
+    yield (
+        [victim for victim in below(owners) if victim not in starved],
+        "time",
+        "take CPU time, within a budget",
+    )
 
 
 def harms(graph: Graph) -> list[Harm]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
@@ -39,17 +38,25 @@ def _use(name: str, **sizes: int) -> Use:
     return Use(name, **sizes, total=sum(sizes.values()))
 
 
-def _writable_bytes(plan: Path) -> int:
-    with plan.open("rb") as file:
-        sections = ELFFile(file).iter_sections()
-        return sum(section["sh_size"] for section in sections if section["sh_flags"] & SH_FLAGS.SHF_WRITE)
+def _table_bytes(image: Image, name: str) -> int:
+    """The variables of a part's plan that the linker kept. Each has a section named after it."""
+    with image.parts[name].open("rb") as file:
+        (names,) = (section for section in ELFFile(file).iter_sections() if section.name == ".strtab")
+        kept: bytes = names.data()
+    with (image.elf.parent / "work" / "plans" / f"{name}.o").open("rb") as file:
+        return sum(
+            section["sh_size"]
+            for section in ELFFile(file).iter_sections()
+            if section["sh_flags"] & SH_FLAGS.SHF_WRITE and section["sh_size"]
+            if section.name.rpartition(".")[2].encode() + b"\0" in kept
+        )
 
 
 def _component(image: Image, name: str, buffers: int) -> Use:
     layout, segments = image.plan.layout, read_linked(image.parts[name]).segments
     stacks = (layout.home_stacks[name], layout.visitor_stacks[name])
     writable = segments[-1].size * (name != "constructor")
-    tables = min(_writable_bytes(image.elf.parent / "work" / "plans" / f"{name}.o"), writable)
+    tables = _table_bytes(image, name)
     return _use(
         name,
         code=sum(len(segment.contents) for segment in segments),

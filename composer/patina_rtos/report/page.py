@@ -4,7 +4,19 @@ import jinja2
 
 from patina_rtos.report.contents import Report
 from patina_rtos.report.drawing import draw
+from patina_rtos.report.harm import Harm
 from patina_rtos.report.quantities import duration, size
+
+
+def _by_party(harms: list[Harm], party: str) -> list[tuple[list[str], str]]:
+    """Parties that harm, or are harmed, in just the same ways share a line."""
+    ways: dict[str, list[str]] = {}
+    for harm in harms:
+        ways.setdefault(getattr(harm, party), []).append(harm.how)
+    lines: dict[str, list[str]] = {}
+    for name, hows in ways.items():
+        lines.setdefault("; ".join(hows), []).append(name)
+    return [(names, hows) for hows, names in lines.items()]
 
 
 def render(report: Report) -> str:
@@ -15,5 +27,5 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"size": size, "duration": duration}
+    environment.filters |= {"size": size, "duration": duration, "by_party": _by_party}
     return environment.get_template("report.html").render(report=report, drawing=draw(report.authority))

@@ -1,0 +1,2 @@
+int store_put(int value);
+int store_erase(void);

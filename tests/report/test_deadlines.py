@@ -1,0 +1,146 @@
+"""Against task sets worked out by hand. The analysis reads no code, so they share one image."""
+
+import copy
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from patina_rtos.build import build_system
+from patina_rtos.diagnostics import CompositionError
+from patina_rtos.report.deadlines import deadline_findings, deadlines_of
+from patina_rtos.script import load_system
+
+MS = 10**6
+#: More than the overheads come to in any of these.
+SLACK = MS // 4
+
+
+def task(name, component, period, wcet, **keys):
+    keys |= {"component": component, "period": f"{period}ms", "wcet": f"{wcet}ms"}
+    return f"[task.{name}]\n" + "".join(f"{key} = {value!r}\n" for key, value in keys.items())
+
+
+def components(high="", low=""):
+    return (
+        f'[component.high]\nsources = ["main.c"]\npriority = 30\n{high}\n'
+        f'[component.low]\nsources = ["main.c"]\npriority = 20\n{low}\n'
+    )
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, write):
+    source = "#include <patina.h>\npatina_mutex_t m;\nint main(void) { return patina_mutex_lock(&m); }\n"
+    return write(tmp_path_factory.mktemp("deadlines"), {"main.c": source, "system.toml": components()})
+
+
+@pytest.fixture(scope="module")
+def analyse(folder, write):
+    built = build_system(load_system(folder), folder / "out").plan.layout.graph
+
+    def run(script):
+        graph = copy.copy(built)
+        graph.system = load_system(write(folder, {"system.toml": script}))
+        deadlines = deadlines_of(graph)
+        findings = [str(finding) for finding in deadline_findings(graph, deadlines)]
+        return {response.name: response.bound for response in deadlines.tasks}, findings
+
+    return run
+
+
+def assert_just_above(bounds, **milliseconds):
+    for name, expected in milliseconds.items():
+        assert expected * MS < bounds[name] < expected * MS + SLACK, name
+
+
+def test_preemption(analyse):
+    script = (
+        components() + task("a", "high", 7, 3) + task("b", "low", 12, 2) + task("c", "low", 30, 5, priority=5)
+    )
+    bounds, findings = analyse(script)
+    assert_just_above(bounds, a=3, b=5, c=18)
+    assert findings == []
+
+
+def test_twins_delay_each_other(analyse):
+    bounds, _ = analyse(components() + task("a", "high", 10, 3) + task("b", "high", 10, 3))
+    assert_just_above(bounds, a=6, b=6)
+
+
+def test_each_less_urgent_task_blocks_once(analyse):
+    script = components() + task("a", "high", 20, 1)
+    script += task("b", "low", 50, 4, critical_section="2ms") + task(
+        "c", "low", 50, 4, critical_section="3ms"
+    )
+    assert_just_above(analyse(script)[0], a=6, b=9)
+
+
+def test_a_budget_can_strike_twice_in_a_row(analyse):
+    bounds, _ = analyse(components(high='budget = "2ms"\nperiod = "10ms"') + task("a", "low", 20, 3))
+    assert_just_above(bounds, a=7)
+
+
+def test_a_task_waits_for_its_own_budget_only_if_that_can_run_out(analyse):
+    tasks = task("a", "high", 100, 5)
+    assert_just_above(analyse(components(high='budget = "6ms"\nperiod = "10ms"') + tasks)[0], a=5)
+    assert_just_above(analyse(components(high='budget = "2ms"\nperiod = "10ms"') + tasks)[0], a=29)
+
+
+def test_edf_meets_what_arrival_order_can_miss(analyse):
+    script = components() + task("a", "high", 10, 2, deadline="3ms") + task("b", "high", 20, 8)
+    bounds, findings = analyse('[system]\nscheduler = "edf"\n' + script)
+    assert_just_above(bounds, a=2)
+    assert findings == []
+    (finding,) = analyse(script)[1]
+    assert "task 'a' can miss its deadline of 3 ms: its response time can reach 10" in finding
+    assert re.search(r"8[.\d]* ms to task b", finding)
+
+
+def test_overheads_alone_can_cause_a_miss(analyse):
+    bounds, (finding,) = analyse(components() + task("a", "high", 0.01, 0.0095))
+    assert bounds == {"a": None}
+    assert "% of the CPU" in finding
+    assert "the system's overheads" in finding
+
+
+def test_a_more_urgent_component_must_be_bounded(analyse):
+    bounds, (finding,) = analyse(components() + task("a", "low", 10, 1))
+    assert bounds == {"a": None}
+    assert "'high' can run at priority 20 or above with neither a [task] nor a budget" in finding
+
+
+def test_mutexes_of_an_undescribed_component_are_pointed_out(tmp_path, write, report):
+    script = components('uses = ["store"]', 'uses = ["store"]') + task("a", "high", 10, 1)
+    script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\n'
+    files = {
+        "system.toml": script,
+        "main.c": '#include "store.h"\nint main(void) { return store_hold(1); }\n',
+    }
+    reported = report(write(shutil.copytree(Path(__file__).parent / "periodic", tmp_path / "set"), files))
+    assert "the bound of 'a' leaves out mutexes that 'low' holds in 'store'" in reported.errors
+
+
+def test_a_miss_fails_the_command(folder, write, report):
+    script = components() + task("a", "high", 10, 6) + task("b", "low", 20, 6, deadline="15ms")
+    reported = report(write(folder, {"system.toml": script}))
+    assert reported.status == 1
+    assert "system.toml:13: error: task 'b' can miss its deadline of 15 ms" in reported.errors
+    assert [task["meets_deadline"] for task in reported.data["deadlines"]["tasks"]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (task("a", "hihg", 10, 1), "unknown component 'hihg'; did you mean 'high'?"),
+        (task("a", "high", 10, 1, deadline="11ms"), "deadline = 11ms is longer than the period of 10ms"),
+        (task("a", "high", 10, 1, critical_section="2ms"), "is longer than the wcet of 1ms"),
+        (task("a", "low", 10, 1, priority=21), "priority = 21 is above the max_priority of 'low', 20"),
+        (task("a", "low", 0, 1), "is out of range"),
+        ('[task.a]\ncomponent = "low"\nperiod = "1ms"\n', "needs the key 'wcet'"),
+    ],
+)
+def test_mistakes(folder, write, table, message):
+    with pytest.raises(CompositionError) as raised:
+        load_system(write(folder, {"system.toml": components() + table}))
+    assert message in str(raised.value)
