@@ -7,6 +7,9 @@ static int wait_at_gate(struct process *server)
 {
     int error = 0;
     lock(&process_lock);
+    /* A process that some patina_init() has started can get here before the boot does. */
+    if (server->phase == PHASE_IDLE && plan_of(server)->starts_at_boot)
+        process_start(server);
     while (!error && (server->phase == PHASE_STARTING || server->restarts_next))
         error = process_await_change(server, true, PATINA_FOREVER);
     bool is_back = server->phase == PHASE_RUNNING && !the_system.is_ending;

@@ -57,6 +57,8 @@ static void start_system_parts(void)
         lock_init(&process->report.printing);
         require(patina_blockpoint_create(&process->changed) == 0);
         process->phase = plan_of(process)->is_manager ? PHASE_RUNNING : PHASE_IDLE;
+        if (process->phase == PHASE_IDLE)
+            process_set_state(process, DOMAIN_GATED);
         process->keeper = (uint32_t)sched_launch(plan_of(process)->keeper);
         the_system.mains_left += is_boot_main(plan_of(process));
     }
@@ -72,7 +74,8 @@ static _Noreturn void boot(void)
         struct process *process = process_at(domain);
         if (!plan_of(process)->starts_at_boot)
             continue;
-        process_start(process);
+        if (process->phase == PHASE_IDLE)
+            process_start(process);
         while (!process->init_is_over)
             process_await_change(process, false, PATINA_FOREVER);
     }

@@ -1,0 +1,3 @@
+#include "server.h"
+
+int main(void) { return count_inits(); }
