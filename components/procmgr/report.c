@@ -8,7 +8,7 @@
 #define REGISTERS_PER_LINE 6
 #define WORDS_PER_LINE     5
 
-static struct results ask_kernel(enum fault_operation operation, uint32_t depth, uint32_t argument)
+static struct call_results ask_kernel(enum fault_operation operation, uint32_t depth, uint32_t argument)
 {
     return system_call4(SLOT_FAULT, operation, depth, argument, 0);
 }
@@ -27,7 +27,7 @@ static void capture_frame(struct report_frame *frame, uint32_t depth)
     frame->word_count = 0;
     for (uint32_t offset = 0;
          offset < BYTES_SEARCHED && sp + offset < top && frame->word_count < REPORT_CODE_WORDS;) {
-        struct results found = ask_kernel(FAULT_FIND_CODE, depth, sp + offset);
+        struct call_results found = ask_kernel(FAULT_FIND_CODE, depth, sp + offset);
         if (found.status < 0) {
             uint32_t step = FAULT_SCAN_WORDS * sizeof(uint32_t);
             offset += step - (sp + offset) % step;

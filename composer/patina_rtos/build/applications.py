@@ -108,7 +108,8 @@ def _compile_stubs(stage: Stage, system: System, server: Component, source: Path
     headers: list[Argument] = [
         argument for header in server.provides for argument in ("-include", str(header))
     ]
-    flags = [*internal_flags(system.board), "-w", "-fstack-clash-protection", *_settings(server), *headers]
+    flags = [*internal_flags(system.board), "-w", "-fstack-clash-protection", "-DPATINA_USER_STUBS"]
+    flags += [*_settings(server), *headers]
     return stage.compile(source.with_suffix(".o"), source, [*compiler(system.board), *flags])
 
 

@@ -78,7 +78,7 @@ def _client_by_registers(function: Function, slot: int, trusts_caller: bool) -> 
             yield f"__builtin_memcpy(&in_[{at}], (const void *){source}, {parameter.size});"
         at += _words(parameter) * _goes_in(parameter)
     arguments = ", ".join(f"in_[{index}]" for index in range(count))
-    yield f"struct results got_ = system_call{count}({slot}, {arguments});"
+    yield f"struct call_results got_ = system_call{count}({slot}, {arguments});"
     at = 0
     for name, parameter in _named(function):
         if parameter.copies_out:

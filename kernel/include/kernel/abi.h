@@ -66,7 +66,8 @@
 #define INTERRUPT_NONE  1023
 #define INTERRUPT_ALARM 1022
 
-#ifndef __ASSEMBLER__
+/* A user's interface is compiled together with its stubs, and may have its own use for these names. */
+#if !defined(__ASSEMBLER__) && !defined(PATINA_USER_STUBS)
 
 /* The first word of a call picks the operation. Slots among the arguments are the caller's own. */
 

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct results {
+struct call_results {
     int status;
     uint32_t word[3];
 };
@@ -23,7 +23,7 @@ ALWAYS_INLINE uint64_t system_call0(uint32_t slot)
     return r0 | (uint64_t)r1 << 32;
 }
 
-ALWAYS_INLINE struct results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+ALWAYS_INLINE struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
     IN_REGISTER(r0, a);
     IN_REGISTER(r1, b);
@@ -31,11 +31,11 @@ ALWAYS_INLINE struct results system_call4(uint32_t slot, uint32_t a, uint32_t b,
     IN_REGISTER(r3, d);
     IN_REGISTER(ip, slot);
     __asm__ volatile("svc 0" : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : "r"(ip) : "memory");
-    return (struct results){(int)r0, {r1, r2, r3}};
+    return (struct call_results){(int)r0, {r1, r2, r3}};
 }
 
-ALWAYS_INLINE struct results system_call6(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d,
-                                          uint32_t e, uint32_t f)
+ALWAYS_INLINE struct call_results system_call6(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d,
+                                               uint32_t e, uint32_t f)
 {
     IN_REGISTER(r0, a);
     IN_REGISTER(r1, b);
@@ -45,7 +45,7 @@ ALWAYS_INLINE struct results system_call6(uint32_t slot, uint32_t a, uint32_t b,
     IN_REGISTER(r5, f);
     IN_REGISTER(ip, slot);
     __asm__ volatile("svc 0" : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : "r"(r4), "r"(r5), "r"(ip) : "memory");
-    return (struct results){(int)r0, {r1, r2, r3}};
+    return (struct call_results){(int)r0, {r1, r2, r3}};
 }
 
 ALWAYS_INLINE _Noreturn void invocation_return(int status, uint32_t a, uint32_t b, uint32_t c)

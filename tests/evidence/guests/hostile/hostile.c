@@ -99,8 +99,8 @@ static void make_call(void)
         scribble_on_slots(own_thread_id());
     notes->calls++;
     record->made++;
-    struct results got = system_call6(slot == SLOTS - 1 ? random_next(&random_state) : slot, word[0], word[1],
-                                      word[2], word[3], word[4], word[5]);
+    struct call_results got = system_call6(slot == SLOTS - 1 ? random_next(&random_state) : slot, word[0],
+                                           word[1], word[2], word[3], word[4], word[5]);
     record->returned++;
     record->refused += got.status == -EPERM;
     record->succeeded += got.status >= 0;
