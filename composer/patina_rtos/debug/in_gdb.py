@@ -13,6 +13,8 @@ import gdb.unwinder
 
 _ENTRY = re.compile(r"patina_(serve|entry)_")
 _SAVED = [*(f"r{number}" for number in range(13)), "sp", "lr"]
+#: GDB looks a caller up just before its pc. That is wrong for one that faulted or was interrupted.
+_INTO_INSTRUCTION = 2
 _NEVER = (1 << 64) - 1
 _AWAITED = {
     "KIND_LOCK": "a semaphore or blockpoint",
@@ -112,15 +114,18 @@ class Unwinder(gdb.unwinder.Unwinder):
     def __init__(self, system: System) -> None:
         super().__init__("patina")
         self._system = system
-        #: To show another thread: the CPU's pc and sp, and the frame to pass off as their caller.
+        #: To show another thread: the CPU's pc and sp, and the thread to pass off as their caller.
         self.graft: tuple[int, int, gdb.Value] | None = None
 
     def __call__(self, pending: Any) -> Any:
         pc, sp = int(pending.read_register("pc")), int(pending.read_register("sp"))
         if self.graft and self.graft[:2] == (pc, sp):
-            return self._unwind_to(self.graft[2], pending, 0, pc)
+            thread = self.graft[2]
+            return self._unwind_to(
+                thread["top"], pending, 0, pc, _INTO_INSTRUCTION if thread["interrupted"] else 0
+            )
         # A call that never returns may be its function's last instruction.
-        inside = pc - 1 if pending.level() > 0 else pc
+        inside = pc - 1 if pc and pending.level() > 0 else pc
         function = _function_at(inside)
         if function is None or not _ENTRY.match(str(function.function)):
             return None
@@ -130,10 +135,11 @@ class Unwinder(gdb.unwinder.Unwinder):
             return None
         current = self._system.current()
         caller = current.kernel["top"] if part == "sched" and current else frame["caller"]
-        return self._unwind_to(caller, pending, int(frame["stack"]), function.start) if caller else None
+        skip = _INTO_INSTRUCTION if str(function.function).endswith("_procmgr_fault") else 0
+        return self._unwind_to(caller, pending, int(frame["stack"]), function.start, skip) if caller else None
 
     @staticmethod
-    def _unwind_to(frame: gdb.Value, pending: Any, stack: int, function: int) -> Any:
+    def _unwind_to(frame: gdb.Value, pending: Any, stack: int, function: int, skip: int) -> Any:
         word = frame["pc"].type
         info = pending.create_unwind_info(
             FrameId(gdb.Value(stack).cast(word), gdb.Value(function).cast(word))
@@ -141,7 +147,7 @@ class Unwinder(gdb.unwinder.Unwinder):
         registers = frame.cast(word.pointer()) - len(_SAVED)
         for index, name in enumerate(_SAVED):
             info.add_saved_register(name, registers[index])
-        info.add_saved_register("pc", frame["pc"])
+        info.add_saved_register("pc", (frame["pc"] + skip).cast(word))
         info.add_saved_register("cpsr", frame["status"])
         return info
 
@@ -177,16 +183,13 @@ class Threads(gdb.Command):
 
     def _places(self, thread: Thread) -> list[str]:
         """From its home inwards."""
-        frames = {int(thread.kernel["frames"][n]): name for name, n in self._system.numbers.items()}
-        callees = {
-            int(frame["caller"]): int(frame)
-            for frame in (thread.kernel["frames"][number] for number in self._system.numbers.values())
-            if frame and frame["caller"]
-        }
-        chain = [int(thread.kernel["home"])]
-        while chain[-1] in callees:
-            chain.append(callees.pop(chain[-1]))
-        return [frames[frame] for frame in chain]
+        names = {number: name for name, number in self._system.numbers.items()}
+        frames = (thread.kernel["frames"][number] for number in names)
+        callees = {int(frame["caller"]): frame for frame in frames if frame and frame["caller"]}
+        chain = [thread.kernel["home"]]
+        while int(chain[-1]) in callees:
+            chain.append(callees.pop(int(chain[-1])))
+        return [names[int(frame["domain"]["number"])] for frame in chain]
 
     def _reason(self, thread: gdb.Value) -> str:
         awaited, deadline = thread["awaited"], int(thread["deadline"])
@@ -234,7 +237,7 @@ class Backtrace(gdb.Command):
         if self._system.is_running(thread):
             return self._show(frame)
         pc, sp = (int(gdb.newest_frame().read_register(name)) for name in ("pc", "sp"))
-        self._unwinder.graft = (pc, sp, thread.kernel["top"])
+        self._unwinder.graft = (pc, sp, thread.kernel)
         try:
             gdb.invalidate_cached_frames()
             frame = gdb.newest_frame()

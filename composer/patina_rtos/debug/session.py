@@ -63,6 +63,8 @@ def start(image: Image, on_line: Callable[[str], None], realtime: bool) -> Itera
     with tempfile.TemporaryDirectory(prefix="patina-") as name, ThreadPoolExecutor(1) as pool:
         stub = Path(name) / "qemu"
         arguments = ["-S", "-chardev", f"socket,id=gdb,path={str(stub).replace(',', ',,')}"]
+        # A QEMU that skips idle time also skips to the next alarm at every breakpoint.
+        arguments += [] if realtime else ["-icount", "sleep=on"]
         with listen_at(stub) as listener:
             status = pool.submit(
                 qemu.boot,

@@ -34,7 +34,7 @@ def parse_header(
     arguments = ["-xc", *_LIKE_GCC, *SOCS[board.soc].cpu_flags, "-DPATINA_READING_INTERFACE"]
     arguments += [f"-D{name}={value}" for name, value in defines.items()]
     arguments += [f"-I{folder}" for folder in include_dirs]
-    arguments += [f"-isystem{folder}" for folder in _system_folders()]
+    arguments += [f"-isystem{folder}" for folder in system_folders()]
     try:
         unit = cindex.Index.create().parse(str(header), arguments)
     except cindex.TranslationUnitLoadError:
@@ -53,7 +53,7 @@ def parse_header(
 
 
 @cache
-def _system_folders() -> tuple[Path, ...]:
+def system_folders() -> tuple[Path, ...]:
     """Where GCC finds picolibc's headers and its own."""
     command = [find_tool("arm-none-eabi-gcc"), "--specs=picolibc.specs", "-E", "-v", "-xc", os.devnull]
     result = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"LC_ALL": "C"})
@@ -94,6 +94,6 @@ def _inputs(unit: cindex.TranslationUnit, include_dirs: Sequence[Path]) -> Itera
     for inclusion in unit.get_includes():
         included, beside = Path(inclusion.include.name), Path(inclusion.source.name).parent
         yield included
-        for folder in (*include_dirs, *_system_folders()):
+        for folder in (*include_dirs, *system_folders()):
             if included.is_relative_to(folder):
                 yield from (other / included.relative_to(folder) for other in (beside, *include_dirs))

@@ -1,0 +1,98 @@
+"""The package, installed outside the checkout. Its dependencies are borrowed, so nothing is fetched."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+
+
+class Installed:
+    def __init__(self, folder, requirement):
+        self.work, home = folder / "work", folder / "venv"
+        self.work.mkdir()
+        wheel = [
+            "wheel",
+            "--no-deps",
+            "--no-index",
+            "--no-build-isolation",
+            "--wheel-dir",
+            folder,
+            requirement,
+        ]
+        subprocess.run([*PIP, *wheel], check=True)
+        venv.create(home, symlinks=True)
+        install = ["install", "--no-deps", "--no-index", *folder.glob("*.whl")]
+        subprocess.run([*PIP, "--python", home / "bin/python", *install], check=True)
+        # Python reads no .pth file in a folder that one names, so the checkout's editable install stays out.
+        (packages,) = home.glob("lib/*/site-packages")
+        (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+        path = f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        self._environment = os.environ | {
+            "PATH": path,
+            "PATINA_CACHE": str(folder / "cache"),
+            "PYTHONPATH": "",
+        }
+        assert str(home) in self.shell("patina boards")
+
+    def shell(self, commands, folder="."):
+        done = subprocess.run(
+            ["sh", "-ec", commands],
+            cwd=self.work / folder,
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.returncode == 0, commands + done.stdout + done.stderr
+        return done.stdout
+
+    def boot_a_scenario(self):
+        scenarios = ROOT / "tests/system"
+        shutil.copy(scenarios / "check.h", self.work)
+        shutil.copytree(scenarios / "boot-invoke", self.work / "copy", ignore=shutil.ignore_patterns("build"))
+        assert "[app] passed" in self.shell("patina run copy --timeout 60")
+
+
+def follow_the_tutorial(installed):
+    """`sh` blocks are run, `text` must be in what they print, and the others go to the file named before."""
+    page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    folder, printed = ".", ""
+    for before, kind, block in re.findall(r"([^\n]*)\n\n```(\w+)\n(.*?)```", page, re.DOTALL):
+        if kind == "sh":
+            printed = installed.shell(block + "pwd", folder)
+            folder = printed.splitlines()[-1]
+        elif kind == "text":
+            assert all(line in printed for line in block.splitlines()), printed
+        elif kind != "console":
+            with (installed.work / folder / re.search(r"`(\S+)`:$", before)[1]).open("a") as file:
+                file.write(f"\n{block}")
+    return installed.work / folder
+
+
+def test_from_a_wheel(tmp_path):
+    installed = Installed(tmp_path, ROOT)
+    installed.boot_a_scenario()
+
+    installed.shell("patina new x && patina run x && patina report x --out r && patina trace x --out t")
+    for name in ("r/report.html", "r/report.json", "t/trace.json", "t/timeline.png"):
+        assert (installed.work / name).stat().st_size > 1000
+
+    project = follow_the_tutorial(installed)
+    for name in ("trace/timeline.png", "report/report.html", "latency/*.png", "build/zc702/system.itb"):
+        assert list(project.glob(name)), name
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="these sources are not in a git repository")
+def test_from_a_git_url(tmp_path):
+    Installed(tmp_path, f"git+{ROOT.as_uri()}").boot_a_scenario()

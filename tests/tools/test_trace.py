@@ -1,0 +1,103 @@
+import json
+import shutil
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def read(folder):
+    summary = json.loads((folder / "summary.json").read_text())
+    return summary, json.loads((folder / "trace.json").read_text())["traceEvents"]
+
+
+def edges(invocations):
+    return {(each["client"], each["server"], each["function"]) for each in invocations}
+
+
+def reported_edges(patina, script, out):
+    patina("report", script, "--out", out)
+    return edges(json.loads((out / "report.json").read_text())["authority"]["invocations"])
+
+
+def test_a_trace_tells_what_the_program_did(patina, waits, tmp_path):
+    patina("trace", waits, "--out", "t")
+    summary, events = read(tmp_path / "t")
+    rows = {event["tid"]: event["args"]["name"] for event in events if event["name"] == "thread_name"}
+
+    def on(thread, category):
+        return [event for event in events if event.get("cat") == category and rows[event["tid"]] == thread]
+
+    calls = [event for event in on("app.0", "invocation") if event["args"]["server"] == "vault"]
+    assert [call["name"] for call in calls] == ["vault_open", "vault_spin", "vault_crash", "vault_open"]
+    assert 2000 <= calls[1]["dur"] < 2010
+    assert 2_000_000 <= summary["cpu_ns_by_thread"]["app.0"]["vault"] < 2_010_000
+    (fault,) = on("app.0", "fault")
+    assert fault["name"].startswith("fault in vault")
+    assert calls[2]["ts"] < fault["ts"] < calls[2]["ts"] + calls[2]["dur"] < calls[3]["ts"]
+
+    (sleep,) = on("app.1", "wait")
+    assert sleep["name"] == "sched_thread_sleep" and 500_000 <= sleep["ts"] + sleep["dur"] < 500_005
+    assert [event["name"] for event in on("app.1", "wake")] == ["wake by interrupts"]
+    assert [event["name"] for event in on("app.2", "wake")] == ["wake by app.0"]
+    assert [event["name"] for event in on("app.2", "start")] == ["start priority 30"]
+    assert [event["name"] for event in on("app.2", "end")] == ["end status 0"]
+    assert "interrupt timer" in [event["name"] for event in on("interrupts", "interrupt")]
+
+    turns = on("thread", "switch")
+    assert all(a["ts"] + a["dur"] == pytest.approx(b["ts"], abs=1e-4) for a, b in pairwise(turns))
+    assert sum(summary["cpu_ns_by_component"].values()) == summary["duration_ns"]
+    assert summary["cpu_ns_by_component"]["idle"] > 490_000_000
+    assert summary["dropped"] == 0
+    assert (tmp_path / "t/timeline.png").read_bytes().startswith(b"\x89PNG")
+
+    assert edges(summary["invocations"]) <= reported_edges(patina, waits, tmp_path / "r")
+    assert "trace_entry" in (waits / "build/qemu-zynq-traced/parts/kernel.symbols").read_text()
+    assert "trace_entry" not in (tmp_path / "r/parts/kernel.symbols").read_text()
+
+    cut = patina("trace", waits, "--out", "t", "--events", "100")
+    dropped = summary["recorded"] - 100
+    summary, events = read(tmp_path / "t")
+    assert (summary["recorded"], summary["dropped"]) == (100, dropped)
+    assert f"{dropped} events after" in cut.stderr
+    assert f"{dropped} later events were dropped" in [event["name"] for event in events]
+
+
+def test_every_invocation_of_the_managers_is_an_edge_of_the_report(patina, tmp_path):
+    example = ROOT / "composition/pipeline"
+    script = shutil.copytree(example, tmp_path / "pipeline", ignore=shutil.ignore_patterns("build"))
+    patina("trace", script, "--out", "t")
+    made = edges(read(tmp_path / "t")[0]["invocations"])
+    assert {server for _, server, _ in made} >= {
+        "sched",
+        "capmgr",
+        "timermgr",
+        "evtmgr",
+        "chanmgr",
+        "console",
+    }
+    assert made <= reported_edges(patina, script, tmp_path / "r")
+
+
+def test_a_system_that_hangs_leaves_its_trace(patina, tmp_path):
+    (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
+    (tmp_path / "app.c").write_text(
+        "#include <patina.h>\nint main(void) { patina_thread_sleep_until(PATINA_MS(5)); for (;;) {} }\n"
+    )
+    patina("trace", ".", "--out", "t", "--timeout", "2", status=124)
+    summary, _ = read(tmp_path / "t")
+    assert ("app", "sched", "sched_thread_sleep") in edges(summary["invocations"])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--board", "zc702"], "add --board qemu-zynq"),
+        (["--events", "0"], "is not a number from 1"),
+        (["--from", "2ms", "--to", "1 ms"], "--to must be later"),
+    ],
+)
+def test_mistaken_options(patina, waits, options, message):
+    assert message in patina("trace", waits, "--out", "t", *options, status=2).stderr
