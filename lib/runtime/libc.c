@@ -1,5 +1,6 @@
 /* What picolibc asks of a system. An application may define any of the weak ones itself. */
 #include <runtime/runtime.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <stubs/capmgr.h>
 #include <sys/lock.h>
@@ -53,6 +54,10 @@ WEAK void abort(void)
     CALL_HOOK(flush_line);
     raise_abort();
 }
+
+/* raise() ends here if the signal has no handler, as it does when the stack protector trips. */
+WEAK pid_t getpid(void) { return 1; }
+WEAK int kill(pid_t, int) { abort(); }
 
 /* The epoch is the boot. */
 WEAK int gettimeofday(struct timeval *restrict time, void *restrict)

@@ -28,6 +28,8 @@ _LIBRARY_EXPORTS = [
     "_exit",
     "abort",
     "sbrk",
+    "getpid",
+    "kill",
     "gettimeofday",
     "stdin",
     "stdout",
