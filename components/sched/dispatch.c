@@ -105,28 +105,35 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
     }
 }
 
-/* Most often one thread is due, and runs at once. That is short enough to need no breath in between. */
+/* Most often one thread is due, and runs at once. */
 ALWAYS_INLINE _Noreturn void take_alarm(void)
 {
     struct timeouts *timeouts = &scheduler.timeouts;
     scheduler.alarm = TIME_NEVER;
-    timeouts_alarm_rang(timeouts);
     read_clock();
 
-    uint32_t level = timeouts->frontier - 1;
-    if (!READY_IS_CONSTANT_TIME || timeouts->frontier <= scheduler.ready.top || meter.running ||
-        timeouts->heaps[level].size > 1 || timeouts->heaps[level].nodes[1]->key > scheduler.now)
+    struct due_step due;
+    if (!READY_IS_CONSTANT_TIME ||
+        UNLIKELY(!timeouts_find_due(timeouts, scheduler.ready.top, scheduler.now, &due))) {
+        timeouts_alarm_rang(timeouts);
         /* Work that the alarm has interrupted needs a whole step. */
         dispatch_with_care(!queue_first(&scheduler.stale) && ready_is_sorted());
-    struct timeout *due = CONTAINER_OF(timeouts->heaps[level].nodes[1], struct timeout, node);
-    timeouts_remove(timeouts, due);
-    expire(due);
+    }
+    uint32_t level = due.first->level;
+    if (without_lowest(timeouts->steps) || timeouts->heaps[level].size > 1 || meter.running) {
+        scheduler.attention = LEVELS;
+        breathe(); /* With any of these the rest needs a whole step. */
+    }
+    timeouts_take_due(timeouts, &due, scheduler.now);
+    expire(due.first);
 
     struct link *next = scheduler.ready.first[level];
-    if (scheduler.ready.top == level && level > scheduler.stale.top && !meter.running &&
-        !thread_of(next)->needs_care)
-        run_after_work(thread_of(next));
-    dispatch_with_care(false);
+    if (UNLIKELY(scheduler.ready.top != level || level <= scheduler.stale.top ||
+                 timeouts_unexamined_from(timeouts, level) || thread_of(next)->needs_care))
+        dispatch_with_care(false);
+    if (UNLIKELY(meter.running))
+        meter_stop_at(scheduler.now);
+    run_after_work(thread_of(next));
 }
 
 static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt)

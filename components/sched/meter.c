@@ -68,9 +68,9 @@ OUT_OF_LINE void budget_refill(struct budget *budget)
     file_refill(budget);
 }
 
-OUT_OF_LINE void meter_stop(void)
+OUT_OF_LINE void meter_stop_at(uint64_t time)
 {
-    uint64_t used = read_clock() - meter.since;
+    uint64_t used = time - meter.since;
     struct thread *payer = meter.payer;
     if (meter.budget)
         meter.budget->left -= (int64_t)used;

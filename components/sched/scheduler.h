@@ -102,7 +102,8 @@ extern struct meter {
 } meter;
 bool meter_start(struct thread *runner, bool just_stopped);
 void meter_charge_work_to(struct budget *budget);
-void meter_stop(void);
+void meter_stop_at(uint64_t time);
+ALWAYS_INLINE void meter_stop(void) { meter_stop_at(read_clock()); }
 void budget_refill(struct budget *budget);
 void unthrottle(struct thread *thread);
 

@@ -1,8 +1,6 @@
 /* Beginning and ending waits. */
 #include "scheduler.h"
 
-/* A heap up to this size is changed within the call; a larger one in a step of its own. */
-#define SMALL_HEAP 3
 /* How many waiters one that comes back may walk past, to its old place. */
 #define PLACES_SEARCHED 16
 

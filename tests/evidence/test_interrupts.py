@@ -10,6 +10,12 @@ def test_200_threads_wake_at_one_instant(build, scheduler):
     run.check_masked_stretches()
 
 
+def test_an_alarm_among_other_time_outs(build):
+    run = build("alarms").boot()
+    run.check_status()
+    run.check_masked_stretches()
+
+
 def test_uncontended_operations_stay_out_of_the_kernel(build):
     run = build("uncontended").boot()
     run.check_status()

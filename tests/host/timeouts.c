@@ -13,7 +13,7 @@ static struct item {
 static struct heap_node *room[LEVELS][ITEMS + 1];
 static struct timeouts all;
 static uint64_t now;
-static uint32_t tickets, expiries;
+static uint32_t tickets, expiries, short_cuts;
 
 static uint64_t model_earliest(uint32_t lowest, uint32_t highest)
 {
@@ -55,6 +55,19 @@ static void dispatch(uint32_t floor)
     CHECK(alarm_time >= model_earliest(0, LEVELS));
 }
 
+static void take_alarm(uint32_t running)
+{
+    struct due_step due;
+    if (timeouts_find_due(&all, running, now, &due)) {
+        timeouts_take_due(&all, &due, now);
+        CHECK(!timeout_is_filed(due.first));
+        expire(due.first, running + 1);
+        short_cuts++;
+    } else {
+        timeouts_alarm_rang(&all);
+    }
+}
+
 static void change_one(uint32_t level)
 {
     struct item *item = &items[below(ITEMS)];
@@ -79,10 +92,10 @@ int main(int argc, char **argv)
             for (uint32_t changes = below(4); changes > 0; changes--)
                 change_one((lowest + below(spread)) % LEVELS);
             now += below(6);
-            if (now >= timeouts_earliest(&all))
-                timeouts_alarm_rang(&all);
+            if (now >= timeouts_earliest(&all) || one_in(10)) /* The alarm also serves budgets. */
+                take_alarm((lowest + below(spread)) % LEVELS);
             dispatch((lowest + below(spread)) % LEVELS);
         }
     }
-    CHECK(expiries > 1000);
+    CHECK(expiries > 1000 && short_cuts > 200);
 }
