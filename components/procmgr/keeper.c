@@ -89,8 +89,13 @@ static void clear_threads(struct process *process)
 {
     uint32_t domain = domain_of(process), lingering = 0;
     struct numbers threads = plan_of(process)->threads;
-    for (uint32_t i = 0; i < threads.count; i++)
-        lingering += (uint32_t)sched_evict(threads.each[i], domain);
+    for (uint32_t i = 0, unseen = 0; i < threads.count; i++) {
+        uint32_t thread = threads.each[i]; /* in rising order */
+        if (thread >= unseen)
+            unseen = (uint32_t)sched_skip_outsiders(thread, domain);
+        if (thread == unseen)
+            lingering += (uint32_t)sched_evict(thread, domain);
+    }
 
     if (process->reporter) {
         see_out(process->reporter & procmgr_plan.thread_mask, domain);

@@ -2,7 +2,8 @@
 #include "scheduler.h"
 #include <sched/control.h>
 
-#define LOCKS_AT_A_TIME 16
+#define LOCKS_AT_A_TIME   16
+#define THREADS_AT_A_TIME 5
 
 static struct thread *thread_at(uint32_t index)
 {
@@ -122,6 +123,14 @@ static bool is_in(const struct thread *thread, uint32_t domain)
 {
     return thread_is_alive(thread) &&
            (thread->handle.owner == domain || thread_control(thread, THREAD_IS_INSIDE, domain, 0));
+}
+
+int sched_skip_outsiders(uint32_t index, uint32_t domain)
+{
+    uint32_t end = index + THREADS_AT_A_TIME;
+    while (index < end && index < sched_plan.thread_count && !is_in(thread_at(index), domain))
+        index++;
+    return (int)index;
 }
 
 int sched_evict(uint32_t index, uint32_t domain)

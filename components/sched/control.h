@@ -17,6 +17,8 @@ int sched_component_start_main(uint32_t domain);
 int sched_keeper_wait(uint32_t domain, uint64_t deadline, PATINA_OUT int *status);
 int sched_keeper_wake(uint32_t domain);
 
+/* Looks at a few threads from this one on. Gives the first that is in the domain, or was not looked at. */
+int sched_skip_outsiders(uint32_t thread, uint32_t domain);
 /* Hurries a thread out of a closed domain. Gives 1 if it is still there. */
 int sched_evict(uint32_t thread, uint32_t domain);
 /* If the thread is in the domain, runs it in the caller's place until it has left that or another. */
