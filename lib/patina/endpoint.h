@@ -27,6 +27,7 @@ ALWAYS_INLINE struct endpoint *endpoint_find(const patina_endpoint_t *handle, en
     if (UNLIKELY(index >= patina_runtime_plan.endpoint_count))
         return NULL;
     struct endpoint *end = &patina_runtime_endpoints[index];
+    __asm__("" : "+r"(end)); /* Else GCC keeps the table and the index, and adds them at many uses. */
     return LIKELY(end->id_as[role] == handle->source.id) ? end : NULL;
 }
 
