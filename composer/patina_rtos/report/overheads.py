@@ -11,7 +11,7 @@ RESULTS = SOURCE_ROOT / "bench" / "results.json"
 #: The most instructions that the kernel or the scheduler runs with interrupts off.
 _STEP = 500
 #: How many priorities' time-outs the scheduler examines in one step: components/sched/timeouts.h.
-_LEVELS_IN_A_STEP = 8
+_LEVELS_IN_A_STEP = 4
 
 
 @dataclass(frozen=True)
