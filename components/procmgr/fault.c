@@ -2,6 +2,26 @@
 #include "manager.h"
 #include <procmgr/faults.h>
 
+static bool caller_clears_up_a_run(void)
+{
+    for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++) {
+        if (process_at(domain)->keeper == own_thread_id())
+            return process_at(domain)->phase == PHASE_ENDING;
+    }
+    return false;
+}
+
+static bool is_worth_waiting_for(const struct process *server)
+{
+    /* Only patina_client_ended() comes from here, and the next run will not know that client. */
+    if (caller_domain() == DOMAIN_PROCMGR)
+        return false;
+    if (server->phase == PHASE_STARTING)
+        return true;
+    /* The restart waits for the server's descendants to end, and the caller may be ending one. */
+    return server->restarts_next && !(plan_of(server)->children.count > 0 && caller_clears_up_a_run());
+}
+
 /* A call met a server that is not running. If it is on its way back, waits and calls again. */
 static int wait_at_gate(struct process *server)
 {
@@ -10,7 +30,7 @@ static int wait_at_gate(struct process *server)
     /* A process that some patina_init() has started can get here before the boot does. */
     if (server->phase == PHASE_IDLE && plan_of(server)->starts_at_boot)
         process_start(server);
-    while (!error && (server->phase == PHASE_STARTING || server->restarts_next))
+    while (!error && is_worth_waiting_for(server))
         error = process_await_change(server, true, PATINA_FOREVER);
     bool is_back = server->phase == PHASE_RUNNING && !the_system.is_ending;
     unlock(&process_lock);
