@@ -63,7 +63,6 @@ MISTAKES = [
     (f'uses = ["peer"]\n{PEER}uses = ["app.get"]', 3, "uses forms a cycle: app -> peer -> app"),
     (f'starts = ["peer"]\n{PEER}starts = ["app"]', 3, "starts forms a cycle: app -> peer -> app"),
     ('starts = ["nobody"]', 3, "starts: unknown component 'nobody'"),
-    (f'starts = ["peer"]\nuses = ["peer"]\n{PEER}', 4, "uses: 'peer' does not run from boot"),
     (f'starts = ["peer"]\n{PEER}[system]\nexit_with = "peer"', 7, "exit_with: 'peer' does not run from boot"),
     ('[system]\nexit_with = "App"', 4, "exit_with: unknown component 'App'; did you mean 'app'?"),
     (

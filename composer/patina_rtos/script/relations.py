@@ -93,10 +93,10 @@ def _find_cycle(graph: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def _check_started(draft: Draft) -> Iterator[Diagnostic]:
-    """A component that another starts may be absent at any time, so nothing may depend on it."""
+    """A component that another starts may have many runs or none, so its end is not the system's."""
     starters = {child: name for name, table in draft.components.items() for child in table.starts}
     for position, key, name in _references(draft):
-        if key in ("exit_with", "uses") and name in starters and name in draft.components:
+        if key == "exit_with" and name in starters and name in draft.components:
             message = (
                 f"{key}: {quote(name)} does not run from boot, because {quote(starters[name])} starts it"
             )

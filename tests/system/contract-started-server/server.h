@@ -1,0 +1,3 @@
+int server_count(void);
+int server_sleep(void);
+int server_crash(void);
