@@ -79,7 +79,12 @@ static int start(uint32_t id, uint64_t first, uint64_t period)
     return timer ? 0 : -EBADF;
 }
 
-int timermgr_start_once(uint32_t id, uint64_t at) { return start(id, at, 0); }
+/* A time in the past fires now, and so after whatever has fired already. */
+int timermgr_start_once(uint32_t id, uint64_t at)
+{
+    uint64_t now = clock_now();
+    return start(id, at > now ? at : now, 0);
+}
 
 int timermgr_start_periodic(uint32_t id, uint64_t first, uint64_t period)
 {

@@ -152,6 +152,11 @@ static void notices_keep_their_order(void)
     OK(patina_signal_trigger(signal));
     NOTICE(handler, 5, 2);
     NOTICE(handler, 4, 1);
+
+    OK(patina_signal_trigger(signal));
+    OK(patina_timer_start_oneshot(timer, 0));
+    NOTICE(handler, 5, 1);
+    NOTICE(handler, 4, 1);
 }
 
 static void each_notice_has_one_waiter(void)
