@@ -67,6 +67,14 @@ def test_what_only_the_linker_can_find_is_explained(tmp_path, keys, source, expe
     assert failed.returncode == 2 and expected in failed.stderr and "Traceback" not in failed.stderr
 
 
+def test_a_call_outside_uses_is_explained_when_the_header_is_elsewhere(tmp_path):
+    project(tmp_path / "vault", api_h="int serve(void);\n", vault_c="int serve(void) { return 0; }\n")
+    script = f'{SCRIPT}[component.vault]\nsources = ["vault/vault.c"]\nprovides = ["vault/api.h"]\n'
+    source = '#include "api.h"\nint main(void) { return serve(); }\n'
+    failed = patina("build", project(tmp_path, system_toml=script, app_c=source))
+    assert failed.returncode == 2 and "'app' calls serve, which its `uses` does not allow" in failed.stderr
+
+
 def test_a_hundred_components_call_down_one_chain(tmp_path):
     script = ""
     for index in range(100):

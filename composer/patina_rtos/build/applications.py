@@ -86,6 +86,8 @@ def _compile_sources(stage: Stage, system: System, component: Component, folder:
     servers = [system.components[name] for name in component.servers]
     headers = [header.parent for owner in (component, *servers) for header in owner.provides]
     headers += [include for server in servers for include in server.include]
+    # So that a call outside `uses` is refused as that, and not as a missing header.
+    headers += [header.parent for other in system.components.values() for header in other.provides]
     command = [
         *compiler(system.board),
         *common_flags(),
