@@ -15,6 +15,8 @@ from pathlib import Path
 import pytest
 
 SEEDS = range(int(os.environ.get("PATINA_TASK_SETS", "3")))
+#: A set in which no task has a bound would test nothing, so another is drawn.
+DRAWS = 5
 #: What a job runs beside its spinning, in instructions: its calls, and its reading of the clock.
 JOB_EXTRA, HOLD_EXTRA = 400, 250
 
@@ -117,9 +119,8 @@ def source(dice, component, tasks):
     return text + MAIN.format(component=component, count=len(tasks), creates=creates)
 
 
-def generate(seed):
+def generate(seed, dice):
     """Every third set is scheduled by deadline, and every third has budgets."""
-    dice = random.Random(seed)
     policy, has_budgets = ("edf" if seed % 3 == 1 or seed % 12 == 11 else "fixed-priority"), seed % 3 == 2
     tasks, files = make_tasks(dice, policy), {}
     script = f'[system]\nscheduler = "{policy}"\n'
@@ -146,8 +147,13 @@ def generate(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_observed_exceeds_the_report(seed, tmp_path, write, report):
-    folder = write(shutil.copytree(Path(__file__).parent / "periodic", tmp_path / "set"), generate(seed))
-    reported = report(folder)
+    folder, dice = shutil.copytree(Path(__file__).parent / "periodic", tmp_path / "set"), random.Random(seed)
+    for _ in range(DRAWS):
+        reported = report(write(folder, generate(seed, dice)))
+        if bounded := [task for task in reported.data["deadlines"]["tasks"] if task["bound"]]:
+            break
+    assert bounded
+
     command = [
         sys.executable,
         "-m",
@@ -163,8 +169,6 @@ def test_nothing_observed_exceeds_the_report(seed, tmp_path, write, report):
     assert run.returncode == 0, run.stdout + run.stderr
 
     observed = {name: int(time) for name, time in re.findall(r"response (\w+) (\d+)", run.stdout)}
-    bounded = [task for task in reported.data["deadlines"]["tasks"] if task["bound"]]
-    assert bounded
     for task in bounded:
         print(f"response of {task['name']}: {observed[task['name']]} of {task['bound']}")
         assert task["wcet"] - JOB_EXTRA - HOLD_EXTRA < observed[task["name"]] <= task["bound"]
