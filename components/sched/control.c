@@ -49,6 +49,7 @@ int sched_boot(void)
         thread->acts_for = sched_plan.thread_plans[index].acts_for;
         thread->budget = component_at(thread->acts_for)->budget;
         thread->deadline = TIME_NEVER;
+        scheduler.has_budgets |= thread->budget != NULL;
     }
     source_bind(sched_plan.console_device, DOMAIN_CONSOLE);
     return sched_launch(sched_plan.boot_thread);

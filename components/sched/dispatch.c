@@ -76,6 +76,10 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
     if (!rested)
         breathe();
     for (bool just_stopped = false;; breathe()) {
+        if (UNLIKELY(meter.running && meter.moves_refill)) {
+            meter_move_refill();
+            continue;
+        }
         if (UNLIKELY(meter.running && meter.runner)) {
             meter_stop();
             just_stopped = true;
@@ -88,10 +92,10 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
         uint32_t level = scheduler.ready.top;
         if (work_off_step(level))
             continue;
-        if (UNLIKELY(meter.running))
+        struct thread *next = thread_of(scheduler.ready.first[level]);
+        if (UNLIKELY(meter.running) && !(level > 0 && next->state == THREAD_ENDED && next->donor->budget))
             meter_stop();
 
-        struct thread *next = thread_of(scheduler.ready.first[level]);
         if (level == 0) {
             set_alarm(timeouts_earliest(&scheduler.timeouts));
             system_call0(SLOT_IDLE);
@@ -116,11 +120,15 @@ ALWAYS_INLINE _Noreturn void take_alarm(void)
     if (!READY_IS_CONSTANT_TIME ||
         UNLIKELY(!timeouts_find_due(timeouts, scheduler.ready.top, scheduler.now, &due))) {
         timeouts_alarm_rang(timeouts);
-        /* Work that the alarm has interrupted needs a whole step. */
-        dispatch_with_care(!queue_first(&scheduler.stale) && ready_is_sorted());
+        /* Work that the alarm has interrupted needs a whole step, and so does work for a budget. */
+        dispatch_with_care(!queue_first(&scheduler.stale) && ready_is_sorted() && !scheduler.has_budgets);
     }
     uint32_t level = due.first->level;
     if (without_lowest(timeouts->steps) || timeouts->heaps[level].size > 1 || meter.running) {
+        if (UNLIKELY(meter.moves_refill)) {
+            timeouts_alarm_rang(timeouts);
+            dispatch_with_care(false);
+        }
         scheduler.attention = LEVELS;
         breathe(); /* With any of these the rest needs a whole step. */
     }

@@ -21,10 +21,15 @@ static void renew_period(struct budget *budget)
     }
 }
 
-static void file_refill(struct budget *budget)
+/* One heap operation towards filing the refill of the budget that the scheduler works for. */
+OUT_OF_LINE void meter_move_refill(void)
 {
-    if (timeout_is_filed(&budget->refill.timeout))
+    struct budget *budget = meter.budget;
+    if (timeout_is_filed(&budget->refill.timeout)) {
         alarm_unfile(&budget->refill);
+        return;
+    }
+    meter.moves_refill = false;
     budget->refill.refills = true;
     if (queue_first(&budget->throttled))
         alarm_file(&budget->refill, budget->left > 0 ? scheduler.now : budget->period_end,
@@ -39,8 +44,7 @@ static void throttle(struct thread *thread)
         bool raises_top = thread->base_priority > budget->throttled.top;
         thread->throttled = true;
         queue_append(&budget->throttled, &thread->throttle_link, thread->base_priority);
-        if (raises_top || !timeout_is_filed(&budget->refill.timeout))
-            file_refill(budget);
+        meter.moves_refill = raises_top || !timeout_is_filed(&budget->refill.timeout);
     }
     inherit(thread);
 }
@@ -65,7 +69,9 @@ OUT_OF_LINE void budget_refill(struct budget *budget)
         thread->goes_back = true;
         mark_stale(thread);
     }
-    file_refill(budget);
+    const struct timeout *refill = &budget->refill.timeout;
+    meter.moves_refill =
+        !timeout_is_filed(refill) || budget->left <= 0 || refill->level != budget->throttled.top;
 }
 
 OUT_OF_LINE void meter_stop_at(uint64_t time)
@@ -93,7 +99,10 @@ OUT_OF_LINE void meter_charge_work_to(struct budget *budget)
         meter_stop();
     else
         read_clock();
-    meter = (struct meter){.running = true, .budget = budget, .since = scheduler.now};
+    meter.running = true;
+    meter.runner = meter.payer = NULL;
+    meter.budget = budget;
+    meter.since = scheduler.now;
 }
 
 /* The meter is stopped. If it has only just been, it goes on from that instant, or a thread could gain
@@ -116,6 +125,6 @@ OUT_OF_LINE bool meter_start(struct thread *runner, bool just_stopped)
         payer->slice_left = payer->slice;
     if (payer->slice_left > 0 && payer->slice_left < allowed)
         allowed = payer->slice_left;
-    meter = (struct meter){true, runner, payer, budget, now, now + allowed};
+    meter = (struct meter){true, false, runner, payer, budget, now, now + allowed};
     return true;
 }

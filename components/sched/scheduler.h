@@ -21,6 +21,7 @@ extern struct scheduler {
     uint64_t alarm; /* as the kernel has it */
     struct timeouts timeouts;
     struct queue stale; /* threads whose priority or time-out is out of date */
+    bool has_budgets;
 } scheduler;
 
 /* Has always ended. It borrows the blockpoints whose waiters are all to be woken, so that this goes
@@ -96,6 +97,7 @@ void alarm_unfile(struct alarm *alarm);
 /* meter.c */
 extern struct meter {
     bool running;
+    bool moves_refill;             /* that of `budget`, before all else; the meter runs until then */
     struct thread *runner, *payer; /* null while the scheduler itself works for a budget */
     struct budget *budget;
     uint64_t since, until;
@@ -104,6 +106,7 @@ bool meter_start(struct thread *runner, bool just_stopped);
 void meter_charge_work_to(struct budget *budget);
 void meter_stop_at(uint64_t time);
 ALWAYS_INLINE void meter_stop(void) { meter_stop_at(read_clock()); }
+void meter_move_refill(void);
 void budget_refill(struct budget *budget);
 void unthrottle(struct thread *thread);
 

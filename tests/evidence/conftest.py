@@ -21,6 +21,7 @@ ROOT = HERE.parents[1]
 FULL = os.environ.get("EVIDENCE") == "full"
 SEED = int(os.environ.get("SEED", "1"))
 MASKED_LIMIT = 500
+BUDGET = 'budget = "900us"\nperiod = "1ms"'
 
 
 @dataclass
@@ -132,12 +133,15 @@ def full():
 
 @pytest.fixture(scope="session")
 def build(tmp_path_factory):
-    """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component."""
+    """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
+
+    `budgeted` names a component that gets a budget.
+    """
     plugin = tmp_path_factory.mktemp("plugin") / "probe.so"
     flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{ROOT}/kernel/include"]
     subprocess.run(["gcc", *flags, HERE / "probe.c", "-o", plugin], check=True)
 
-    def build(name, scheduler="fixed-priority", **defines):
+    def build(name, scheduler="fixed-priority", budgeted=None, **defines):
         folder = tmp_path_factory.mktemp(name)
         (folder / "patina").symlink_to(ROOT)
         for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
@@ -145,6 +149,7 @@ def build(tmp_path_factory):
         macros = ", ".join(f"{key} = {value}" for key, value in {"SEED": SEED, **defines}.items())
         script = (HERE / "guests" / name / "system.toml").read_text()
         script = script.replace("\nsources =", f"\ndefines = {{ {macros} }}\nsources =")
+        script = script.replace(f"[component.{budgeted}]", f"[component.{budgeted}]\n{BUDGET}")
         return Guest(folder, plugin, script.replace("[system]", f'[system]\nscheduler = "{scheduler}"'))
 
     return build

@@ -4,8 +4,11 @@ import pytest
 
 
 @pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
-def test_200_threads_wake_at_one_instant(build, scheduler):
-    run = build("herd", scheduler).boot()
+@pytest.mark.parametrize("budgeted", [None, "herd"])
+def test_200_threads_wake_at_one_instant(build, full, scheduler, budgeted):
+    if budgeted and scheduler == "edf" and not full:
+        pytest.skip("only in the full run")
+    run = build("herd", scheduler, budgeted).boot()
     run.check_status()
     run.check_masked_stretches()
 
