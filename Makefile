@@ -41,7 +41,7 @@ lint: setup
 bench: setup
 	$(BIN)/patina bench --out build/bench
 
-# Measures again, and renews bench/results.json and the figures in docs/performance.md.
+# Measures again, and renews bench/results.json and the figures in docs/performance.md and README.md.
 .PHONY: performance
 performance: setup
 	$(BIN)/patina bench --load --crowd --linux bench/linux/linux.json --out build/bench $(BENCH_FLAGS)

@@ -1,4 +1,4 @@
-"""Copies a full report of `patina bench` into bench/results.json, docs/plots/ and docs/performance.md."""
+"""Copies a full report of `patina bench` into bench/results.json, docs/plots/, the manual and the README."""
 
 import re
 import shutil
@@ -18,6 +18,17 @@ from patina_rtos.paths import SOURCE_ROOT
 
 LINUX = "Linux PREEMPT_RT*"
 Medians = dict[str, dict[str, int]]
+
+HEADLINES = {
+    "invocation": "Call into another component and back",
+    "switch_thread": "Thread switch",
+    "interrupt": "Interrupt to driver",
+    "channel_l2h": "Message to a more urgent component",
+    "mutex_contended": "Contended mutex",
+}
+HEADLINE_SYSTEMS = ("Patina", "seL4, bare kernel", "Composite Patina")
+PAGES = ("README.md", "docs/performance.md")
+_GENERATED = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 #: Table III of the Patina paper: its Composite and seL4 columns, then the files here. The first match counts.
 PARTS = {
@@ -64,6 +75,14 @@ def beside_peers(systems: Medians) -> Table:
     return Table("", ["row", *(name.replace("*", r"\*") for name in systems)], rows)
 
 
+def headlines(systems: Medians) -> Table:
+    rows = [
+        [title, *(number(systems[name].get(row)) for name in HEADLINE_SYSTEMS)]
+        for row, title in HEADLINES.items()
+    ]
+    return Table("", ["", *HEADLINE_SYSTEMS], rows)
+
+
 def draw_peers(systems: Medians) -> Figure:
     figure = Figure(figsize=(9, 6), layout="constrained")
     axes = figure.subplots()
@@ -98,13 +117,19 @@ def sections(results: Results) -> dict[str, str]:
     return {
         "overheads": markdown(tables.overheads(results)),
         "verdict": f"Each row has {counts[-1]:,} samples, and `restart` {results.rows['restart'].samples:,}. "
-        + (f"These bars are missed:\n\n{misses}" if misses else "Every bar on this page is met."),
+        + (f"These bars are missed:\n\n{misses}" if misses else "Every bar in these tables is met."),
+        "headlines": markdown(headlines(medians(results))),
         "peers": markdown(beside_peers(medians(results))),
         "load": markdown(tables.under_load(results)),
         "crowd": markdown(tables.in_a_crowd(results)),
         "rows": markdown(spans, "---"),
-        "sizes": markdown(sizes()),
     }
+
+
+def renewed(page: str, fresh: dict[str, str]) -> str:
+    return _GENERATED.sub(
+        lambda found: f"{found[1]}{fresh[found[2]]}\n{found[3]}" if found[2] in fresh else found[0], page
+    )
 
 
 def main(report: Path) -> None:
@@ -114,11 +139,10 @@ def main(report: Path) -> None:
         and all(run.keys() == ROWS.keys() for run in (results.rows, results.load, results.crowd))
     ):
         sys.exit(f"{report} must hold every row, with --load, --crowd and --linux")
-    manual, folder = SOURCE_ROOT / "docs/performance.md", SOURCE_ROOT / "docs/plots"
-    fresh = sections(results)
-    generated = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-    text = generated.sub(lambda found: f"{found[1]}{fresh[found[2]]}\n{found[3]}", manual.read_text("utf-8"))
-    manual.write_text(text, encoding="utf-8")
+    fresh = sections(results) | {"sizes": markdown(sizes())}
+    for page in (SOURCE_ROOT / name for name in PAGES):
+        page.write_text(renewed(page.read_text(encoding="utf-8"), fresh), encoding="utf-8")
+    folder = SOURCE_ROOT / "docs/plots"
     folder.mkdir(exist_ok=True)
     shutil.copyfile(report / "results.json", SOURCE_ROOT / "bench/results.json")
     shutil.copyfile(report / "figure4.svg", folder / "figure4.svg")
