@@ -62,7 +62,7 @@ def run(options: Namespace) -> int:
     print_summary(summary)
     if recording.dropped:
         cut = f"{recording.dropped} events after {timeline.end / 1e6:.3f} ms were dropped"
-        print(f"patina: {cut}; --events keeps more than {options.events}", file=sys.stderr)
+        print(f"patina: {cut}; raise --events to keep them", file=sys.stderr)
     for name in _FILES:
         print(Where(out / name))
     return status
