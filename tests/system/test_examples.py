@@ -43,3 +43,11 @@ def test_example(boot, name):
     assert [line for line in run.lines if line.startswith("[")] == OUTPUTS[name]
     assert "warning" not in run.output
     assert run.status == 0
+
+
+def test_the_flight_loop_misses_no_deadline_while_the_radio_restarts(boot):
+    run = boot(EXAMPLES / "flight-control")
+    (summary,) = run.said_by("control")
+    assert "at 1 kHz, 0 deadlines missed" in summary
+    assert run.output.count("patina: fault in ") == run.output.count("patina: fault in radio: ") > 2
+    assert run.status == 0
