@@ -29,6 +29,7 @@ def target_flags() -> list[str]:
     return [
         "--target=arm-none-eabi",
         "-fshort-enums",
+        "-Wno-unknown-attributes",  # GCC builds this code, and checks its own.
         *_BRIEF_ANALYSIS,
         *shared,
         *(f"-isystem{f}" for f in searched if "picolibc" in f),
