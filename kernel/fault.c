@@ -16,7 +16,7 @@ static _Noreturn void enter_handler(struct frame *frame, enum fault_cause cause,
 {
     struct frame *handler = handler_domain ? frame->thread->frames[handler_domain->number] : NULL;
     if (!handler || handler->caller)
-        panic(frame->domain->name, cause, address, frame->pc);
+        panic(frame->domain, cause, address, frame->pc);
     handler->caller = frame;
     handler->token = frame->domain->number;
     frame_prepare(handler, handler_entry);
@@ -28,7 +28,7 @@ static _Noreturn void enter_handler(struct frame *frame, enum fault_cause cause,
 void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address)
 {
     if (frame->domain->flags & DOMAIN_IS_VITAL)
-        panic(frame->domain->name, cause, address, frame->pc);
+        panic(frame->domain, cause, address, frame->pc);
     if (frame->domain->state == DOMAIN_CLOSED)
         cause = FAULT_CLOSED;
     else if (frame->thread->recalled && frame == frame->thread->home)
@@ -45,6 +45,8 @@ void fault_at_gate(struct frame *frame, const struct domain *server)
     frame_restore(frame);
 }
 
+int call_nothing(const struct capability *, uint32_t *, struct frame *) { return -EPERM; }
+
 int call_abort(const struct capability *, uint32_t *, struct frame *caller)
 {
     frame_rewind(caller);
@@ -53,7 +55,9 @@ int call_abort(const struct capability *, uint32_t *, struct frame *caller)
 
 static int read_register(struct frame *frame, uint32_t which, uint32_t *value)
 {
-    if (which < FRAME_REGISTER_COUNT)
+    if (which == REGISTER_SP)
+        *value = frame_stack_pointer(frame);
+    else if (which < FRAME_REGISTER_COUNT)
         *value = frame_registers(frame)[which];
     else if (which == REGISTER_PC)
         *value = frame->pc;
@@ -71,17 +75,12 @@ static int read_register(struct frame *frame, uint32_t which, uint32_t *value)
 static int find_code(const struct frame *frame, const struct frame *handler, uintptr_t address,
                      uint32_t *value)
 {
-    struct space space = frame->domain->own_space;
-    if (address % sizeof(uint32_t) != 0 || !space_access(space, address))
-        return -EFAULT;
-
-    /* Words past the end of the page count as zeros. */
     uint32_t words[FAULT_SCAN_WORDS];
-    size_t count = (PAGE_SIZE - address % PAGE_SIZE) / sizeof *words;
-    count = count < FAULT_SCAN_WORDS ? count : FAULT_SCAN_WORDS;
-    space_read(space, handler->domain->space, address, words, count);
+    size_t count = address % sizeof *words == 0 ? frame_read(frame, handler, address, words) : 0;
+    if (count == 0)
+        return -EFAULT;
     for (size_t i = 0; i < count; i++) {
-        if (space_access(space, words[i]) & ACCESS_EXECUTE) {
+        if (space_has_code_at(frame->domain->own_space, words[i])) {
             *value = words[i];
             return (int)(i * sizeof *words);
         }

@@ -41,13 +41,12 @@ struct domain {
     uint32_t gate_offset; /* of its entry in a thread's `frames`; of the null entry while gated */
 
     struct space own_space;
-    struct capability *slots;
+    table_entry *slots;
     uint32_t slot_count;
     uint32_t number, flags;
     enum domain_state state;
     uintptr_t thread_entry;
     struct range window;
-    char name[DOMAIN_NAME_BYTES];
 };
 
 struct thread {
@@ -57,7 +56,7 @@ struct thread {
     struct frame *home;
     bool recalled;
     /* By domain number; null where it may not go. Invocations form no cycle, so it needs one frame
-     * in each domain. Those in use, linked by `caller`, are its invocation stack. */
+     * in each domain, or with an MPU one for domains that it is never in at once. Those in use, linked by `caller`, are its invocation stack. */
     struct frame *frames[];
 };
 
@@ -66,27 +65,13 @@ void path_call(void), path_invoke(void), path_invoke_wide(void), path_invoke_pas
 void path_scheduler(void), path_dispatch(void), path_idle(void), path_breathe(void);
 _Noreturn void frame_restore(struct frame *frame);
 
-/* capability.c */
-kernel_call call_nothing;
-struct capability capability_of(kernel_call *call, void *object, uint32_t word);
-/* The caller's capability in that slot if it has that type, else null. */
-struct capability *capability_find(const struct frame *caller, uint32_t slot, kernel_call *type);
-int capability_grant(struct domain *to, uint32_t slot, const struct frame *caller, const uint32_t *word);
-
-/* untyped.c */
-kernel_call call_untyped;
-struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flags);
-struct thread *retype_thread(struct domain *home);
-struct frame *retype_frame(struct thread *thread, struct domain *domain, uintptr_t stack);
-int retype_table(struct domain *domain, uintptr_t address);
-
 /* domain.c */
-kernel_call call_domain, call_memory;
+kernel_call call_domain;
 void domain_set_state(struct domain *domain, enum domain_state state);
 
 /* thread.c */
 kernel_call call_thread;
-void thread_start(struct thread *thread, uint32_t id, uintptr_t stack);
+int thread_start(struct thread *thread, uint32_t id, uintptr_t stack, uintptr_t bottom);
 
 /* scheduler.c */
 extern struct scheduler {
@@ -95,16 +80,16 @@ extern struct scheduler {
     uintptr_t interrupt_entry;
 } scheduler;
 kernel_call call_clock, call_alarm, call_interrupts;
-int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, uintptr_t stack);
 
 /* fault.c */
-kernel_call call_abort, call_fault;
+kernel_call call_nothing, call_abort, call_fault;
 void fault_appoint(struct domain *handler, uintptr_t entry);
 _Noreturn void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address);
 _Noreturn void fault_at_gate(struct frame *frame, const struct domain *server);
 
 /* panic.c */
 kernel_call call_power;
-_Noreturn void panic(const char *where, enum fault_cause cause, uintptr_t address, uintptr_t pc);
+/* `where` is null for the kernel itself. */
+_Noreturn void panic(const struct domain *where, enum fault_cause cause, uintptr_t address, uintptr_t pc);
 
 #endif

@@ -1,5 +1,6 @@
 /* The two ways in which the machine stops. */
 #include "platform.h"
+#include <console_uart.h>
 #include <patina/thread.h>
 #include <text/text.h>
 
@@ -7,6 +8,14 @@ int call_power(const struct capability *, uint32_t *word, struct frame *)
 {
     kernel_plan.power_off((int)word[0]);
     return 0;
+}
+
+static void panic_put(char byte)
+{
+    struct uart *uart = (struct uart *)kernel_plan.console;
+    while (!uart_has_room(uart)) {
+    }
+    uart_put(uart, byte);
 }
 
 static void put_line(struct text *line)
@@ -17,8 +26,20 @@ static void put_line(struct text *line)
     line->length = 0;
 }
 
-void panic(const char *where, enum fault_cause cause, uintptr_t address, uintptr_t pc)
+static const char *name_of(const struct domain *domain)
 {
+    static const char *const parts[DOMAIN_FIRST_APPLICATION] = {
+        [DOMAIN_CONSTRUCTOR] = "constructor", [DOMAIN_SCHED] = "sched",       [DOMAIN_CAPMGR] = "capmgr",
+        [DOMAIN_CONSOLE] = "console",         [DOMAIN_TIMERMGR] = "timermgr", [DOMAIN_EVTMGR] = "evtmgr",
+        [DOMAIN_CHANMGR] = "chanmgr",         [DOMAIN_PROCMGR] = "procmgr",
+    };
+    /* An application's fault comes here only through a mistake of the kernel's. */
+    return domain && domain->number < DOMAIN_FIRST_APPLICATION ? parts[domain->number] : "kernel";
+}
+
+void panic(const struct domain *domain, enum fault_cause cause, uintptr_t address, uintptr_t pc)
+{
+    const char *where = name_of(domain);
     struct text line = {0};
     put_line(&line); /* The console may have been in the middle of one. */
 

@@ -1,4 +1,4 @@
-/* What the portable kernel needs from arch/ and soc/. */
+/* What the portable kernel needs from arch/, from soc/, and from mmu/ or mpu/. */
 #ifndef KERNEL_PLATFORM_H
 #define KERNEL_PLATFORM_H
 
@@ -13,26 +13,23 @@ void frame_prepare(struct frame *frame, uintptr_t entry);
 void frame_rewind(struct frame *frame);
 void fpu_reset(struct frame *frame);
 
-/* `root` is SPACE_ROOT_BYTES long and so aligned; `table` likewise, by SPACE_TABLE_BYTES. */
-struct space space_create(void *root, uint32_t number);
+/* False if the frame's domain has no such stack. It grows down from `pointer`, as far as `bottom`; that
+ * is 0 for a stack that the composer has placed. */
+bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t bottom);
+/* Copies up to FAULT_SCAN_WORDS words for the fault handler. Gives their count, 0 if none can be read. */
+size_t frame_read(const struct frame *frame, const struct frame *handler, uintptr_t address, uint32_t *to);
 struct space space_empty(void);
-bool space_has_table(struct space space, uintptr_t address);
-void space_add_table(struct space space, uintptr_t address, void *table);
-int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_t access, bool device);
-void space_unmap(struct space space, uintptr_t address);
-/* The ACCESS_ flags of an address; 0 unless it is ordinary memory. */
-uint32_t space_access(struct space space, uintptr_t address);
-/* Copies words from one readable page of `space`, while `current` is the space in use. */
-void space_read(struct space space, struct space current, uintptr_t address, uint32_t *to, size_t count);
+bool space_has_code_at(struct space space, uintptr_t address);
+
+/* ---- The memory model ---- */
+
+/* The operations of a capability to a domain, but for DOMAIN_SET_STATE. */
+kernel_call domain_change;
 
 /* ---- The chip ---- */
 
-extern const struct range soc_devices;
-/* Before the MMU is on, and after. */
-void soc_init_memory(void);
+/* The clock, the interrupt controller and the console. */
 void soc_init_devices(void);
-/* Whether a component that could reach this page of `soc_devices` would own the machine. */
-bool soc_is_kernel_device(uintptr_t physical);
 
 uint64_t timer_ticks(void);
 void timer_arm(uint64_t ticks);
@@ -44,7 +41,5 @@ bool interrupt_is_device(uint32_t number);
 void interrupt_mask(uint32_t number);
 void interrupt_unmask(uint32_t number);
 void interrupt_set_edge(uint32_t number);
-
-void panic_put(char byte);
 
 #endif

@@ -10,17 +10,6 @@
 
 struct scheduler scheduler;
 
-int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, uintptr_t stack)
-{
-    /* Never dispatched: it only absorbs the state that an interrupt saves while the CPU idles. */
-    struct thread *idler = retype_thread(domain);
-    if (!idler)
-        return -ENOMEM;
-    idler->home->stack = idler->home->thread_pointer = stack;
-    scheduler = (struct scheduler){idler->home, domain, interrupt_entry};
-    return 0;
-}
-
 int call_clock(const struct capability *, uint32_t *word, struct frame *)
 {
     uint64_t now = clock_nanoseconds(&kernel_plan.clock, timer_ticks());

@@ -3,18 +3,17 @@
 #include "platform.h"
 #include <errno.h>
 
-/* No component can execute here. It stays so after a frame_rewind(). */
-#define RECALL_ADDRESS (USER_START - PAGE_SIZE)
-
-void thread_start(struct thread *thread, uint32_t id, uintptr_t stack)
+int thread_start(struct thread *thread, uint32_t id, uintptr_t stack, uintptr_t bottom)
 {
     struct frame *home = thread->home;
+    if (!frame_set_stack(home, stack, bottom))
+        return -EINVAL;
     thread->id = id;
     thread->recalled = false;
     thread->interrupted = true;
-    home->stack = home->thread_pointer = stack;
     frame_prepare(home, home->domain->thread_entry);
     fpu_reset(home);
+    return 0;
 }
 
 /* Leaves the fault handler's frame and the one that faulted. The caller's registers come back from
@@ -39,17 +38,14 @@ int call_thread(const struct capability *capability, uint32_t *word, struct fram
     struct thread *thread = capability->thread;
     switch (word[0]) {
     case THREAD_START:
-        if (thread->top != thread->home)
-            return -EBUSY;
-        thread_start(thread, word[1], word[2]);
-        return 0;
+        return thread->top == thread->home ? thread_start(thread, word[1], word[2], word[3]) : -EBUSY;
     case THREAD_RECALL:
         thread->recalled = true;
         thread->home->pc = RECALL_ADDRESS;
         return thread->top == thread->home;
     case THREAD_IS_INSIDE: {
         const struct frame *frame = word[1] < kernel_plan.domain_count ? thread->frames[word[1]] : NULL;
-        return frame && frame->caller;
+        return frame && frame->caller && frame->domain->number == word[1];
     }
     case THREAD_UNWIND:
         return unwind(thread);

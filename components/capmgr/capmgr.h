@@ -16,6 +16,8 @@ struct capmgr_dma {
 
 int capmgr_pages_left(void);
 int capmgr_alloc_pages(uint32_t pages, PATINA_OUT uint32_t *address);
+/* At least that many, with nothing mapped just below. */
+int capmgr_alloc_stack(uint32_t pages, PATINA_OUT struct capmgr_mapping *stack);
 int capmgr_free_pages(uint32_t address);
 /* The heap is one range that only grows. */
 int capmgr_heap_grow(uint32_t pages, PATINA_OUT uint32_t *start);

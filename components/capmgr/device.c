@@ -7,14 +7,11 @@ static int open_device(struct client *client, struct device *device, uint32_t in
     if (device->handle.owner)
         return -EBUSY;
     device->extent =
-        window_insert(client, (device->bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE, EXTENT_DEVICE);
+        window_insert(client, device->physical, (device->bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE, EXTENT_DEVICE);
     if (!device->extent)
         return -ENOMEM;
-    for (uint32_t offset = 0; offset < device->bytes; offset += PATINA_PAGE_SIZE) {
-        require(system_call6(client->slot, DOMAIN_MAP, device->extent->address + offset, SLOT_DEVICES,
-                             device->physical + offset, ACCESS_WRITE, 0)
-                    .status == 0);
-    }
+    for (uint32_t offset = 0; offset < device->bytes; offset += PATINA_PAGE_SIZE)
+        map_page(client, device->extent->address + offset, SLOT_DEVICES, device->physical + offset, ACCESS_WRITE);
     handle_issue(&capmgr_plan.devices, index, device->driver);
     require(sched_bind(device->handle.id, device->driver) == 0);
     return (int)device->handle.id;

@@ -9,22 +9,29 @@
 
 extern patina_mutex_t ledger;
 
-static inline struct client *client_at(uint32_t domain) { return &capmgr_plan.clients[domain]; }
+static inline struct client *client_at(uint32_t domain) { return capmgr_plan.clients[domain]; }
 
-/* frames.c */
-/* Zeroed. Somebody has paid for them, so the pool cannot run out. */
-struct frames frames_take(uint32_t count);
+/* pool.c, in mmu/ or mpu/ */
+enum use { FOR_PAGES, FOR_STACK, FOR_HEAP, FOR_SHARING };
+/* What a stack of at least so many pages takes. */
+uint32_t stack_pages(uint32_t pages);
+/* Zeroed, and paid for by `domain`. With an MPU they must be in a row, and so it can give -ENOSPC. */
+int frames_take(struct frames *taken, uint32_t domain, uint32_t count, enum use use);
 void frames_join(struct frames *chain, struct frames more);
 /* With `ledger` held. Frames go back before their quota does, or together with it. */
 void frames_give_back(struct frames frames);
 void *frame_contents(uint32_t frame);
+uintptr_t frames_physical(struct frames frames);
+/* These two with the client's lock held. The first gives 0 if there is no room. */
+uintptr_t window_place(const struct client *client, uintptr_t physical, uint32_t pages);
+void map_frames(const struct client *client, uintptr_t address, struct frames frames, uint32_t access);
 
 /* window.c: with the client's lock held. */
-struct extent *window_insert(struct client *client, uint32_t pages, enum extent_kind kind);
+struct extent *window_insert(struct client *client, uintptr_t physical, uint32_t pages, enum extent_kind kind);
 struct extent *window_find(struct client *client, uintptr_t address, enum extent_kind kind);
 /* Unmaps it. */
 void window_remove(struct client *client, struct extent *extent);
-void map_frames(const struct client *client, uintptr_t address, struct frames frames, uint32_t access);
+void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical, uint32_t access);
 void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages);
 
 /* pages.c */

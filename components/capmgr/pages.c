@@ -11,27 +11,37 @@ static bool charge(struct client *client, uint32_t pages)
     return affordable;
 }
 
-static void refund(struct client *client, struct frames frames)
+static void refund(struct client *client, struct frames frames, uint32_t pages)
 {
     lock(&ledger);
     frames_give_back(frames);
-    client->pages_left += frames.count;
+    client->pages_left += pages;
     unlock(&ledger);
 }
 
 int capmgr_pages_left(void) { return (int)READ_ONCE(client_at(caller_domain())->pages_left); }
 
-int capmgr_alloc_pages(uint32_t pages, uint32_t *address)
+static int buy(struct frames *frames, uint32_t pages, enum use use)
 {
     struct client *client = client_at(caller_domain());
-    if (pages == 0)
-        return -EINVAL;
     if (!charge(client, pages))
         return -ENOMEM;
-    struct frames frames = frames_take(pages);
+    int error = frames_take(frames, caller_domain(), pages, use);
+    if (error)
+        refund(client, *frames, pages);
+    return error;
+}
+
+static int allocate(uint32_t pages, enum use use, uint32_t *address)
+{
+    struct client *client = client_at(caller_domain());
+    struct frames frames;
+    int error = pages > 0 ? buy(&frames, pages, use) : -EINVAL;
+    if (error)
+        return error;
 
     lock(&client->lock);
-    struct extent *extent = window_insert(client, pages, EXTENT_PAGES);
+    struct extent *extent = window_insert(client, frames_physical(frames), pages, EXTENT_PAGES);
     if (extent) {
         extent->frames = frames;
         map_frames(client, extent->address, frames, ACCESS_WRITE);
@@ -40,8 +50,17 @@ int capmgr_alloc_pages(uint32_t pages, uint32_t *address)
     unlock(&client->lock);
     if (extent)
         return 0;
-    refund(client, frames);
+    refund(client, frames, pages);
     return -ENOMEM;
+}
+
+int capmgr_alloc_pages(uint32_t pages, uint32_t *address) { return allocate(pages, FOR_PAGES, address); }
+
+int capmgr_alloc_stack(uint32_t pages, struct capmgr_mapping *stack)
+{
+    pages = stack_pages(pages);
+    stack->bytes = pages * PATINA_PAGE_SIZE;
+    return allocate(pages, FOR_STACK, &stack->address);
 }
 
 static int free_pages(struct client *client, uintptr_t address)
@@ -54,24 +73,24 @@ static int free_pages(struct client *client, uintptr_t address)
         window_remove(client, extent);
     }
     unlock(&client->lock);
-    refund(client, frames);
+    refund(client, frames, frames.count);
     return extent ? 0 : -EINVAL;
 }
 
 int capmgr_free_pages(uint32_t address) { return free_pages(client_at(caller_domain()), address); }
 
-/* The heap's range is as large as the quota. */
 int capmgr_heap_grow(uint32_t pages, uint32_t *start)
 {
     struct client *client = client_at(caller_domain());
-    if (!charge(client, pages))
-        return -ENOMEM;
-    struct frames frames = frames_take(pages);
+    struct frames frames;
+    int error = buy(&frames, pages, FOR_HEAP);
+    if (error)
+        return error;
     lock(&client->lock);
-    map_frames(client, client->heap_start + client->heap.count * PATINA_PAGE_SIZE, frames, ACCESS_WRITE);
+    map_frames(client, client->window->heap + client->heap.count * PATINA_PAGE_SIZE, frames, ACCESS_WRITE);
     frames_join(&client->heap, frames);
     unlock(&client->lock);
-    *start = client->heap_start;
+    *start = client->window->heap;
     return 0;
 }
 
@@ -82,7 +101,7 @@ void pages_drop(struct client *client)
         next = extent->next;
         free_pages(client, extent->address);
     }
-    unmap_pages(client, client->heap_start, client->heap.count);
-    refund(client, client->heap);
+    unmap_pages(client, client->window->heap, client->heap.count);
+    refund(client, client->heap, client->heap.count);
     client->heap = (struct frames){0};
 }

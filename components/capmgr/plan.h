@@ -7,13 +7,9 @@
 #define CAPMGR_PLAN_H
 
 #include <handle/neighbours.h>
+#include <pool.h>
 #include <patina.h>
 #include <stdbool.h>
-
-/* Frames of the pool, chained through `next_frame`. */
-struct frames {
-    uint32_t first, last, count;
-};
 
 enum extent_kind { EXTENT_PAGES, EXTENT_REGION, EXTENT_RING, EXTENT_DEVICE };
 
@@ -38,7 +34,7 @@ struct client {
 
     patina_mutex_t lock;
     uint32_t slot; /* of the capability to its window; 0 if it is no client */
-    uintptr_t heap_start, window_start, window_end;
+    const struct window *window;
     struct frames heap;
     struct extent *mapped, *freed;
     struct extent *fresh; /* never used so far; there are `fresh_count` */
@@ -82,12 +78,10 @@ struct device {
 };
 
 struct capmgr_plan {
-    struct client *clients; /* by domain */
+    struct client *const *clients; /* by domain; all that are none share one */
     struct neighbours neighbours;
 
-    uintptr_t pool_physical, pool_address;
-    uint32_t pool_pages;
-    uint32_t *next_frame;
+    struct pool pool;
 
     /* Rings follow the regions in one array, and each object has a row of holdings. */
     struct handle_table regions;

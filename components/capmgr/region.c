@@ -31,6 +31,17 @@ static int reserve_region(struct shared **reserved, uint32_t creator, uint32_t n
     return 0;
 }
 
+/* Called with `ledger` held, which it releases. */
+static void destroy_and_unlock(struct shared *region)
+{
+    uint32_t creator = region->handle.owner;
+    region->is_open = false;
+    if (region->name != CAPMGR_UNNAMED)
+        capmgr_plan.names[region->name].region = NULL;
+    unlock(&ledger);
+    shared_release(region, creator, HOLD_TO_KEEP);
+}
+
 static int create_region(uint32_t creator, uint32_t name, uint32_t pages)
 {
     struct shared *region = NULL;
@@ -46,7 +57,12 @@ static int create_region(uint32_t creator, uint32_t name, uint32_t pages)
         uint8_t unnamed_rights = domain == creator ? ALL_RIGHTS : 0;
         holding_of(region, domain)->rights = named ? capmgr_plan.names[name].rights[domain] : unnamed_rights;
     }
-    region->frames = frames_take(pages);
+    error = frames_take(&region->frames, creator, pages, FOR_SHARING);
+    if (error) {
+        lock(&ledger);
+        destroy_and_unlock(region);
+        return error;
+    }
     int id = (int)region->handle.id;
     thread_fence();
     WRITE_ONCE(region->is_open, true);
@@ -117,17 +133,6 @@ static bool may_destroy(const struct shared *region, uint32_t domain)
     if (region->name == CAPMGR_UNNAMED)
         return region->handle.owner == domain;
     return !region->is_free && (holding_of(region, domain)->rights & PATINA_WRITE);
-}
-
-/* Called with `ledger` held, which it releases. */
-static void destroy_and_unlock(struct shared *region)
-{
-    uint32_t creator = region->handle.owner;
-    region->is_open = false;
-    if (region->name != CAPMGR_UNNAMED)
-        capmgr_plan.names[region->name].region = NULL;
-    unlock(&ledger);
-    shared_release(region, creator, HOLD_TO_KEEP);
 }
 
 int capmgr_region_destroy(uint32_t id)

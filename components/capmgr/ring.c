@@ -6,7 +6,7 @@
 
 static struct shared *ring_at(uint32_t index)
 {
-    struct shared *rings = (struct shared *)capmgr_plan.regions.entries + capmgr_plan.regions.mask + 1;
+    struct shared *rings = (struct shared *)capmgr_plan.regions.entries + capmgr_plan.regions.count;
     return index < capmgr_plan.ring_count ? &rings[index] : NULL;
 }
 
@@ -36,10 +36,12 @@ int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t
     if (error)
         return error;
 
-    ring->frames = frames_take(pages);
-    if (for_chanmgr && !(*address = shared_map(ring, DOMAIN_CHANMGR, ACCESS_WRITE))) {
+    error = frames_take(&ring->frames, client, pages, FOR_SHARING);
+    if (!error && for_chanmgr && !(*address = shared_map(ring, DOMAIN_CHANMGR, ACCESS_WRITE)))
+        error = -ENOMEM;
+    if (error) {
         shared_release(ring, client, HOLD_TO_KEEP);
-        return -ENOMEM;
+        return error;
     }
     WRITE_ONCE(ring->is_open, true);
     return 0;

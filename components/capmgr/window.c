@@ -1,16 +1,9 @@
-/* A client's window: the addresses at which capmgr may map for it. An unmapped page follows every
- * extent, and so also guards the stack that may come next. The window is large enough that first fit
- * finds room for whatever the quota allows. */
+/* A client's window: what capmgr has mapped for it. */
 #include "manager.h"
 
-void map_frames(const struct client *client, uintptr_t address, struct frames frames, uint32_t access)
+void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical, uint32_t access)
 {
-    uint32_t frame = frames.first;
-    for (uint32_t page = 0; page < frames.count; page++, frame = capmgr_plan.next_frame[frame]) {
-        require(system_call6(client->slot, DOMAIN_MAP, address + page * PATINA_PAGE_SIZE, SLOT_RAM,
-                             capmgr_plan.pool_physical + frame * PATINA_PAGE_SIZE, access, 0)
-                    .status == 0);
-    }
+    require(system_call6(client->slot, DOMAIN_MAP, address, memory, physical, access, 0).status == 0);
 }
 
 void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages)
@@ -30,16 +23,14 @@ static struct extent *take_extent(struct client *client)
     return extent;
 }
 
-struct extent *window_insert(struct client *client, uint32_t pages, enum extent_kind kind)
+struct extent *window_insert(struct client *client, uintptr_t physical, uint32_t pages, enum extent_kind kind)
 {
-    uintptr_t address = client->window_start;
-    struct extent **place = &client->mapped;
-    for (; *place && ((*place)->address - address) / PATINA_PAGE_SIZE <= pages; place = &(*place)->next)
-        address = (*place)->address + ((*place)->pages + 1) * PATINA_PAGE_SIZE;
-    struct extent *extent =
-        (client->window_end - address) / PATINA_PAGE_SIZE > pages ? take_extent(client) : NULL;
+    uintptr_t address = window_place(client, physical, pages);
+    struct extent *extent = address ? take_extent(client) : NULL, **place = &client->mapped;
     if (!extent)
         return NULL;
+    while (*place && (*place)->address < address)
+        place = &(*place)->next;
     *extent = (struct extent){.next = *place, .address = address, .pages = pages, .kind = kind};
     return *place = extent;
 }

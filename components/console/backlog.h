@@ -3,16 +3,15 @@
 #ifndef CONSOLE_BACKLOG_H
 #define CONSOLE_BACKLOG_H
 
+#include <profile.h>
 #include <queue/queue.h>
 #include <stdbool.h>
 
-#define PRINTER_BYTES 2048u
-
 struct printer {
-    const char *name;
+    const char *prefix; /* of the component's own lines */
     uint32_t priority;
     struct link link; /* in the backlog while it has bytes */
-    uint32_t read, written;
+    uint16_t first, count;
     char *bytes;
 };
 
@@ -26,16 +25,34 @@ static inline bool backlog_is_empty(const struct backlog *backlog)
     return !queue_first(&backlog->printers);
 }
 
-/* `line` ends with '\n'. False if the printer's buffer has no room for it. */
-static inline bool backlog_add(struct backlog *backlog, struct printer *printer, const char *line,
-                               size_t length)
+static inline size_t length_of(const char *text)
 {
-    if (length > PRINTER_BYTES - (printer->written - printer->read))
-        return false;
-    if (printer->written == printer->read)
-        queue_append(&backlog->printers, &printer->link, printer->priority);
+    size_t length = 0;
+    while (READ_ONCE(text[length])) /* The compiler would call strlen, which there is not. */
+        length++;
+    return length;
+}
+
+static inline void printer_put(struct printer *printer, const char *bytes, size_t length)
+{
+    size_t end = printer->first + printer->count;
     for (size_t i = 0; i < length; i++)
-        printer->bytes[printer->written++ % PRINTER_BYTES] = line[i];
+        printer->bytes[(end + i) % PRINTER_BYTES] = bytes[i];
+    printer->count += (uint16_t)length;
+}
+
+/* Adds the line's end itself. False if the printer's buffer has no room. */
+static inline bool backlog_add(struct backlog *backlog, struct printer *printer, const char *prefix,
+                               const char *text, size_t length)
+{
+    size_t prefix_length = length_of(prefix);
+    if (prefix_length + length + 2 > PRINTER_BYTES - printer->count)
+        return false;
+    if (printer->count == 0)
+        queue_append(&backlog->printers, &printer->link, printer->priority);
+    printer_put(printer, prefix, prefix_length);
+    printer_put(printer, text, length);
+    printer_put(printer, "\r\n", 2);
     return true;
 }
 
@@ -45,11 +62,13 @@ static inline char backlog_take(struct backlog *backlog)
     struct printer *printer = backlog->mid_line;
     if (!printer)
         printer = backlog->mid_line = CONTAINER_OF(queue_first(&backlog->printers), struct printer, link);
-    char byte = printer->bytes[printer->read++ % PRINTER_BYTES];
+    char byte = printer->bytes[printer->first];
+    printer->first = (printer->first + 1) % PRINTER_BYTES;
+    printer->count--;
     if (byte == '\n') {
         backlog->mid_line = NULL;
         queue_remove(&backlog->printers, &printer->link, printer->priority);
-        if (printer->written != printer->read)
+        if (printer->count > 0)
             queue_append(&backlog->printers, &printer->link, printer->priority);
     }
     return byte;

@@ -6,11 +6,8 @@
 #include <console/console.h>
 #include <console/reports.h>
 #include <runtime/lifecycle.h>
-#include <uart/cadence.h>
+#include <console_uart.h>
 
-/* The longest name in brackets, or "patina: "; the text; the line's end. */
-#define LINE_ROOM    (DOMAIN_NAME_BYTES + 2 + REPORT_BYTES + 2)
-#define REPORT_BYTES 160
 /* A fraction of the time that the FIFO lasts at 115200 baud. */
 #define RETRY_DELAY PATINA_MS(2)
 
@@ -36,22 +33,13 @@ static void fill_fifo(void)
     }
 }
 
-static size_t append(char *line, size_t length, const char *text)
+/* `line` is the stub's copy, and so may be cleaned where it is. */
+static int print_line(struct printer *printer, const char *prefix, const struct text *line)
 {
-    while (*text)
-        line[length++] = *text++;
-    return length;
-}
-
-/* `line` has the prefix. */
-static int print_line(struct printer *printer, char *line, size_t length, const char *text,
-                      size_t text_length)
-{
-    length += sanitise(line + length, text, text_length);
-    length = append(line, length, "\r\n");
+    size_t length = sanitise((char *)line->bytes, line->bytes, line->length);
     for (;;) {
         lock(&console_lock);
-        bool added = backlog_add(&backlog, printer, line, length);
+        bool added = backlog_add(&backlog, printer, prefix, line->bytes, length);
         fill_fifo();
         unlock(&console_lock);
         if (added)
@@ -61,21 +49,16 @@ static int print_line(struct printer *printer, char *line, size_t length, const 
     }
 }
 
-int console_print(const char *text, size_t length)
+int console_print(const struct text *line)
 {
-    struct printer *printer = &console_plan.printers[caller_domain()];
-    char line[LINE_ROOM];
-    if (length > CONSOLE_LINE_BYTES)
-        return -EMSGSIZE;
-    size_t prefix = append(line, append(line, append(line, 0, "["), printer->name), "] ");
-    return print_line(printer, line, prefix, text, length);
+    struct printer *printer = console_plan.printers[caller_domain()];
+    return line->length > CONSOLE_LINE_BYTES ? -EMSGSIZE : print_line(printer, printer->prefix, line);
 }
 
-int console_report(uint32_t domain, const char *text, size_t length)
+int console_report(uint32_t domain, const struct text *line)
 {
-    char line[LINE_ROOM];
-    require(domain < console_plan.domain_count && length <= REPORT_BYTES);
-    return print_line(&console_plan.printers[domain], line, 0, text, length);
+    require(domain < console_plan.domain_count && line->length <= sizeof line->bytes);
+    return print_line(console_plan.printers[domain], "", line);
 }
 
 static void put_patiently(char byte)
@@ -85,13 +68,13 @@ static void put_patiently(char byte)
     uart_put(uart(), byte);
 }
 
-int console_finish(const char *text, size_t length)
+int console_finish(const struct text *line)
 {
     lock(&console_lock); /* for good */
     while (!backlog_is_empty(&backlog))
         put_patiently(backlog_take(&backlog));
-    for (size_t i = 0; i < length; i++)
-        put_patiently(text[i]);
+    for (size_t i = 0; i < line->length; i++)
+        put_patiently(line->bytes[i]);
     put_patiently('\r');
     put_patiently('\n');
     while (!uart_is_drained(uart())) {

@@ -2,11 +2,11 @@
 #ifndef CONSOLE_H
 #define CONSOLE_H
 
-#include <stddef.h>
+#include <text/text.h>
 
 #define CONSOLE_LINE_BYTES 124
 
 /* One line, without its end. */
-int console_print(const char *text, size_t length);
+int console_print(const struct text *line);
 
 #endif

@@ -5,7 +5,7 @@
 #include "backlog.h"
 
 struct console_plan {
-    struct printer *printers; /* by domain */
+    struct printer *const *printers; /* by domain; the system's parts share one */
     uint32_t domain_count;
     uintptr_t uart;
     uint32_t device; /* the id of its interrupt */

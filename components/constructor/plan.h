@@ -1,5 +1,5 @@
 /* The whole system, as the composer has laid it out. Domains and threads go by the slots that the
- * constructor has them in. */
+ * constructor has them in. With an MPU only `data` and `domain_count` are set. */
 #ifndef CONSTRUCTOR_PLAN_H
 #define CONSTRUCTOR_PLAN_H
 
@@ -8,7 +8,6 @@
 #include <stdint.h>
 
 struct domain_plan {
-    char name[DOMAIN_NAME_BYTES];
     uint32_t slot, number, slot_count, flags;
     uintptr_t thread_entry;
     uintptr_t window_start, window_end; /* where capmgr may map */
@@ -51,6 +50,12 @@ struct data_plan {
         size_t count;                                                                                        \
     }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `entry` is the name that it declares.
+#define EACH(entry, list)                                                                                    \
+    for (const __typeof__(*(list).entries) *entry = (list).entries; entry < (list).entries + (list).count;   \
+         entry++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 struct constructor_plan {
     PLAN_LIST(struct domain_plan) domains;
     PLAN_LIST(struct mapping_plan) mappings;
@@ -70,5 +75,8 @@ struct constructor_plan {
 };
 
 extern const struct constructor_plan constructor_plan;
+
+/* In mmu/ or mpu/. */
+void build_system(void);
 
 #endif

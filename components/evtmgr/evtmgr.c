@@ -11,7 +11,7 @@ static const struct evtmgr_plan *const plan = &evtmgr_plan;
 
 static int create(const struct handle_table *table, struct handle_pool *pool, uint32_t holder)
 {
-    struct event_client *client = &plan->clients[caller_domain()];
+    struct event_client *client = plan->clients[caller_domain()];
     lock(&client->lock);
     const struct handle *made = handle_take(table, pool, caller_domain());
     int result = made ? (int)made->id : -ENOMEM;
@@ -23,7 +23,7 @@ static int create(const struct handle_table *table, struct handle_pool *pool, ui
 
 static int destroy(const struct handle_table *table, struct handle_pool *pool, uint32_t id, uint32_t domain)
 {
-    struct event_client *client = &plan->clients[domain];
+    struct event_client *client = plan->clients[domain];
     lock(&client->lock);
     struct handle *found = handle_find(table, id, domain);
     if (found && table == &plan->handlers && ((struct handler *)found)->has_timers) {
@@ -40,22 +40,22 @@ static int destroy(const struct handle_table *table, struct handle_pool *pool, u
 
 int evtmgr_handler_create(void)
 {
-    return create(&plan->handlers, &plan->clients[caller_domain()].handlers, DOMAIN_EVTMGR);
+    return create(&plan->handlers, &plan->clients[caller_domain()]->handlers, DOMAIN_EVTMGR);
 }
 
 int evtmgr_handler_delete(uint32_t id)
 {
-    return destroy(&plan->handlers, &plan->clients[caller_domain()].handlers, id, caller_domain());
+    return destroy(&plan->handlers, &plan->clients[caller_domain()]->handlers, id, caller_domain());
 }
 
 int evtmgr_signal_create(void)
 {
-    return create(&plan->signals, &plan->clients[caller_domain()].signals, caller_domain());
+    return create(&plan->signals, &plan->clients[caller_domain()]->signals, caller_domain());
 }
 
 int evtmgr_signal_destroy(uint32_t id)
 {
-    return destroy(&plan->signals, &plan->clients[caller_domain()].signals, id, caller_domain());
+    return destroy(&plan->signals, &plan->clients[caller_domain()]->signals, id, caller_domain());
 }
 
 /* In a system without timermgr the kernel refuses the call, and no timer's id is valid. */
@@ -63,7 +63,7 @@ static int as_timer_result(int result) { return result == -EPERM ? -EBADF : resu
 
 int evtmgr_add(uint32_t id, uint32_t source, uint32_t tag)
 {
-    struct event_client *client = &plan->clients[caller_domain()];
+    struct event_client *client = plan->clients[caller_domain()];
     lock(&client->lock);
     struct handler *handler = handle_find(&plan->handlers, id, caller_domain());
     int result = -EBADF;
@@ -116,8 +116,8 @@ int evtmgr_wait(uint32_t id, uint64_t deadline, patina_notice_t *notice)
 int patina_runtime_init(void)
 {
     for (uint32_t domain = 0; domain < plan->domain_count; domain++) {
-        if (plan->clients[domain].is_client)
-            lock_init(&plan->clients[domain].lock);
+        if (plan->clients[domain]->is_client)
+            lock_init(&plan->clients[domain]->lock);
     }
     return 0;
 }
@@ -130,7 +130,7 @@ static void destroy_all(const struct handle_table *table, struct handle_pool *po
 
 int patina_runtime_client_ended(uint32_t domain, uint32_t)
 {
-    destroy_all(&plan->handlers, &plan->clients[domain].handlers, domain);
-    destroy_all(&plan->signals, &plan->clients[domain].signals, domain);
+    destroy_all(&plan->handlers, &plan->clients[domain]->handlers, domain);
+    destroy_all(&plan->signals, &plan->clients[domain]->signals, domain);
     return 0;
 }

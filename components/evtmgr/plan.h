@@ -21,7 +21,7 @@ struct handler {
 
 struct evtmgr_plan {
     struct handle_table handlers, signals;
-    struct event_client *clients; /* by domain */
+    struct event_client *const *clients; /* by domain; all that are none share one */
     uint32_t domain_count;
 };
 

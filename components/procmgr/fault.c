@@ -50,7 +50,7 @@ int procmgr_fault(uint32_t cause, uint32_t address)
         uint32_t pc = fault_register(0, REGISTER_PC);
         enum ending ending = process_fault(process);
         if (ending != ENDING_NOT_OURS)
-            report_capture(&process->report, (enum fault_cause)cause, address, pc);
+            report_capture(plan_of(process)->report, (enum fault_cause)cause, address, pc);
         if (ending == ENDING_OF_SYSTEM)
             system_finish();
     }

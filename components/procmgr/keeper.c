@@ -12,8 +12,8 @@ static void fail_init(struct process *process, int result)
     enum ending ending = process_fault(process);
     if (ending == ENDING_NOT_OURS)
         return;
-    process->report.init_result = result;
-    WRITE_ONCE(process->report.is_complete, true);
+    plan_of(process)->report->init_result = result;
+    WRITE_ONCE(plan_of(process)->report->is_complete, true);
     if (ending == ENDING_OF_SYSTEM)
         system_finish();
 }
@@ -99,7 +99,7 @@ static void clear_threads(struct process *process)
 
     if (process->reporter) {
         see_out(process->reporter & procmgr_plan.thread_mask, domain);
-        report_print(&process->report, domain);
+        report_print(plan_of(process)->report, domain);
     }
     for (uint32_t i = 0; lingering > 0 && i < threads.count; i++)
         see_out(threads.each[i], domain);

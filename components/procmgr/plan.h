@@ -21,6 +21,7 @@ struct process_plan {
     enum fault_policy on_fault;
     uint32_t max_restarts;
     uint64_t restart_delay;
+    struct report *report; /* belongs to whoever ended the run */
 
     struct numbers threads;           /* all that can be in it */
     struct numbers children;          /* the domains that it may start */
@@ -35,7 +36,7 @@ enum phase {
     PHASE_ENDED,  /* until it is joined */
 };
 
-/* Guarded by process_lock, but for `report`, which belongs to whoever ended the run. */
+/* Guarded by process_lock. */
 struct process {
     struct handle handle; /* owned by its starter, from create to join */
     enum phase phase;
@@ -48,7 +49,6 @@ struct process {
     uint32_t keeper;   /* its id */
     uint32_t reporter; /* the thread that fills in the report */
     patina_blockpoint_t changed;
-    struct report report;
 };
 
 struct procmgr_plan {

@@ -6,7 +6,7 @@
 /* Of each stack. Calls that lie deeper are left out of the backtrace. */
 #define BYTES_SEARCHED     4096
 #define REGISTERS_PER_LINE 6
-#define WORDS_PER_LINE     5
+#define WORDS_PER_LINE     4
 
 static struct call_results ask_kernel(enum fault_operation operation, uint32_t depth, uint32_t argument)
 {
@@ -54,11 +54,10 @@ static bool is_stack_guard(uint32_t address)
 void report_capture(struct report *report, enum fault_cause cause, uint32_t address, uint32_t pc)
 {
     report->init_result = 0;
-    report->cause = cause;
     report->address = address;
     report->thread = own_thread_id();
-    report->overflowed =
-        (cause == FAULT_READ_UNMAPPED || cause == FAULT_WRITE_UNMAPPED) && is_stack_guard(address);
+    bool is_unmapped = cause == FAULT_READ_UNMAPPED || cause == FAULT_WRITE_UNMAPPED;
+    report->cause = is_unmapped && is_stack_guard(address) ? FAULT_STACK_OVERFLOW : cause;
     for (uint32_t which = 0; which <= REGISTER_STATUS; which++)
         report->registers[which] = fault_register(0, which);
 
@@ -79,74 +78,72 @@ static void begin_line(struct text *line, const char *start, const char *name)
     text_add(line, name);
 }
 
-static void print_cause(const struct report *report, uint32_t domain)
+static void print_cause(const struct report *report, uint32_t domain, struct text *line)
 {
-    struct text line;
-    begin_line(&line, "fault in ", procmgr_plan.plans[domain].name);
-    text_add(&line, ": ");
+    begin_line(line, "fault in ", procmgr_plan.plans[domain].name);
+    text_add(line, ": ");
     if (report->init_result != 0) {
-        text_add(&line, "patina_init returned ");
-        text_add_decimal(&line, report->init_result);
+        text_add(line, "patina_init returned ");
+        text_add_decimal(line, report->init_result);
     } else {
-        text_add(&line, report->overflowed ? "stack overflow at " : fault_cause_text(report->cause));
-        text_add_hex(&line, report->address);
-        text_add(&line, ", on thread ");
-        text_add_hex(&line, report->thread);
+        text_add(line, fault_cause_text(report->cause));
+        text_add_hex(line, report->address);
+        text_add(line, ", on thread ");
+        text_add_hex(line, report->thread);
     }
-    console_report(domain, line.bytes, line.length);
+    console_report(domain, line);
 }
 
-static void print_registers(const struct report *report, uint32_t domain)
+static void print_registers(const struct report *report, uint32_t domain, struct text *line)
 {
     static const char *const names[] = {"r0", "r1",  "r2",  "r3",  "r4", "r5", "r6", "r7", "r8",
                                         "r9", "r10", "r11", "r12", "sp", "lr", "pc", "psr"};
-    struct text line;
     for (uint32_t which = 0; which <= REGISTER_STATUS; which++) {
         if (which % REGISTERS_PER_LINE == 0)
-            begin_line(&line, " ", "");
-        text_add(&line, " ");
-        text_add(&line, names[which]);
-        text_add(&line, "=");
-        text_add_hex(&line, report->registers[which]);
+            begin_line(line, " ", "");
+        text_add(line, " ");
+        text_add(line, names[which]);
+        text_add(line, "=");
+        text_add_hex(line, report->registers[which]);
         if (which % REGISTERS_PER_LINE == REGISTERS_PER_LINE - 1 || which == REGISTER_STATUS)
-            console_report(domain, line.bytes, line.length);
+            console_report(domain, line);
     }
 }
 
-static void print_frame(const struct report_frame *frame, uint32_t domain)
+static void print_frame(const struct report_frame *frame, uint32_t domain, struct text *line)
 {
     const char *name = procmgr_plan.plans[frame->domain].name;
-    struct text line;
-    begin_line(&line, "  trace ", name);
-    text_add(&line, " at ");
-    text_add_hex(&line, frame->pc);
-    text_add(&line, " from ");
-    text_add_hex(&line, frame->lr);
-    console_report(domain, line.bytes, line.length);
+    begin_line(line, "  trace ", name);
+    text_add(line, " at ");
+    text_add_hex(line, frame->pc);
+    text_add(line, " from ");
+    text_add_hex(line, frame->lr);
+    console_report(domain, line);
 
     for (uint32_t i = 0; i < frame->word_count; i++) {
         if (i % WORDS_PER_LINE == 0)
-            begin_line(&line, "  stack ", name);
-        text_add(&line, " +");
-        text_add_decimal(&line, (int)frame->words[i].offset);
-        text_add(&line, "=");
-        text_add_hex(&line, frame->words[i].value);
+            begin_line(line, "  stack ", name);
+        text_add(line, " +");
+        text_add_decimal(line, (int)frame->words[i].offset);
+        text_add(line, "=");
+        text_add_hex(line, frame->words[i].value);
         if (i % WORDS_PER_LINE == WORDS_PER_LINE - 1 || i + 1 == frame->word_count)
-            console_report(domain, line.bytes, line.length);
+            console_report(domain, line);
     }
 }
 
 /* The keeper and the thread that ends the system may both come. The latter waits for the former. */
 void report_print(struct report *report, uint32_t domain)
 {
+    struct text line = {0};
     lock(&report->printing);
     if (READ_ONCE(report->is_complete)) {
         report->is_complete = false;
-        print_cause(report, domain);
+        print_cause(report, domain, &line);
         if (report->init_result == 0)
-            print_registers(report, domain);
+            print_registers(report, domain, &line);
         for (uint32_t depth = 0; report->init_result == 0 && depth < report->frame_count; depth++)
-            print_frame(&report->frames[depth], domain);
+            print_frame(&report->frames[depth], domain, &line);
     }
     unlock(&report->printing);
 }

@@ -5,10 +5,8 @@
 #include <kernel/abi.h>
 #include <kernel/fault_cause.h>
 #include <patina.h>
+#include <profile.h>
 #include <stdbool.h>
-
-#define REPORT_FRAMES     4
-#define REPORT_CODE_WORDS 20
 
 /* One component's part of the thread's history. The host works out the calls from it. */
 struct report_frame {
@@ -26,7 +24,6 @@ struct report {
     int init_result; /* if not 0, this is the fault, and nothing below is set */
     enum fault_cause cause;
     uint32_t address, thread;
-    bool overflowed;
     uint32_t registers[REGISTER_STATUS + 1];
     uint32_t frame_count;
     struct report_frame frames[REPORT_FRAMES];

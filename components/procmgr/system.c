@@ -33,12 +33,12 @@ void system_finish(void)
 {
     for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
         if (is_process(domain))
-            report_print(&process_at(domain)->report, domain);
+            report_print(procmgr_plan.plans[domain].report, domain);
     }
     struct text line = {0};
     text_add(&line, TEXT_SYSTEM_ENDED);
     text_add_decimal(&line, the_system.status);
-    console_finish(line.bytes, line.length);
+    console_finish(&line);
     system_call4(SLOT_POWER, (uint32_t)the_system.status, 0, 0, 0);
     raise_abort();
 }
@@ -54,7 +54,7 @@ static void start_system_parts(void)
         struct process *process = process_at(domain);
         if (!is_process(domain))
             continue;
-        lock_init(&process->report.printing);
+        lock_init(&plan_of(process)->report->printing);
         require(patina_blockpoint_create(&process->changed) == 0);
         process->phase = plan_of(process)->is_manager ? PHASE_RUNNING : PHASE_IDLE;
         if (process->phase == PHASE_IDLE)

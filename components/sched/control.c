@@ -25,7 +25,7 @@ int sched_launch(uint32_t index)
     handle_issue(&sched_plan.threads, index, plan->home);
     thread->base_priority = plan->priority;
     thread->is_metered = thread->budget;
-    thread_launch(thread, plan->stack);
+    require(thread_launch(thread, plan->stack, 0) == 0);
     return (int)thread->handle.id;
 }
 
@@ -34,7 +34,7 @@ int sched_boot(void)
     scheduler.alarm = TIME_NEVER;
     scheduler.current = &janitor;
     for (size_t level = 0; level < LEVELS; level++)
-        scheduler.timeouts.heaps[level].nodes = sched_plan.timeout_nodes + level * sched_plan.heap_room;
+        scheduler.timeouts.heaps[level].nodes = sched_plan.timeout_nodes + heap_offset(level);
     ready_init();
 
     janitor.state = THREAD_ENDED;
@@ -92,7 +92,7 @@ int sched_component_start_main(uint32_t domain)
     struct component *component = component_at(domain);
     if (component->main) {
         component->main_started = true;
-        thread_launch(component->main, component->main_stack);
+        require(thread_launch(component->main, component->main_stack, 0) == 0);
         component->main = NULL;
     }
     return 0;

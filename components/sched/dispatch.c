@@ -92,13 +92,13 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
         uint32_t level = scheduler.ready.top;
         if (work_off_step(level))
             continue;
-        struct thread *next = thread_of(scheduler.ready.first[level]);
+        struct thread *next = thread_of(*queue_level(&scheduler.ready, level));
         if (UNLIKELY(meter.running) && !(level > 0 && next->state == THREAD_ENDED && next->donor->budget))
             meter_stop();
 
         if (level == 0) {
             set_alarm(timeouts_earliest(&scheduler.timeouts));
-            system_call0(SLOT_IDLE);
+            idle();
         } else if (UNLIKELY(next->state == THREAD_ENDED)) {
             if (next->donor->budget)
                 meter_charge_work_to(next->donor->budget);
@@ -135,7 +135,7 @@ ALWAYS_INLINE _Noreturn void take_alarm(void)
     timeouts_take_due(timeouts, &due, scheduler.now);
     expire(due.first);
 
-    struct link *next = scheduler.ready.first[level];
+    struct link *next = *queue_level(&scheduler.ready, level);
     if (UNLIKELY(scheduler.ready.top != level || level <= scheduler.stale.top ||
                  timeouts_unexamined_from(timeouts, level) || thread_of(next)->needs_care))
         dispatch_with_care(false);

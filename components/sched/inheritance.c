@@ -23,8 +23,8 @@ ALWAYS_INLINE struct standing standing_of(struct thread *thread)
     struct standing standing = {own_priority(thread), thread, false};
     uint32_t lent = thread->lenders.top;
     if (lent > 0 && lent >= standing.priority) {
-        struct link *loan = thread->lenders.first[lent]->previous;
-        struct link *lender = CONTAINER_OF(loan, struct blockpoint, loan)->waiters.first[lent]->previous;
+        struct link *loan = queue_first(&thread->lenders)->previous;
+        struct link *lender = (*queue_level(&CONTAINER_OF(loan, struct blockpoint, loan)->waiters, lent))->previous;
         if (lent > standing.priority || ready_ranks_before(thread_of(lender)->donor, thread))
             standing = (struct standing){lent, thread_of(lender)->donor, false};
     }

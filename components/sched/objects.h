@@ -19,24 +19,32 @@ struct blockpoint {
     uint32_t loan_level;
     int farewell; /* the waiters' result while the janitor is the borrower */
 
-    union {
-        struct {
-            /* It forwards while `handler_id` is the handler's id. Then it is in the handler's `fired`
-             * exactly if `count` is not 0. */
-            struct blockpoint *handler;
-            uint32_t handler_id, tag, count;
-            struct link link;
-            uint64_t first_fired;
-            uint16_t interrupt;
-            bool stays_ready;
-        } source;
-        struct {
-            struct link *fired;
-            bool has_timers; /* only then do firings need a time, to merge by */
-        } handler;
-    };
-
     struct queue waiters;
+};
+
+/* It forwards while `handler_id` is the handler's id. Then it is in the handler's `fired` exactly if
+ * `count` is not 0. */
+struct source {
+    struct blockpoint *handler;
+    uint32_t handler_id, tag, count;
+    struct link link;
+    uint64_t first_fired;
+    uint16_t interrupt;
+    bool stays_ready;
+};
+
+struct handler {
+    struct link *fired;
+    bool has_timers; /* only then do firings need a time, to merge by */
+};
+
+/* What surrounds a blockpoint of any kind but KIND_LOCK. */
+struct firing_point {
+    union {
+        struct source source;
+        struct handler handler;
+    };
+    struct blockpoint blockpoint;
 };
 
 /* A time-out, and what to do at it. */

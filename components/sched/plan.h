@@ -27,7 +27,7 @@ struct sched_plan {
 
     /* Room for a heap at each level: for time-outs, and for the ready threads of a policy that ranks. */
     struct heap_node **timeout_nodes, **ready_nodes;
-    uint32_t heap_room;
+    uint32_t heap_room, ceiling;
 
     const uint16_t *device_interrupts; /* by a device's index; 0 for none */
     uint8_t interrupt_devices[INTERRUPT_LIMIT];

@@ -15,7 +15,7 @@ ALWAYS_INLINE void ready_add_back(struct thread *thread)
 ALWAYS_INLINE void ready_add_front(struct thread *thread)
 {
     struct link *running = &scheduler.current->link;
-    if (scheduler.ready.first[thread->priority] == running)
+    if (*queue_level(&scheduler.ready, thread->priority) == running)
         link_before(running->next, &thread->link);
     else
         queue_prepend(&scheduler.ready, &thread->link, thread->priority);
@@ -39,7 +39,7 @@ ALWAYS_INLINE void ready_raise_to_running(struct thread *thread)
 
 ALWAYS_INLINE void ready_move_back(struct thread *thread)
 {
-    struct link **first = &scheduler.ready.first[thread->priority];
+    struct link **first = queue_level(&scheduler.ready, thread->priority);
     if (LIKELY(*first == &thread->link)) {
         *first = thread->link.next;
     } else {

@@ -19,14 +19,14 @@ static uint32_t ready_arrivals;
 static inline void ready_init(void)
 {
     for (size_t level = 0; level < LEVELS; level++)
-        ready_heaps[level].nodes = sched_plan.ready_nodes + level * sched_plan.heap_room;
+        ready_heaps[level].nodes = sched_plan.ready_nodes + heap_offset(level);
 }
 
 static inline void ready_show_first(uint32_t level)
 {
     struct heap_node *first = heap_first(&ready_heaps[level]);
-    if (scheduler.ready.first[level])
-        queue_remove(&scheduler.ready, scheduler.ready.first[level], level);
+    if (*queue_level(&scheduler.ready, level))
+        queue_remove(&scheduler.ready, *queue_level(&scheduler.ready, level), level);
     if (first)
         queue_append(&scheduler.ready, &CONTAINER_OF(first, struct thread, ranked)->link, level);
 }
@@ -46,7 +46,7 @@ static inline void ready_insert(struct thread *thread, enum place place)
 
 static OUT_OF_LINE void ready_defer(struct thread *thread, enum place place)
 {
-    if (scheduler.ready.first[thread->priority] == &thread->link)
+    if (*queue_level(&scheduler.ready, thread->priority) == &thread->link)
         queue_remove(&scheduler.ready, &thread->link, thread->priority);
     if (!thread->unsorted_link.next)
         list_append(&ready_unsorted, &thread->unsorted_link);

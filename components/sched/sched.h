@@ -8,7 +8,7 @@ int sched_thread_yield(void);
 int sched_thread_sleep(uint64_t deadline);
 /* Gives the id of a thread that does not run until it is started. */
 int sched_thread_reserve(uint32_t priority, uint64_t slice, uint64_t deadline);
-int sched_thread_start(uint32_t thread, uint32_t stack);
+int sched_thread_start(uint32_t thread, uint32_t stack, uint32_t stack_bottom);
 int sched_thread_configure(uint32_t thread, uint32_t priority, uint64_t slice, uint64_t deadline);
 int sched_thread_exit(int status);
 int sched_thread_kill(uint32_t thread);

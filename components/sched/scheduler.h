@@ -66,6 +66,12 @@ ALWAYS_INLINE struct blockpoint *blockpoint_find(uint32_t id, uint32_t holder)
     return handle_find(&sched_plan.blockpoints[handle_kind(id) % BLOCKPOINT_KINDS], id, holder);
 }
 
+/* Above the applications' ceiling only one level is ever used, that of the system's own threads. */
+static inline size_t heap_offset(uint32_t level)
+{
+    return (level > sched_plan.ceiling ? sched_plan.ceiling + 1 : level) * sched_plan.heap_room;
+}
+
 #ifdef SCHED_RANKED
 #include "ready_ranked.h"
 #else
@@ -112,7 +118,8 @@ void unthrottle(struct thread *thread);
 
 /* thread.c */
 struct thread *thread_reserve(uint32_t home, uint32_t priority);
-void thread_launch(struct thread *thread, uintptr_t stack);
+/* The kernel may refuse the stack. */
+int thread_launch(struct thread *thread, uintptr_t stack, uintptr_t bottom);
 void thread_end(struct thread *thread, int status);
 void thread_recall(struct thread *thread);
 bool thread_release(struct thread *thread);
@@ -134,7 +141,7 @@ ALWAYS_INLINE _Noreturn void run(struct thread *thread)
 ALWAYS_INLINE _Noreturn void dispatch(bool rested)
 {
     uint32_t level = scheduler.ready.top;
-    struct thread *next = thread_of(scheduler.ready.first[level]);
+    struct thread *next = thread_of(queue_first(&scheduler.ready));
     if (LIKELY(level > scheduler.attention && !next->needs_care))
         run(next);
     dispatch_with_care(rested);

@@ -7,6 +7,16 @@ static const uint8_t manager_of_kind[BLOCKPOINT_KINDS] = {
     [KIND_DEVICE] = DOMAIN_CAPMGR, [KIND_HANDLER] = DOMAIN_EVTMGR,
 };
 
+ALWAYS_INLINE struct source *as_source(const struct blockpoint *blockpoint)
+{
+    return &CONTAINER_OF(blockpoint, struct firing_point, blockpoint)->source;
+}
+
+ALWAYS_INLINE struct handler *as_handler(const struct blockpoint *blockpoint)
+{
+    return &CONTAINER_OF(blockpoint, struct firing_point, blockpoint)->handler;
+}
+
 ALWAYS_INLINE bool caller_manages(uint32_t id)
 {
     return handle_kind(id) < BLOCKPOINT_KINDS && manager_of_kind[handle_kind(id)] == caller_domain();
@@ -32,16 +42,16 @@ static struct blockpoint *find_source(uint32_t id, uint32_t holder)
 /* Unbinding a handler clears its id, and so frees all its sources at once. */
 ALWAYS_INLINE struct blockpoint *handler_of(const struct blockpoint *source)
 {
-    struct blockpoint *handler = source->source.handler;
-    return handler && handler->handle.id == source->source.handler_id ? handler : NULL;
+    struct blockpoint *handler = as_source(source)->handler;
+    return handler && handler->handle.id == as_source(source)->handler_id ? handler : NULL;
 }
 
 static void forget_firings(struct blockpoint *source)
 {
     struct blockpoint *handler = handler_of(source);
-    if (handler && source->source.count > 0)
-        list_remove(&handler->handler.fired, &source->source.link);
-    source->source.count = 0;
+    if (handler && as_source(source)->count > 0)
+        list_remove(&as_handler(handler)->fired, &as_source(source)->link);
+    as_source(source)->count = 0;
 }
 
 ALWAYS_INLINE void wake_collector(struct blockpoint *handler)
@@ -54,26 +64,26 @@ ALWAYS_INLINE void wake_collector(struct blockpoint *handler)
 ALWAYS_INLINE void record_firings(struct blockpoint *source, uint32_t count)
 {
     struct blockpoint *handler = handler_of(source);
-    if (!handler || source->source.count > 0) {
-        source->source.count += source->source.count < INT32_MAX ? count : 0;
+    if (!handler || as_source(source)->count > 0) {
+        as_source(source)->count += as_source(source)->count < INT32_MAX ? count : 0;
         return;
     }
     /* A waiter that runs next takes the notice along. Any other asks for it when it runs, since by
      * then the source may have fired again, or have been removed. */
-    if (handler->waiters.top > scheduler.ready.top && !handler->handler.fired) {
-        wait_end(thread_of(queue_first(&handler->waiters)), (int)count, source->source.tag);
+    if (handler->waiters.top > scheduler.ready.top && !as_handler(handler)->fired) {
+        wait_end(thread_of(queue_first(&handler->waiters)), (int)count, as_source(source)->tag);
         return;
     }
-    source->source.count = count;
-    source->source.first_fired = handler->handler.has_timers ? read_clock() : 0;
-    list_append(&handler->handler.fired, &source->source.link);
+    as_source(source)->count = count;
+    as_source(source)->first_fired = as_handler(handler)->has_timers ? read_clock() : 0;
+    list_append(&as_handler(handler)->fired, &as_source(source)->link);
     wake_collector(handler);
 }
 
 ALWAYS_INLINE void fire_endpoint(struct blockpoint *end)
 {
     wake_one(end);
-    if (end->source.handler)
+    if (as_source(end)->handler)
         record_firings(end, 1);
 }
 
@@ -85,7 +95,7 @@ FLATTEN int sched_fire(uint32_t id)
                                                  : find_of_kind(id, KIND_ENDPOINT, caller_domain());
         if (!source)
             return -EBADF;
-        source->source.stays_ready = handle_kind(id) == KIND_PROCESS;
+        as_source(source)->stays_ready = handle_kind(id) == KIND_PROCESS;
     }
     record_firings(source, 1);
     return 0;
@@ -105,7 +115,7 @@ FLATTEN int sched_fire_peer(uint32_t id)
 
 static void set_mask(const struct blockpoint *device, enum interrupt_operation operation)
 {
-    system_call4(SLOT_INTERRUPTS, operation, device->source.interrupt, 0, 0);
+    system_call4(SLOT_INTERRUPTS, operation, as_source(device)->interrupt, 0, 0);
 }
 
 /* The kernel has masked it. */
@@ -127,7 +137,7 @@ int sched_device_unmask(uint32_t id)
     const struct blockpoint *device = find_of_kind(id, KIND_DEVICE, caller_domain());
     if (!device)
         return -EBADF;
-    if (!device->source.interrupt)
+    if (!as_source(device)->interrupt)
         return -EINVAL;
     set_mask(device, INTERRUPT_UNMASK);
     return 0;
@@ -136,7 +146,7 @@ int sched_device_unmask(uint32_t id)
 int sched_device_wait(uint32_t id, uint64_t deadline)
 {
     struct blockpoint *device = find_of_kind(id, KIND_DEVICE, caller_domain());
-    if (device && device->source.count > 0) {
+    if (device && as_source(device)->count > 0) {
         forget_firings(device);
         return 0;
     }
@@ -148,9 +158,9 @@ void source_bind(uint32_t id, uint32_t holder)
 {
     struct blockpoint *blockpoint = blockpoint_at(id);
     blockpoint->handle = (struct handle){.id = id, .owner = holder};
-    blockpoint->source = (__typeof__(blockpoint->source)){0};
+    *as_source(blockpoint) = (struct source){0};
     if (handle_kind(id) == KIND_DEVICE)
-        blockpoint->source.interrupt =
+        as_source(blockpoint)->interrupt =
             sched_plan.device_interrupts[id & sched_plan.blockpoints[KIND_DEVICE].mask];
 }
 
@@ -172,7 +182,7 @@ int sched_unbind(uint32_t id)
         return -EBADF;
     if (handle_kind(id) != KIND_HANDLER)
         forget_firings(blockpoint);
-    if (handle_kind(id) == KIND_DEVICE && blockpoint->source.interrupt)
+    if (handle_kind(id) == KIND_DEVICE && as_source(blockpoint)->interrupt)
         set_mask(blockpoint, INTERRUPT_MASK);
     blockpoint->handle = (struct handle){0};
     wake_all(blockpoint, -EIDRM);
@@ -188,12 +198,12 @@ int sched_forward(uint32_t handler_id, uint32_t id, uint32_t client, uint32_t ta
     if (handler_of(source))
         return -EBUSY;
     /* Whether a channel's end is ready is for its holder to see, in the ring. */
-    uint32_t count = handle_kind(id) == KIND_ENDPOINT ? 0 : source->source.count;
-    source->source.count = 0;
-    source->source.handler = handler;
-    source->source.handler_id = handler_id;
-    source->source.tag = tag;
-    if (count > 0 || source->source.stays_ready)
+    uint32_t count = handle_kind(id) == KIND_ENDPOINT ? 0 : as_source(source)->count;
+    as_source(source)->count = 0;
+    as_source(source)->handler = handler;
+    as_source(source)->handler_id = handler_id;
+    as_source(source)->tag = tag;
+    if (count > 0 || as_source(source)->stays_ready)
         record_firings(source, count > 0 ? count : 1);
     return 0;
 }
@@ -207,7 +217,7 @@ int sched_stop_forwarding(uint32_t handler_id, uint32_t id, uint32_t client)
     if (handler_of(source) != handler)
         return -ENOENT;
     forget_firings(source);
-    source->source.handler = NULL;
+    as_source(source)->handler = NULL;
     return 0;
 }
 
@@ -221,17 +231,17 @@ FLATTEN int sched_collect(uint32_t id, uint32_t epoch, uint64_t due, uint64_t de
     if (!again)
         self->ticket = ++scheduler.tickets;
 
-    if (handler->handler.fired) {
+    if (as_handler(handler)->fired) {
         if (UNLIKELY(self->evicted_from) && again && deadline > 0) {
             wake_collector(handler); /* It was woken for a notice that it will never act on. */
             return -ECANCELED;
         }
-        struct blockpoint *oldest = CONTAINER_OF(handler->handler.fired, struct blockpoint, source.link);
-        if (oldest->source.first_fired <= due) {
-            uint32_t count = oldest->source.count;
-            *tag = oldest->source.tag;
-            oldest->source.count = 0;
-            list_remove(&handler->handler.fired, &oldest->source.link);
+        struct source *oldest = CONTAINER_OF(as_handler(handler)->fired, struct source, link);
+        if (oldest->first_fired <= due) {
+            uint32_t count = oldest->count;
+            *tag = oldest->tag;
+            oldest->count = 0;
+            list_remove(&as_handler(handler)->fired, &oldest->link);
             return (int)count;
         }
     }
@@ -253,7 +263,7 @@ int sched_disturb(uint32_t id)
     struct blockpoint *handler = find_of_kind(id, KIND_HANDLER, DOMAIN_EVTMGR);
     if (!handler)
         return -EBADF;
-    handler->handler.has_timers = true;
+    as_handler(handler)->has_timers = true;
     wake_all(handler, 0);
     return 0;
 }

@@ -41,9 +41,11 @@ struct thread *thread_reserve(uint32_t home, uint32_t priority)
     return thread;
 }
 
-void thread_launch(struct thread *thread, uintptr_t stack)
+int thread_launch(struct thread *thread, uintptr_t stack, uintptr_t bottom)
 {
-    require(thread_control(thread, THREAD_START, thread->handle.id, stack) == 0);
+    int error = system_call4(thread->slot + 1, THREAD_START, thread->handle.id, stack, bottom).status;
+    if (error)
+        return error;
     component_of(thread)->live_threads++;
     thread->state = THREAD_READY;
     TRACE(TRACE_START, thread->handle.id, thread->base_priority);
@@ -54,6 +56,7 @@ void thread_launch(struct thread *thread, uintptr_t stack)
     thread->needs_care = thread->is_metered;
     ready_release_now(thread);
     ready_add_back(thread);
+    return 0;
 }
 
 /* The thread is at home, and not waiting. What is lent to it goes on to the lenders by pass_loan_on(). */
@@ -149,13 +152,12 @@ static struct thread *own_thread_but_reserved_main(uint32_t id)
     return thread && thread != component_of(thread)->main ? thread : NULL;
 }
 
-int sched_thread_start(uint32_t id, uint32_t stack)
+int sched_thread_start(uint32_t id, uint32_t stack, uint32_t stack_bottom)
 {
     struct thread *thread = own_thread_but_reserved_main(id);
     if (!thread || thread->state != THREAD_RESERVED)
         return -EBADF;
-    thread_launch(thread, stack);
-    return 0;
+    return thread_launch(thread, stack, stack_bottom);
 }
 
 int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint64_t deadline)

@@ -50,7 +50,7 @@ static OUT_OF_LINE void return_to_place(struct link **first, struct thread *thre
 
 void waiters_add(struct blockpoint *blockpoint, struct thread *thread)
 {
-    struct link **first = &blockpoint->waiters.first[thread->priority];
+    struct link **first = queue_level(&blockpoint->waiters, thread->priority);
     if (LIKELY(!*first || came_before((*first)->previous, thread)))
         queue_append(&blockpoint->waiters, &thread->link, thread->priority);
     else
@@ -162,7 +162,7 @@ void wait_cancel(struct thread *thread, bool even_for_mutex)
 bool wake_one(struct blockpoint *blockpoint)
 {
     uint32_t epoch = blockpoint->epoch += 2, level = blockpoint->waiters.top;
-    struct link *first = blockpoint->waiters.first[level];
+    struct link *first = queue_first(&blockpoint->waiters);
     if (!first)
         return false;
     struct thread *woken = thread_of(first), *borrower = blockpoint->borrower;

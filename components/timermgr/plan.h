@@ -33,7 +33,7 @@ struct timermgr_plan {
     struct handle_table timers;
     struct schedule *schedules; /* by a handler's index */
     uint32_t schedule_mask;
-    struct timer_client *clients; /* by domain */
+    struct timer_client *const *clients; /* by domain; all that are none share one */
     uint32_t domain_count;
 };
 

@@ -31,7 +31,7 @@ static void leave_schedule(struct timer *timer)
 
 int timermgr_create(void)
 {
-    struct timer_client *client = &plan->clients[caller_domain()];
+    struct timer_client *client = plan->clients[caller_domain()];
     lock(&client->lock);
     struct timer *timer = handle_take(&plan->timers, &client->timers, caller_domain());
     int result = timer ? (int)timer->handle.id : -ENOMEM;
@@ -43,7 +43,7 @@ int timermgr_create(void)
 
 static int free_timer(uint32_t id, uint32_t domain)
 {
-    struct timer_client *client = &plan->clients[domain];
+    struct timer_client *client = plan->clients[domain];
     lock(&client->lock);
     struct timer *timer = handle_find(&plan->timers, id, domain);
     if (timer) {
@@ -58,7 +58,7 @@ int timermgr_free(uint32_t id) { return free_timer(id, caller_domain()); }
 
 static int start(uint32_t id, uint64_t first, uint64_t period)
 {
-    struct timer_client *client = &plan->clients[caller_domain()];
+    struct timer_client *client = plan->clients[caller_domain()];
     uint32_t to_disturb = 0;
     lock(&client->lock);
     struct timer *timer = handle_find(&plan->timers, id, caller_domain());
@@ -187,15 +187,15 @@ int timermgr_collect(uint32_t handler, patina_notice_t *notice)
 int patina_runtime_init(void)
 {
     for (uint32_t domain = 0; domain < plan->domain_count; domain++) {
-        if (plan->clients[domain].is_client)
-            lock_init(&plan->clients[domain].lock);
+        if (plan->clients[domain]->is_client)
+            lock_init(&plan->clients[domain]->lock);
     }
     return 0;
 }
 
 int patina_runtime_client_ended(uint32_t domain, uint32_t)
 {
-    const struct handle_pool *pool = &plan->clients[domain].timers;
+    const struct handle_pool *pool = &plan->clients[domain]->timers;
     for (uint32_t i = 0; i < pool->touched; i++)
         free_timer(((struct handle *)handle_at(&plan->timers, pool->first + i))->id, domain);
     return 0;

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
 from patina_rtos.document import Document
 from patina_rtos.paths import SOURCE_ROOT
-from patina_rtos.soc import SOCS
+from patina_rtos.regions import LEAST_UNIT, is_region, round_up
+from patina_rtos.soc import SOCS, Soc
 from patina_rtos.tables import (
     Address,
     DeviceTable,
@@ -25,9 +26,12 @@ from patina_rtos.tables import (
     show,
     size_between,
 )
+from patina_rtos.units import format_size
 
 DEFAULT_BOARD = "qemu-zynq"
 FORMAT_VERSION = 1
+
+_VECTOR_ALIGNMENT = 1 << 10
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,8 @@ class Limits:
 @dataclass(frozen=True)
 class Device:
     name: str
-    address: int  # page-aligned
-    size: int  # as written; the owner is given whole pages
+    address: int  # aligned as the chip needs
+    size: int  # as written; the owner is given a multiple of that alignment
     irq: int | None
     trigger: Literal["level", "edge"]
     dma: bool
@@ -57,8 +61,12 @@ class Board:
     description: str
     cpu: str
     soc: str  # a key of soc.SOCS
-    ram_base: int  # where the image loads
+    ram_base: int  # without flash, where the image loads
     ram_end: int  # exclusive
+    flash_base: int
+    flash_end: int
+    compact: bool  # small tables, where others have fast ones
+    block_size: int  # with an MPU, the unit in which the composer places everything
     page_size: int
     call_size: int
     timer_hz: int
@@ -72,6 +80,13 @@ class Board:
     limits: Limits
     devices: Mapping[str, Device]
 
+    @property
+    def chip(self) -> Soc:
+        return SOCS[self.soc]
+
+    def pages(self, size: int) -> int:
+        return -(-size // self.page_size)
+
 
 class _Defaults(Table):
     stack: Stack
@@ -82,10 +97,14 @@ class _Defaults(Table):
 class _BoardFile(Table):
     version: int
     description: Text
-    cpu: Literal["cortex-a9"]
-    soc: Literal["zynq7000"]
+    cpu: Literal["cortex-a9", "cortex-m4"]
+    soc: Literal["zynq7000", "mps2"]
     ram_base: Address
     ram_end: Address
+    flash_base: Address = 0
+    flash_end: Address = 0
+    compact: bool = False
+    block_size: Annotated[Size, size_between(LEAST_UNIT, 4096)] = LEAST_UNIT
     page_size: Size
     call_size: Annotated[Size, size_between(256, 4096)]
     timer_hz: Annotated[int, between(10**6, 10**9)]
@@ -143,24 +162,43 @@ def _read(path: Path) -> Board:
     return board
 
 
+def _check_memory(board: Board) -> Iterator[tuple[str, str]]:
+    soc = board.chip
+    if board.page_size not in soc.page_sizes or board.page_size & (board.page_size - 1):
+        least, most = soc.page_sizes[0], soc.page_sizes[-1]
+        allowed = least if least == most else f"a power of two from {least} to {most}"
+        yield "page_size", f"page_size must be {allowed} on {board.soc}"
+    unit = 8 * board.page_size if soc.flash else 1 << 20
+    for key, address in (("ram_base", board.ram_base), ("ram_end", board.ram_end)):
+        if unit and address % unit:
+            yield key, f"{key} = {address:#x} is not a multiple of {format_size(unit)}"
+    if board.ram_base == 0 and not soc.flash:
+        yield "ram_base", "ram_base must be at least 1M: loaders keep what is below"
+    bank = next((bank for bank in soc.ram if board.ram_base < bank.stop), soc.ram[-1])
+    if board.ram_base < bank.start:
+        yield "ram_base", f"ram_base = {board.ram_base:#x} is not in RAM; the next begins at {bank.start:#x}"
+    if not board.ram_base < board.ram_end <= bank.stop:
+        yield "ram_end", f"ram_end = {board.ram_end:#x} must be above ram_base and at most {bank.stop:#x}"
+    if not soc.flash:
+        for key in (key for key in ("flash_base", "flash_end", "compact") if getattr(board, key)):
+            yield key, f"{key} is for a chip that runs its code from flash, which {board.soc} does not"
+    elif board.flash_base % _VECTOR_ALIGNMENT:
+        yield "flash_base", f"flash_base = {board.flash_base:#x} is not a multiple of 1K"
+    elif not board.flash_base < board.flash_end <= soc.flash.stop:
+        limits = f"above flash_base and at most {soc.flash.stop:#x}"
+        yield "flash_end", f"flash_end = {board.flash_end:#x} must be {limits}"
+
+
 def _check_board(board: Board, document: Document) -> Iterator[Diagnostic]:
-    soc = SOCS[board.soc]
+    soc = board.chip
     for name in board.devices:
         yield from check_name(document, "device", name)
-    if board.page_size != soc.page_size:
-        yield Diagnostic(document.where("page_size"), f"page_size must be {soc.page_size} on {board.soc}")
-    if board.call_size & (board.call_size - 1):
-        yield Diagnostic(document.where("call_size"), f"call_size = {board.call_size} is not a power of two")
-    for key, address in (("ram_base", board.ram_base), ("ram_end", board.ram_end)):
-        if address % (1 << 20):
-            yield Diagnostic(document.where(key), f"{key} = {address:#x} is not a multiple of 1M")
-    if board.ram_base == 0:
-        yield Diagnostic(
-            document.where("ram_base"), "ram_base must be at least 1M: loaders keep what is below"
-        )
-    if not board.ram_base < board.ram_end <= soc.ram.stop:
-        message = f"ram_end = {board.ram_end:#x} must be above ram_base and at most {soc.ram.stop:#x}"
-        yield Diagnostic(document.where("ram_end"), message)
+    yield from (Diagnostic(document.where(key), message) for key, message in _check_memory(board))
+    if board.cpu != soc.cpu:
+        yield Diagnostic(document.where("cpu"), f"cpu must be {quote(soc.cpu)} on {board.soc}")
+    for key, size in (("call_size", board.call_size), ("block_size", board.block_size)):
+        if size & (size - 1):
+            yield Diagnostic(document.where(key), f"{key} = {size} is not a power of two")
     uarts = [name for name, device in board.devices.items() if device.address in soc.uarts]
     if board.console not in uarts:
         message = f"console = {quote(board.console)} is not one of the board's UARTs"
@@ -171,15 +209,19 @@ def check_devices(
     board: Board, known: Mapping[str, Device], added: Mapping[str, Device], document: Document
 ) -> Iterator[Diagnostic]:
     """Owning one of `added` gives no hold on RAM, on the kernel's registers or on another device."""
-    soc = SOCS[board.soc]
-    taken = {"RAM": range(soc.ram.start, board.ram_end)}
+    soc = board.chip
+    taken = {} if soc.flash else {"RAM": range(board.ram_end)}
     taken |= {f"{what}, which the kernel keeps": pages for what, pages in soc.kernel_pages.items()}
     irqs: dict[int, str] = {}
 
     def problems(device: Device) -> Iterator[tuple[str, str]]:
         start, end = device.address, device.address + device.size
-        if start % soc.page_size:
-            yield "address", f"address {start:#x} is not aligned to a page of {soc.page_size} bytes"
+        if start % soc.device_alignment:
+            unit = "a page of " * (soc.protection == "mmu") + f"{soc.device_alignment} bytes"
+            yield "address", f"address {start:#x} is not aligned to {unit}"
+        elif soc.protection == "mpu" and not is_region(start, round_up(device.size, soc.device_alignment)):
+            rule = "make it a power of two, and the address a multiple of it"
+            yield "size", f"no region of the MPU covers exactly {device.size:#x} bytes at {start:#x}: {rule}"
         if end > 1 << 32:
             yield "size", f"size {device.size:#x} reaches past the end of the address space"
         for what, span in taken.items():
@@ -190,6 +232,8 @@ def check_devices(
                 "irq",
                 f"irq = {show(device.irq)} must be from {soc.device_irqs[0]} to {soc.device_irqs[-1]}",
             )
+        elif device.irq in soc.kernel_irqs:
+            yield "irq", f"irq = {device.irq} belongs to the kernel's timer"
         elif device.irq in irqs:
             yield "irq", f"irq = {device.irq} already belongs to device {quote(irqs[device.irq])}"
 

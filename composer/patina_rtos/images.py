@@ -1,4 +1,4 @@
-"""The files that a board boots from: for U-Boot, and for the FSBL alone."""
+"""The files that a board boots from: for U-Boot, for the FSBL alone, and for a flash programmer."""
 
 import filecmp
 import os
@@ -11,7 +11,7 @@ from patina_rtos.board import Board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.tools import find_tool
 
-FIT, SCRIPT, BOOT_BIN = "system.itb", "boot.scr", "BOOT.BIN"
+FIT, SCRIPT, BOOT_BIN, HEX = "system.itb", "boot.scr", "BOOT.BIN", "system.hex"
 
 # The tools run in this folder, on files of fixed names, so no path of the user's enters their languages.
 _WORKSHOP = "boot"
@@ -56,6 +56,12 @@ _FIT_SOURCE = """\
 """
 
 
+def write_hex(board: Board, out: Path) -> Path:
+    """From `out`/system.bin."""
+    _run(_workshop(out), "arm-none-eabi-objcopy", "-Ibinary", "-Oihex", f"--change-addresses={board.flash_base}", "../system.bin", HEX)
+    return Path(shutil.copyfile(out / _WORKSHOP / HEX, out / HEX))
+
+
 def write_uboot_images(board: Board, out: Path) -> list[Path]:
     """From `out`/system.bin. The same input gives the same bytes."""
     workshop = _workshop(out)
@@ -87,7 +93,7 @@ def write_boot_bin(board: Board, out: Path, fsbl: Path, bitstream: Path | None) 
 
 def remove_images(out: Path) -> None:
     """Only those that were made here: `out` may be an SD card with the user's own BOOT.BIN."""
-    for name in (FIT, SCRIPT, BOOT_BIN):
+    for name in (FIT, SCRIPT, BOOT_BIN, HEX):
         ours, published = out / _WORKSHOP / name, out / name
         if os.path.isfile(ours) and os.path.isfile(published) and filecmp.cmp(ours, published, shallow=False):
             published.unlink()

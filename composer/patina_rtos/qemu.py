@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from patina_rtos.board import Board
-from patina_rtos.soc import SOCS
 from patina_rtos.tools import find_tool
 
 _LAST_LINE = re.compile(r"patina: system ended with status (-?[0-9]{1,10})")
@@ -115,8 +114,9 @@ def exit_status(line: str) -> int | None:
 def _command(
     elf: Path, board: Board, realtime: bool, icount_shift: int, other_fd: int | None = None
 ) -> list[str]:
-    soc = SOCS[board.soc]
-    command = [find_tool("qemu-system-arm"), "-M", soc.qemu_machine, "-m", f"{board.ram_end >> 20}M"]
+    soc = board.chip
+    command = [find_tool("qemu-system-arm"), "-M", soc.qemu_machine]
+    command += [] if soc.flash else ["-m", f"{board.ram_end >> 20}M"]
     command += ["-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
     other = "null"
     if other_fd is not None:

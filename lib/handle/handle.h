@@ -1,10 +1,11 @@
 /* Handles: the ids that clients hold, and the tables behind them.
  *
- * An id is a kind, a generation and an index. A table's size is a power of two, and the generation
- * gets all the bits that the index leaves. Callers provide the mutual exclusion. */
+ * An id is a kind, a generation and an index. The generation gets all the bits that the
+ * index leaves. Callers provide the mutual exclusion. */
 #ifndef HANDLE_H
 #define HANDLE_H
 
+#include <profile.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -37,13 +38,8 @@ struct handle {
 
 struct handle_table {
     void *entries;
-    uint32_t stride, mask, kind;
+    uint32_t stride, mask, kind, count;
 };
-
-#define HANDLE_TABLE(array, kind)                                                                            \
-    {                                                                                                        \
-        (array), sizeof *(array), sizeof(array) / sizeof *(array)-1, (kind)                                  \
-    }
 
 /* One client's part of a table. */
 struct handle_pool {
@@ -59,7 +55,7 @@ static inline uint32_t component_domain(uint32_t id) { return id ^ component_id(
 
 static inline void *handle_at(const struct handle_table *table, uint32_t id_or_index)
 {
-    return (char *)table->entries + (id_or_index & table->mask) * table->stride;
+    return (char *)table->entries + index_in_table(id_or_index & table->mask, table->count) * table->stride;
 }
 
 /* Stale, forged and foreign ids fail alike, so a client learns nothing about its peers. */

@@ -6,15 +6,12 @@
 
 #define FOLD_AT 120
 
-static _Thread_local struct {
-    uint8_t length;
-    bool after_return;
-    char bytes[CONSOLE_LINE_BYTES];
-} line;
+static _Thread_local struct text line;
+static _Thread_local bool after_return;
 
 static void send_line(void)
 {
-    console_print(line.bytes, line.length);
+    console_print(&line);
     line.length = 0;
 }
 
@@ -27,7 +24,7 @@ static void flush_line(void)
 static void append(char byte)
 {
     bool continues_character = (byte & 0xC0) == 0x80;
-    if (line.length >= (continues_character ? sizeof line.bytes : FOLD_AT))
+    if (line.length >= (continues_character ? CONSOLE_LINE_BYTES : FOLD_AT))
         send_line();
     line.bytes[line.length++] = byte;
 }
@@ -36,9 +33,9 @@ static int put_byte(char byte, FILE *)
 {
     hooks.flush_line = flush_line;
     /* "\r\n" is one line end. Any other "\r" goes to the console, which replaces it. */
-    if (line.after_return && byte != '\n')
+    if (after_return && byte != '\n')
         append('\r');
-    line.after_return = byte == '\r';
+    after_return = byte == '\r';
     if (byte == '\n')
         send_line();
     else if (byte != '\r')

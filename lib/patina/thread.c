@@ -43,20 +43,21 @@ static int look_up_thread(uint32_t id, int *status)
 
 static bool thread_exists(patina_thread_t thread) { return look_up_thread(thread.id, &(int){0}) != -EBADF; }
 
-/* Gives the thread pointer, or 0. */
-static uintptr_t make_stack(struct thread_record *record)
+static int make_stack(struct thread_record *record, uintptr_t *pointer)
 {
     const struct runtime_plan *plan = &patina_runtime_plan;
     uint64_t bytes = record->params.stack_size ? record->params.stack_size : plan->stack_bytes;
+    bytes = bytes < RUNTIME_LEAST_STACK ? RUNTIME_LEAST_STACK : bytes;
     if (plan->tls.reserve > RUNTIME_TLS_IN_STACK)
         bytes += plan->tls.reserve;
-    uint32_t pages = (uint32_t)((bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE), stack;
-    if (capmgr_alloc_pages(pages, &stack) < 0)
-        return 0;
-    record->stack = stack;
-    uintptr_t pointer = stack + pages * PATINA_PAGE_SIZE - plan->tls.reserve;
-    tls_fill(pointer);
-    return pointer;
+    struct capmgr_mapping stack;
+    int error = capmgr_alloc_stack((uint32_t)((bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE), &stack);
+    if (error)
+        return error;
+    record->stack = stack.address;
+    *pointer = stack.address + stack.bytes - plan->tls.reserve;
+    tls_fill(*pointer);
+    return 0;
 }
 
 int patina_thread_create(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
@@ -73,13 +74,14 @@ int patina_thread_create(patina_thread_t *thread, int (*entry)(void *arg), void 
         return error;
     struct thread_record *record = record_of(id);
     *record = (struct thread_record){.entry = entry, .arg = arg, .params = *params};
-    uintptr_t stack = make_stack(record);
-    if (!stack) {
+    uintptr_t pointer;
+    error = make_stack(record, &pointer);
+    if (error) {
         release_thread(id);
-        return -ENOMEM;
+        return error;
     }
     thread->id = id;
-    return sched_thread_start(id, stack);
+    return sched_thread_start(id, pointer, record->stack);
 }
 
 int patina_thread_set_params(patina_thread_t thread, const patina_thread_params_t *params)

@@ -33,7 +33,7 @@ static void forget_visitors(void)
     const struct runtime_plan *plan = &patina_runtime_plan;
     uint32_t id = own_thread_id();
     for (uint32_t i = 0; i < plan->visitor_stacks.count; i++)
-        *(uint32_t *)(plan->visitor_stacks.first + i * plan->visitor_stacks.stride) = 0;
+        *(uint32_t *)plan->visitor_stacks.each[i] = 0;
     thread_adopt_stack(id);
 }
 

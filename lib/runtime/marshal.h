@@ -1,6 +1,7 @@
 /* For generated stubs: arguments that do not fit in registers go through the thread's slot.
  *
  * Both sides walk the parameters in order. A failure sticks, and makes the later steps do nothing.
+ * The composer has sized the slot for every function that the client can call there.
  * The server reads each byte of the slot once, and from then on uses its own copy. */
 #ifndef RUNTIME_MARSHAL_H
 #define RUNTIME_MARSHAL_H
@@ -8,10 +9,6 @@
 #include <arch_call.h>
 #include <errno.h>
 #include <runtime/plan.h>
-
-/* Scalars, lengths and padding do not count against the call size; a slot has this room for them. */
-#define SLOT_EXTRA_BYTES 512
-#define SLOT_BYTES       (PATINA_CALL_SIZE + SLOT_EXTRA_BYTES)
 
 enum { COPY_IN = 1, COPY_OUT = 2 };
 
@@ -27,7 +24,7 @@ ALWAYS_INLINE void marshal_rewind(struct marshal *call) { call->next = call->slo
 
 ALWAYS_INLINE struct marshal marshal_begin(const struct slot_area *area, uint32_t index, void *copies)
 {
-    uint8_t *slot = (uint8_t *)(area->start + index * SLOT_BYTES);
+    uint8_t *slot = (uint8_t *)(area->start + index * area->stride);
     return (struct marshal){
         slot, slot, PATINA_CALL_SIZE, PATINA_CALL_SIZE, copies, index, index < area->count ? 0 : -EINVAL};
 }

@@ -10,11 +10,12 @@
 #define RUNTIME_LOCKS 1
 /* Thread-local data up to this size is part of a created thread's stack, and more comes on top. */
 #define RUNTIME_TLS_IN_STACK 256
+#define RUNTIME_LEAST_STACK 512
 
 /* Argument slots: one for each thread that can run in the client, mapped in it and in one server. */
 struct slot_area {
     uintptr_t start;
-    uint32_t count;
+    uint32_t count, stride;
 };
 
 struct runtime_plan {
@@ -27,8 +28,8 @@ struct runtime_plan {
     uint32_t stack_bytes;
     uintptr_t main_stack; /* a thread pointer, as are the visitors' */
     struct {
-        uintptr_t first;
-        uint32_t stride, count;
+        const uintptr_t *each;
+        uint32_t count;
     } visitor_stacks;
     struct {
         uint32_t offset, data_bytes, bytes; /* of the variables, from the thread pointer */

@@ -1,4 +1,4 @@
-/* Builds one of the system's own console lines, for parts that have no C library. */
+/* A line for the console, and the means to build one for parts that have no C library. */
 #ifndef TEXT_H
 #define TEXT_H
 
@@ -10,8 +10,8 @@
 
 /* What does not fit is left out. */
 struct text {
-    size_t length;
-    char bytes[156];
+    _Alignas(4) char bytes[127];
+    uint8_t length;
 };
 
 static inline void text_add_byte(struct text *text, char byte)

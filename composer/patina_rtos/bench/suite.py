@@ -13,7 +13,6 @@ from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
-from patina_rtos.soc import SOCS
 
 #: An instruction then takes 32 ns, and the clock ticks every 10.
 ICOUNT_SHIFT = 5
@@ -52,7 +51,7 @@ def suite_system(
 
 def _spare_uart(board: Board) -> str:
     for name, device in board.devices.items():
-        if device.address in SOCS[board.soc].uarts and name != board.console and device.irq is not None:
+        if device.address in board.chip.uarts and name != board.console and device.irq is not None:
             return name
     raise CompositionError(Diagnostic(None, f"the benchmarks need a second UART on board {board.name}"))
 

@@ -2,6 +2,7 @@
 
 import re
 
+from patina_rtos.board import Board
 from patina_rtos.paths import SOURCE_ROOT
 
 _HEADERS = (
@@ -9,32 +10,31 @@ _HEADERS = (
     "kernel/include/kernel/trace.h",
     "kernel/arch/armv7a/arch_types.h",
     "lib/runtime/plan.h",
-    "lib/runtime/marshal.h",
     "lib/queue/queue.h",
     "lib/handle/handle.h",
-    "components/console/backlog.h",
 )
 
-ABI: dict[str, int] = {
-    name: int(value, 0)
-    for header in _HEADERS
-    for name, value in re.findall(
-        r"^#define (\w+) +(0x[0-9A-F]+|\d+)u?\b(?: +/\*.*)?$",
-        (SOURCE_ROOT / header).read_text(encoding="utf-8"),
-        re.MULTILINE,
-    )
-}
 
+def _numbers(*headers: str) -> dict[str, int]:
+    text = "".join((SOURCE_ROOT / header).read_text(encoding="utf-8") for header in headers)
+    found = re.findall(r"^#define (\w+) +(0x[0-9A-F]+|\d+)u?\b(?: +/\*.*)?$", text, re.MULTILINE)
+    return {name: int(value, 0) for name, value in found}
+
+
+ABI = _numbers(*_HEADERS)
+MPU = _numbers("kernel/arch/armv7m/arch_types.h", "kernel/arch/armv7m/registers.h")
+
+#: Those of the MMU.
 PAGE = ABI["PAGE_SIZE"]
 SECTION = ABI["SPACE_TABLE_SPAN"]
 
 
-def round_up(value: int, unit: int) -> int:
-    return -(-value // unit) * unit
+def profile_folder(board: Board) -> str:
+    return "lib/profile/compact" if board.compact else "lib/profile/roomy"
 
 
-def pages(size: int) -> int:
-    return -(-size // PAGE)
+def profile(board: Board) -> dict[str, int]:
+    return _numbers(f"{profile_folder(board)}/profile.h")
 
 
 def power_of_two(count: int) -> int:

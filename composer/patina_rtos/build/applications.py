@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patina_rtos.build.abi import ABI
-from patina_rtos.build.linked import THREAD_ENTRY, Linked, link_component, read_linked
+from patina_rtos.build.linked import ANYWHERE, THREAD_ENTRY, Linked, link_component, read_linked
 from patina_rtos.build.parts import CLIENT_ENDED, INIT
 from patina_rtos.build.prebuilt import Prebuilt
 from patina_rtos.build.stubs import ENTRY_PREFIX, Server, client_stub, server_stub
@@ -165,7 +165,7 @@ def build_applications(
         inputs = (*objects, *prebuilt.objects["library"], *component.libraries)
         served = (INIT, CLIENT_ENDED, *(function.name for function in provided[name]))
         entries = (THREAD_ENTRY, *(ENTRY_PREFIX + function for function in served))
-        link_component(stage, system.board, own / "probe.elf", inputs, ABI["USER_START"], entries, *unplanned)
+        link_component(stage, system.board, own / "probe.elf", inputs, ANYWHERE, entries, *unplanned)
         pending[name] = (component, numbers[name], provided[name], tuple(imports), inputs, entries)
 
     try:

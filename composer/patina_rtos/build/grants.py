@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from patina_rtos.build import manager_plans, parts
-from patina_rtos.build.abi import ABI, PAGE
+from patina_rtos.build.abi import ABI
 from patina_rtos.build.graph import Graph
 from patina_rtos.build.layout import Layout
 from patina_rtos.build.linked import Linked
@@ -38,6 +38,12 @@ def domain_slot(graph: Graph, name: str) -> int:
 
 def thread_slot(graph: Graph, index: int) -> int:
     return graph.prebuilt.first_free_slot + graph.domain_count + index
+
+
+def domain_flags(name: str) -> int:
+    if name in parts.PARTS:
+        return ABI["DOMAIN_IS_VITAL"] * parts.PARTS[name].is_vital
+    return ABI["DOMAIN_HAS_FPU"]
 
 
 def _callable(graph: Graph, name: str) -> Iterator[tuple[Function, str, int]]:
@@ -83,10 +89,3 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
         slot = graph.prebuilt.first_free_slot + 2 * index
         yield Grant("sched", slot, thread_slot(graph, index), "DISPATCH")
         yield Grant("sched", slot + 1, thread_slot(graph, index), "COPY")
-    if "capmgr" in graph.numbers:
-        pool = layout.pool_physical
-        yield Grant(
-            "capmgr", ABI["SLOT_RAM"], ABI["SLOT_RAM"], "RANGE", pool, pool + layout.pool_pages * PAGE
-        )
-        if len(graph.devices) > 1:
-            yield Grant("capmgr", ABI["SLOT_DEVICES"], ABI["SLOT_DEVICES"], "COPY")

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from patina_rtos.build.abi import ABI, power_of_two
 from patina_rtos.build.applications import Application
-from patina_rtos.build.parts import ALWAYS_PRESENT, PARTS
+from patina_rtos.build.parts import ALWAYS_PRESENT, FAULT, PARTS
 from patina_rtos.build.prebuilt import Prebuilt
+from patina_rtos.build.stubs import ENTRY_PREFIX
 from patina_rtos.limits import MAX_PRIORITY
 from patina_rtos.model import System
 
@@ -105,6 +106,13 @@ class Graph:
         called = {functions[call].server for call in self.applications[name].probe.calls if call in functions}
         return called | {"capmgr"} if "chanmgr" in called else called
 
+    def entries(self, part: str) -> list[str]:
+        """Where the parts' needs are known, a function that nobody calls is left out."""
+        needs = [self.prebuilt.needs[name] for name in self.parts if name in self.prebuilt.needs]
+        called = {FAULT}.union(*(n.calls for n in needs), *(a.probe.calls for a in self.applications.values()))
+        unused = {ENTRY_PREFIX + name for name in self.prebuilt.functions if needs and name not in called}
+        return [entry for entry in self.prebuilt.entries[part] if entry not in unused]
+
     def clients_of(self, manager: str) -> list[str]:
         return [name for name in self.applications if manager in self.managers_of(name)]
 
@@ -135,3 +143,13 @@ class Graph:
         """Each device that has a driver, with the driver. The console's comes first."""
         owned = [(device, name) for name, c in self.system.components.items() for device in c.devices]
         return [(self.system.board.console, "console"), *owned]
+
+    def interrupt(self, device: str) -> int:
+        """As the kernel numbers it; 0 for none."""
+        irq = self.system.devices[device].irq
+        return 0 if irq is None else irq + self.system.board.chip.first_irq
+
+    @property
+    def edge_interrupts(self) -> list[int]:
+        edges = (self.interrupt(d) for d, _ in self.devices if self.system.devices[d].trigger == "edge")
+        return [number for number in edges if number]

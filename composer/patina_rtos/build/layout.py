@@ -1,54 +1,57 @@
-"""Virtual addresses for everything, and physical ones for all that is not in the image.
+"""Where everything lies. mmu/ and mpu/ each work that out in their own way."""
 
-No two components share a virtual address, so one debugger can see them all. Writable memory is taken
-from the top of RAM downwards, so its place does not depend on the size of the image.
-"""
-
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NoReturn
 
-from patina_rtos.build.abi import ABI, PAGE, SECTION, pages, round_up
+from patina_rtos.build.abi import ABI
 from patina_rtos.build.applications import Import
+from patina_rtos.build.cdata import CFile, Value
 from patina_rtos.build.graph import Graph
-from patina_rtos.build.linked import Tls
+from patina_rtos.build.linked import Starts
 from patina_rtos.build.prebuilt import SystemFunction
-from patina_rtos.build.stubs import copy_bytes, needs_slot
+from patina_rtos.build.stubs import copy_bytes, needs_slot, slot_bytes
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
 from patina_rtos.model import System
+from patina_rtos.regions import round_up
 from patina_rtos.units import format_size
 
-_MANAGER_STACK = 4096
-#: Addresses set aside for a system part, with its tables.
-_PART_SPAN = {"sched": 256 << 20, "capmgr": 64 << 20}
-_OTHER_PART_SPAN = 32 << 20
+READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
+
 _RING_HEADER = 32
 
 
 @dataclass(frozen=True)
 class Area:
-    """`count` runs of pages, each after an unmapped page."""
+    """Pieces of memory with one purpose."""
 
-    address: int
-    physical: int
-    pages: int
-    count: int = 1
-    reserve: int = 0  # for a stack: from the thread pointer to the top
+    pieces: tuple[range, ...]
+    reserve: int = 0  # for stacks: from the thread pointer to the top
+    spare: int = 0  # for stacks: what the CPU needs below the deepest frame
 
     @property
-    def stride(self) -> int:
-        return (self.pages + 1) * PAGE
+    def address(self) -> int:
+        return self.pieces[0].start
+
+    @property
+    def bytes(self) -> int:
+        return sum(map(len, self.pieces))
+
+    @property
+    def room(self) -> int:
+        return min(map(len, self.pieces), default=0) - self.reserve - self.spare
 
     def stack(self, index: int = 0) -> int:
-        return self.address + index * self.stride + self.pages * PAGE - self.reserve
+        return self.pieces[index].stop - self.reserve
 
 
 @dataclass(frozen=True)
 class Window:
-    """Where capmgr maps for a component: first its heap, then everything else."""
+    """Where capmgr maps for a component."""
 
-    heap: int
-    start: int
-    end: int
+    plan: Mapping[str, int]  # its struct window
     extents: int
 
 
@@ -58,143 +61,101 @@ def out_of_memory(system: System, what: str) -> NoReturn:
     raise CompositionError(Diagnostic(system.where("component", largest.name, "memory"), what, hint))
 
 
-class Layout:
+class Layout(ABC):
+    exception_bytes = 0  # that the CPU saves on the running stack
+    starts: Mapping[str, Starts]
+    home_stacks: Mapping[str, Area]
+    visitor_stacks: Mapping[str, Area]  # in the order of Graph.visitors()
+    slots: Mapping[tuple[str, str], Area]  # by client and server
+    dma: Mapping[str, Area]  # by device
+    windows: Mapping[str, Window]
+    console_address: int
+
     def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        self.ram_start = graph.system.board.ram_end
-        self._next_address = ABI["USER_START"]
+        self.graph, self.board = graph, graph.system.board
 
-        spans = {name: _PART_SPAN.get(name, _OTHER_PART_SPAN) for name in graph.parts}
-        # The extra is for the runtime's plan.
-        spans |= {name: round_up(a.probe.size + SECTION, SECTION) for name, a in graph.applications.items()}
-        self.spans = spans
-        self.starts = {name: self._take_addresses(span) for name, span in spans.items()}
+    @abstractmethod
+    def pool_plan(self, file: CFile) -> Value:
+        """capmgr's struct pool."""
 
-        self.pool_pages = self._pool_pages() if "capmgr" in graph.numbers else 0
-        self.pool_physical = self.take_ram(self.pool_pages)
-        self.dma = {
-            device: self._area(pages(graph.system.components[driver].dma_memory))
-            for device, driver in graph.devices[1:]
-            if graph.system.devices[device].dma
-        }
-        self.visitor_stacks = {
-            name: self._stacks(name, sum(threads.count for threads in graph.visitors(name)))
-            for name in graph.numbers
-        }
-        self.home_stacks = {name: self._stacks(name, self._home_stack_count(name)) for name in graph.numbers}
-        self.slots = {
-            (client, server): self._area(pages(len(graph.threads_in(client)) * self.slot_bytes))
-            for client, server in self._slot_users()
-        }
-        #: Neither capmgr nor the constructor has a window. They see the pool and the image here.
-        self.alias = round_up(self._next_address, SECTION) + SECTION
-        self.windows = self._windows()
+    def bus_address(self, device: str) -> int:
+        return self.dma[device].address
 
-    @property
-    def slot_bytes(self) -> int:
-        return self.graph.system.board.call_size + ABI["SLOT_EXTRA_BYTES"]
+    def pool_bytes(self, name: str) -> int:
+        """What is set aside for a client of capmgr."""
+        return self.quota(name) * self.board.page_size
 
-    def take_ram(self, count: int) -> int:
-        self.ram_start -= count * PAGE
-        if self.ram_start < self.graph.system.board.ram_base:
-            self.refuse_size()
-        return self.ram_start
+    def thread_stack(self, name: str) -> int:
+        """As make_stack() in lib/patina/thread.c sizes it, if the creator asks for no size."""
+        application = self.graph.applications[name]
+        reserve = application.probe.tls.reserve
+        extra = reserve * (reserve > ABI["RUNTIME_TLS_IN_STACK"])
+        return round_up(application.component.stack + extra, self.board.page_size)
 
-    def refuse_size(self) -> NoReturn:
-        board = self.graph.system.board
-        ram = format_size(board.ram_end - board.ram_base)
-        out_of_memory(
-            self.graph.system,
-            f"memory quotas, stacks, tables and code exceed the {ram} of board {board.name}",
-        )
+    def application_stack(self, name: str) -> int:
+        """For main and each visitor."""
+        application = self.graph.applications[name]
+        copies = max((copy_bytes(f, self.board.call_size) for f in application.provides), default=0)
+        return application.component.stack + copies + application.probe.tls.reserve
 
-    def _take_addresses(self, size: int) -> int:
-        self._next_address += size
-        if self._next_address + self.graph.system.board.ram_end + 2 * SECTION > ABI["USER_END"]:
-            out_of_memory(self.graph.system, "static data and stacks need more addresses than there are")
-        return self._next_address - size
-
-    def _area(self, size: int, count: int = 1, reserve: int = 0) -> Area:
-        address = self._take_addresses((size + 1) * PAGE * count) + PAGE
-        return Area(address, self.take_ram(size * count), size, count, reserve)
-
-    def _stacks(self, name: str, count: int) -> Area:
-        application = self.graph.applications.get(name)
-        if not application:
-            return self._area(pages(_MANAGER_STACK), count, Tls().reserve)
-        call_size, reserve = self.graph.system.board.call_size, application.probe.tls.reserve
-        copies = max((copy_bytes(function, call_size) for function in application.provides), default=0)
-        return self._area(pages(application.component.stack + copies + reserve), count, reserve)
-
-    def _home_stack_count(self, name: str) -> int:
+    def home_stack_count(self, name: str) -> int:
         if name in self.graph.applications:
             return int(self.graph.applications[name].has_main)
-        return (name in ("constructor", "sched")) + sum(
-            threads.home == name for threads in self.graph.threads
-        )
+        return (name in ("constructor", "sched")) + sum(t.home == name for t in self.graph.threads)
 
-    def _slot_users(self) -> list[tuple[str, str]]:
-        pairs = [("procmgr", "console")]
-        for name, application in self.graph.applications.items():
-            callable_here: list[SystemFunction | Import] = [
-                *self.graph.prebuilt.functions.values(),
-                *application.imports,
-            ]
-            pairs += [
-                (name, entry.server)
-                for entry in callable_here
-                if entry.function.name in application.probe.calls and needs_slot(entry.function)
-            ]
-        return list(dict.fromkeys(pairs))
+    @cached_property
+    def slot_strides(self) -> dict[tuple[str, str], int]:
+        """Each slot has room for the largest call that its client can make there."""
+        graph, call_size = self.graph, self.board.call_size
+        functions = graph.prebuilt.functions
+        strides = {("procmgr", "console"): slot_bytes(functions["console_report"].function, call_size)}
+        for name, application in graph.applications.items():
+            callable_here: list[SystemFunction | Import] = [*functions.values(), *application.imports]
+            for entry in callable_here:
+                if entry.function.name in application.probe.calls and needs_slot(entry.function):
+                    needed = slot_bytes(entry.function, call_size)
+                    strides[name, entry.server] = max(strides.get((name, entry.server), 0), needed)
+        return strides
+
+    def slot_area_bytes(self, client: str, server: str) -> int:
+        return len(self.graph.threads_in(client)) * self.slot_strides[client, server]
+
+    @property
+    def dma_sizes(self) -> dict[str, int]:
+        system = self.graph.system
+        masters = ((device, driver) for device, driver in self.graph.devices if system.devices[device].dma)
+        return {device: system.components[driver].dma_memory for device, driver in masters}
 
     def quota(self, name: str) -> int:
-        return self.graph.system.components[name].memory // PAGE
+        return self.graph.system.components[name].memory // self.board.page_size
 
-    def _ring_pages(self, name: str) -> int:
+    def ring_pages(self, name: str) -> int:
         channel = self.graph.system.channels[name]
-        return (
-            pages(_RING_HEADER + (4 + round_up(channel.message_size or 0, 4)) * channel.depth)
-            if channel.depth
-            else 0
-        )
+        size = _RING_HEADER + (4 + round_up(channel.message_size or 0, 4)) * (channel.depth or 0)
+        return self.board.pages(size) if channel.depth else 0
 
-    def _pool_pages(self) -> int:
-        system = self.graph.system
-        return (
-            sum(map(self.quota, self.graph.clients_of("capmgr")))
-            + sum(pages(region.size or 0) for region in system.regions.values())
-            + sum(map(self._ring_pages, system.channels))
-        )
-
-    def _mappable(self, name: str) -> list[int]:
-        """The pages of each thing that a component can map without paying for it."""
-        system = self.graph.system
-        if name == "chanmgr":
-            return [self._ring_pages(c.name) for c in system.channels.values() if c.transport == "copy"]
-        return [
-            *(pages(r.size or 0) for r in system.regions.values() if name in r.writers + r.readers),
-            *(self._ring_pages(c.name) for c in system.channels.values() if name in (c.sender, c.receiver)),
-            *(pages(system.devices[device].size) for device in system.components[name].devices),
-        ]
-
-    def _windows(self) -> dict[str, Window]:
-        """First fit needs at most n * (2 + log2 n) pages of addresses for n pages, with their guards."""
-        graph, windows, address = self.graph, {}, self.alias
+    def window_quotas(self) -> dict[str, int]:
+        """The most pages that each client of capmgr can have mapped at somebody's cost."""
+        graph = self.graph
         quotas = {name: self.quota(name) for name in graph.clients_of("capmgr")}
         if "chanmgr" in graph.numbers:
             copied = [c for c in graph.system.channels.values() if c.transport == "copy" and not c.depth]
             quotas["chanmgr"] = sum(
                 quotas.get(end, 0) for end in {e for c in copied for e in (c.sender, c.receiver)}
             )
-        for name, quota in quotas.items():
-            mappable = self._mappable(name)
-            heap = 0 if name == "chanmgr" else quota
-            most = quota + sum(mappable) + len(mappable)
-            size = round_up((heap + 2 + most * (2 + most.bit_length())) * PAGE, SECTION)
-            # Very large windows cannot all have addresses of their own. They are in different spaces anyway.
-            if address + size > ABI["USER_END"]:
-                address = self.alias
-            end = min(address + size, ABI["USER_END"])
-            windows[name] = Window(address, address + (heap + 1) * PAGE, end, quota + len(mappable))
-            address = end
-        return windows
+        return quotas
+
+    def mappable(self, name: str) -> list[int]:
+        """The pages of each thing that a component can map without paying for it."""
+        system, pages = self.graph.system, self.board.pages
+        if name == "chanmgr":
+            return [self.ring_pages(c.name) for c in system.channels.values() if c.transport == "copy"]
+        return [
+            *(pages(r.size or 0) for r in system.regions.values() if name in r.writers + r.readers),
+            *(self.ring_pages(c.name) for c in system.channels.values() if name in (c.sender, c.receiver)),
+            *(pages(system.devices[device].size) for device in system.components[name].devices),
+        ]
+
+    def refuse_size(self, what: str = "memory quotas, stacks, tables and code") -> NoReturn:
+        ram = format_size(self.board.ram_end - self.board.ram_base)
+        out_of_memory(self.graph.system, f"{what} exceed the {ram} of board {self.board.name}")

@@ -3,19 +3,29 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.board import Board
-from patina_rtos.build.abi import round_up
 from patina_rtos.build.stubs import CALL_PREFIX
 from patina_rtos.build.toolchain import Argument, Stage, binutil, compiler
 from patina_rtos.paths import SOURCE_ROOT
+from patina_rtos.regions import round_up
 
 THREAD_ENTRY = "patina_runtime_thread_entry"
-_SCRIPT = SOURCE_ROOT / "lib/runtime/component.ld"
+_SCRIPTS = SOURCE_ROOT / "lib/runtime"
 #: Below the variables: the thread's id, and a word of padding.
 _TLS_HEADER = 8
+
+
+class Starts(NamedTuple):
+    code: int
+    data: int = 0  # with an MMU it follows the code
+
+
+#: For a link that only measures.
+ANYWHERE = Starts(0x4000_0000, 0x6000_0000)
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,11 @@ class Linked:
         return self.segments[-1].address + self.segments[-1].size - self.segments[0].address
 
     @property
+    def code_size(self) -> int:
+        """With the constants."""
+        return self.segments[1].address + self.segments[1].size - self.segments[0].address
+
+    @property
     def calls(self) -> frozenset[str]:
         return frozenset(
             name.removeprefix(CALL_PREFIX) for name in self.symbols if name.startswith(CALL_PREFIX)
@@ -59,13 +74,15 @@ class Linked:
 
 
 def link(
-    stage: Stage, board: Board, output: Path, inputs: Sequence[Path], script: Path, flags: Sequence[Argument]
+    stage: Stage, board: Board, output: Path, inputs: Sequence[Path], script: Path, starts: Starts, flags: Sequence[Argument]
 ) -> None:
     options: list[Argument] = [
         "-nostartfiles",
+        f"-L{_SCRIPTS}",
         "-T",
         script,
         "-Wl,-z,max-page-size=4096,-z,noexecstack,--build-id=none",
+        f"-Wl,--defsym=code_start={starts.code:#x},--defsym=data_start={starts.data:#x}",
     ]
     stage.run(output, [*inputs, script], [*compiler(board), *options, "-o", output, *inputs, *flags])
     stage.run(
@@ -81,16 +98,14 @@ def link_component(
     board: Board,
     output: Path,
     inputs: Sequence[Path],
-    address: int,
+    starts: Starts,
     entries: Iterable[str],
     *flags: str,
 ) -> None:
     """Only what the entries reach is kept."""
     first, *others = entries
     roots = [f"-Wl,-e,{first}", *(f"-Wl,-u,{entry}" for entry in others)]
-    link(
-        stage, board, output, inputs, _SCRIPT, [f"-Wl,--defsym=component_start={address:#x}", *roots, *flags]
-    )
+    link(stage, board, output, inputs, _SCRIPTS / f"{board.chip.protection}.ld", starts, [*roots, *flags])
 
 
 def read_linked(path: Path) -> Linked:

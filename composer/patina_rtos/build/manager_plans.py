@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from patina_rtos.build.abi import ABI, pages, power_of_two
+from patina_rtos.build.abi import power_of_two, profile
 from patina_rtos.build.cdata import CFile, Value
 from patina_rtos.build.graph import Graph, Threads
 from patina_rtos.build.layout import Layout
@@ -69,8 +69,26 @@ def _channel_count(graph: Graph) -> int:
     return sum(_channel_limits(graph).values()) + len(graph.system.channels)
 
 
-def _table(file: CFile, c_type: str, count: int, kind: str, value: Value | None = None) -> str:
-    return f"HANDLE_TABLE({file.array(c_type, power_of_two(count), value)}, KIND_{kind})"
+def _table(
+    file: CFile, graph: Graph, c_type: str, count: int, kind: str, value: Value | None = None, member: str = ""
+) -> str:
+    """A struct handle_table. With `member`, each entry's handle is in that member of it."""
+    size = max(count, 1) if graph.system.board.compact else power_of_two(count)
+    entries = file.array(c_type, size, value)
+    return f"{{&{entries}[0]{member}, sizeof({c_type}), {power_of_two(count) - 1}, KIND_{kind}, {size}}}"
+
+
+def _clients(file: CFile, graph: Graph, c_type: str, values: Mapping[str, Value], other: Value) -> str:
+    """A pointer for each domain. Those without a value share `other`."""
+    places = {graph.numbers[name]: index for index, name in enumerate(values, 1)}
+    entries = file.array(c_type, len(values) + 1, [other, *values.values()])
+    pointers = [f"&{entries}[{places.get(number, 0)}]" for number in range(graph.domain_count)]
+    return file.array(f"{c_type} *const", graph.domain_count, pointers)
+
+
+def _spare_levels(file: CFile, graph: Graph, count: int) -> None:
+    if graph.system.board.compact:
+        file.define(f"struct level queue_spare_levels[{count}]")
 
 
 def _by_domain(file: CFile, graph: Graph, c_type: str, values: Mapping[str, Value]) -> str:
@@ -94,13 +112,13 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
     locks = _Pools({name: lock_count(graph, name) for name in graph.numbers})
     sizes = {
         "SIGNAL": _signals(graph).total,
-        "ENDPOINT": 2 * power_of_two(_channel_count(graph)),
+        "ENDPOINT": 2 * max(_channel_count(graph), 1),
         "PROCESS": graph.domain_count,
         "DEVICE": len(graph.devices),
         "HANDLER": _handlers(graph).total,
     }
-    lock_table = _table(file, "struct blockpoint", locks.total, "LOCK")
-    tables = {f"KIND_{kind}": _table(file, "struct blockpoint", size, kind) for kind, size in sizes.items()}
+    lock_table = _table(file, graph, "struct blockpoint", locks.total, "LOCK")
+    tables = {f"KIND_{kind}": _table(file, graph, "struct firing_point", size, kind, member=".blockpoint") for kind, size in sizes.items()}
     tables |= {"KIND_LOCK": lock_table, "0": lock_table, "BLOCKPOINT_KINDS - 1": lock_table}
 
     components: dict[str, Value] = {}
@@ -130,13 +148,17 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
         for _ in t.indexes
     ]
     reaches = {(t.acts_for, name) for t in graph.threads for name in (t.home, *t.visits)}
-    interrupts = [system.devices[device].irq or 0 for device, _ in graph.devices]
+    interrupts = [graph.interrupt(device) for device, _ in graph.devices]
     # A level can hold every thread, every budget's refill and the janitor. Heaps start at index 1.
-    room = graph.thread_count + len(graph.applications) + 2
+    budgets = sum(component.budget is not None for component in system.components.values())
+    room = graph.thread_count + budgets + 2
+    ceiling = max(component.max_priority for component in system.components.values())
+    # A thread is ready or waits, may be stale, may be throttled, and may cause a loan.
+    _spare_levels(file, graph, (3 + bool(budgets)) * (graph.thread_count + 1))
     ranked = system.scheduler != "fixed-priority"
     return {
         "blockpoints": "{" + ", ".join(f"[{kind}] = {table}" for kind, table in tables.items()) + "}",
-        "threads": _table(file, "struct thread", graph.thread_count, "THREAD"),
+        "threads": _table(file, graph, "struct thread", graph.thread_count, "THREAD"),
         "components": _by_domain(file, graph, "struct component", components),
         "domain_count": graph.domain_count,
         "reaches": _matrix(file, graph, reaches),
@@ -144,9 +166,10 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
         "thread_count": graph.thread_count,
         "boot_thread": graph.boot.first,
         "first_thread_slot": graph.prebuilt.first_free_slot,
-        "timeout_nodes": file.array("struct heap_node *", room * ABI["LEVELS"]),
-        "ready_nodes": file.array("struct heap_node *", room * ABI["LEVELS"] * ranked),
+        "timeout_nodes": file.array("struct heap_node *", room * (ceiling + 2)),
+        "ready_nodes": file.array("struct heap_node *", room * (ceiling + 2) * ranked),
         "heap_room": room,
+        "ceiling": ceiling,
         "device_interrupts": file.array("const uint16_t", power_of_two(len(interrupts)), interrupts),
         "interrupt_devices": {irq: index for index, irq in enumerate(interrupts) if irq},
         "console_device": _CONSOLE_DEVICE,
@@ -157,15 +180,14 @@ def _capmgr(file: CFile, layout: Layout) -> dict[str, Value]:
     graph, system = layout.graph, layout.graph.system
     region_limits = _limits(graph, "regions", "capmgr_region_create", "capmgr_region_map")
     region_count = sum(region_limits.values()) + len(system.regions)
-    objects = power_of_two(region_count) + _channel_count(graph)
+    regions = power_of_two(region_count)
+    objects = regions + _channel_count(graph)
     clients: dict[str, Value] = {
         name: {
             "pages_left": layout.quota(name) if name in graph.applications else 0,
             "regions_left": region_limits.get(name, 0),
             "slot": capmgr_slot(graph, name),
-            "heap_start": window.heap,
-            "window_start": window.start,
-            "window_end": window.end,
+            "window": file.array("const struct window", 1, [window.plan]),
             "fresh": file.array("struct extent", window.extents),
             "fresh_count": window.extents,
         }
@@ -177,7 +199,7 @@ def _capmgr(file: CFile, layout: Layout) -> dict[str, Value]:
             region.writers, "PATINA_READ | PATINA_WRITE"
         )
         names.append(
-            {"pages": pages(region.size or 0), "rights": _by_domain(file, graph, "const uint8_t", rights)}
+            {"pages": layout.board.pages(region.size or 0), "rights": _by_domain(file, graph, "const uint8_t", rights)}
         )
     devices: dict[int, Value] = {}
     for index, (name, driver) in enumerate(graph.devices[1:], 1):
@@ -186,51 +208,44 @@ def _capmgr(file: CFile, layout: Layout) -> dict[str, Value]:
         if dma := layout.dma.get(name):
             fields |= {
                 "dma_address": dma.address,
-                "dma_physical": dma.physical,
-                "dma_bytes": dma.pages * ABI["PAGE_SIZE"],
+                "dma_physical": layout.bus_address(name),
+                "dma_bytes": dma.bytes,
             }
         devices[index] = fields
     return {
-        "clients": _by_domain(file, graph, "struct client", clients),
+        "clients": _clients(file, graph, "struct client", clients, {"slot": 0}),
         "neighbours": [_matrix(file, graph, graph.neighbours), graph.domain_count],
-        "pool_physical": layout.pool_physical,
-        "pool_address": layout.alias,
-        "pool_pages": layout.pool_pages,
-        "next_frame": file.array("uint32_t", layout.pool_pages),
+        "pool": layout.pool_plan(file),
         "regions": [
             file.array("struct shared", objects),
             "sizeof(struct shared)",
-            power_of_two(region_count) - 1,
+            regions - 1,
             "KIND_REGION",
+            regions,
         ],
         "region_count": region_count,
         "ring_count": _channel_count(graph),
         "holdings": file.array("struct holding", objects * graph.domain_count),
         "names": file.array("struct region_name", len(names), names),
         "name_count": len(names),
-        "devices": _table(file, "struct device", len(graph.devices), "DEVICE", devices),
+        "devices": _table(file, graph, "struct device", len(graph.devices), "DEVICE", devices),
         "device_count": len(graph.devices),
     }
 
 
-def console_address(layout: Layout) -> int:
-    return layout.alias
-
-
 def _console(file: CFile, layout: Layout) -> dict[str, Value]:
     graph = layout.graph
-    printers: dict[str, Value] = {
-        name: {
-            "name": f'"{name}"',
-            "priority": keeper.priority,
-            "bytes": file.array("char", ABI["PRINTER_BYTES"]),
-        }
-        for name, keeper in graph.keepers.items()
-    }
+
+    def printer(name: str, priority: int) -> Value:
+        buffer = file.array("char", profile(layout.board)["PRINTER_BYTES"])
+        return {"prefix": f'"[{name}] "', "priority": priority, "bytes": buffer}
+
+    printers = {name: printer(name, graph.keepers[name].priority) for name in graph.applications}
+    _spare_levels(file, graph, len(printers) + 1)
     return {
-        "printers": _by_domain(file, graph, "struct printer", printers),
+        "printers": _clients(file, graph, "struct printer", printers, printer("patina", MAX_PRIORITY)),
         "domain_count": graph.domain_count,
-        "uart": console_address(layout),
+        "uart": layout.console_address,
         "device": _CONSOLE_DEVICE,
     }
 
@@ -241,10 +256,10 @@ def _timermgr(file: CFile, layout: Layout) -> dict[str, Value]:
     own: dict[str, Value] = {
         name: {"is_client": True, "timers": timers[name]} for name in graph.clients_of("timermgr")
     }
-    clients = _by_domain(file, graph, "struct timer_client", own)
+    clients = _clients(file, graph, "struct timer_client", own, {"is_client": False})
     schedules: dict[int, Value] = {
         index: {
-            "client": f"&{clients}[{graph.numbers[name]}]",
+            "client": f"{clients}[{graph.numbers[name]}]",
             "domain": graph.numbers[name],
             "timers": {"nodes": file.array("struct heap_node *", len(indexes) + 1)},
         }
@@ -252,7 +267,7 @@ def _timermgr(file: CFile, layout: Layout) -> dict[str, Value]:
         for index in handlers.ranges.get(name, ())
     }
     return {
-        "timers": _table(file, "struct timer", timers.total, "TIMER"),
+        "timers": _table(file, graph, "struct timer", timers.total, "TIMER"),
         "schedules": file.array("struct schedule", power_of_two(handlers.total), schedules),
         "schedule_mask": power_of_two(handlers.total) - 1,
         "clients": clients,
@@ -268,9 +283,9 @@ def _evtmgr(file: CFile, layout: Layout) -> dict[str, Value]:
         for name in graph.clients_of("evtmgr")
     }
     return {
-        "handlers": _table(file, "struct handler", handlers.total, "HANDLER"),
-        "signals": _table(file, "struct handle", signals.total, "SIGNAL"),
-        "clients": _by_domain(file, graph, "struct event_client", clients),
+        "handlers": _table(file, graph, "struct handler", handlers.total, "HANDLER"),
+        "signals": _table(file, graph, "struct handle", signals.total, "SIGNAL"),
+        "clients": _clients(file, graph, "struct event_client", clients, {"is_client": False}),
         "domain_count": graph.domain_count,
     }
 
@@ -288,8 +303,8 @@ def _chanmgr(file: CFile, layout: Layout) -> dict[str, Value]:
         for channel in graph.system.channels.values()
     ]
     return {
-        "channels": _table(file, "struct channel", count, "CHANNEL"),
-        "ends": _table(file, "struct end", 2 * power_of_two(count), "ENDPOINT"),
+        "channels": _table(file, graph, "struct channel", count, "CHANNEL"),
+        "ends": _table(file, graph, "struct end", 2 * max(count, 1), "ENDPOINT"),
         "channel_count": count,
         "rights": file.array("uint8_t", power_of_two(count) * graph.domain_count),
         "channels_left": _by_domain(file, graph, "uint32_t", _channel_limits(graph)),
@@ -308,6 +323,7 @@ def _process(file: CFile, graph: Graph, name: str) -> dict[str, Value]:
     fields: dict[str, Value] = {
         "keeper": graph.keepers[name].first,
         "domain_slot": procmgr_slot(graph, name, STOP),
+        "report": file.array("struct report", 1),
         "threads": file.listing("uint16_t", graph.threads_in(name)),
     }
     if name in PARTS:
@@ -337,7 +353,7 @@ def _procmgr(file: CFile, layout: Layout) -> dict[str, Value]:
     inits = [procmgr_slot(graph, name, INIT) for name in graph.parts if name in graph.boot.visits]
     return {
         "plans": _by_domain(file, graph, "const struct process_plan", plans),
-        "processes": _table(file, "struct process", graph.domain_count, "PROCESS"),
+        "processes": _table(file, graph, "struct process", graph.domain_count, "PROCESS"),
         "domain_count": graph.domain_count,
         "thread_mask": graph.thread_mask,
         "boot_thread": graph.boot.first,

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from patina_rtos.build.abi import ABI
+from patina_rtos.build.linked import THREAD_ENTRY
 
 ANYONE = None
+SCHEDULER_ENTRY = "sched_interrupt_entry"
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,13 @@ class Part:
     visits: tuple[str, ...] = ()  # where a client's thread can go from here
     is_vital: bool = True  # the system cannot outlive a fault in it
     keeps_state_for_clients: bool = False
+
+    @property
+    def own_entries(self) -> list[str]:
+        """Where the kernel enters it, other than for a call."""
+        if self.name == "sched":
+            return [SCHEDULER_ENTRY]
+        return [THREAD_ENTRY] * (self.name in ("constructor", "console", "procmgr"))
 
     @property
     def number(self) -> int:

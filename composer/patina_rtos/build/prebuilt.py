@@ -7,6 +7,8 @@ from pathlib import Path
 
 from patina_rtos.board import Board
 from patina_rtos.build.abi import ABI
+from patina_rtos.build.callgraph import deepest, read_call_graph
+from patina_rtos.build.linked import ANYWHERE, link_component, read_linked
 from patina_rtos.build.parts import CLIENT_ENDED, INIT, PARTS, Part
 from patina_rtos.build.stubs import ENTRY_PREFIX, Server, client_stub, server_stub
 from patina_rtos.build.toolchain import (
@@ -37,7 +39,6 @@ _LIBRARY_EXPORTS = [
     "memcpy",
     "memset",
 ]
-_KERNEL_FOLDERS = ("kernel", "kernel/arch/armv7a", "kernel/soc/zynq7000")
 
 
 @dataclass(frozen=True)
@@ -49,20 +50,32 @@ class SystemFunction:
 
 
 @dataclass(frozen=True)
+class Needs:
+    calls: frozenset[str]
+    stacks: dict[str, int]  # the deepest, by entry
+
+
+@dataclass(frozen=True)
 class Prebuilt:
     folder: Path
     functions: dict[str, SystemFunction]
     objects: dict[str, list[Path]]  # by part; also "kernel", "library" and "sched-ranked"
     entries: dict[str, list[str]]  # by part
     compile_commands: list[dict[str, object]]
+    needs: dict[str, Needs]  # by part, and only with an MPU
 
     @property
     def first_free_slot(self) -> int:
         return ABI["SLOT_FIRST_FREE"] + len(self.functions)
 
 
+def kernel_folders(board: Board) -> list[str]:
+    chip = board.chip
+    return ["kernel", f"kernel/{chip.protection}", f"kernel/arch/{chip.arch}", f"kernel/soc/{board.soc}"]
+
+
 def system_compiler(board: Board, prebuilt_folder: Path, *, kernel: bool = False) -> list[Argument]:
-    folders = [prebuilt_folder, *(SOURCE_ROOT / folder for folder in _KERNEL_FOLDERS if kernel)]
+    folders = [prebuilt_folder, *(SOURCE_ROOT / folder for folder in kernel_folders(board) if kernel)]
     flags = [str(flag).replace("-idirafter", "-I") for flag in internal_flags(board)]
     strict = ["-std=gnu2x", "-Wextra", "-Werror", "-mgeneral-regs-only"]
     # The fast paths are short, straight and low on registers: these spare them spills and idle instructions.
@@ -85,7 +98,7 @@ class _Builder:
         self.functions: dict[str, SystemFunction] = {}
 
     def read(self, header: Path) -> tuple[Function, ...]:
-        return read_interface(header, (), {}, self.board).functions
+        return read_interface(header, (SOURCE_ROOT / "lib",), {}, self.board).functions
 
     def client_headers(self, part: Part) -> None:
         for name, callers in part.interfaces.items():
@@ -116,7 +129,7 @@ class _Builder:
         return "#include <runtime/marshal.h>\n" + "".join(stubs)
 
     def part(self, part: Part, name: str, *flags: str) -> Path:
-        sources = _sources(f"components/{part.name}/*.c")
+        sources = _sources(*(f"components/{part.name}/{f}/*.c" for f in (".", self.board.chip.protection)))
         if part.name not in ("constructor", "sched"):
             sources += _sources("lib/blockpoint/blockpoint.c", "lib/blockpoint/mutex.c")
         stubs = self.server_stubs(
@@ -130,7 +143,8 @@ class _Builder:
             "lib/blockpoint/*.c",
             "lib/runtime/application.c",
             "lib/runtime/libc.c",
-            "lib/runtime/arch/armv7a/*.c",
+            "lib/runtime/arch/*.c",
+            f"lib/runtime/arch/{self.board.chip.arch}/*.c",
         )
         stubs = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
         whole = self.unit("whole-library", sources, stubs, self.command, "-fstack-clash-protection")
@@ -140,40 +154,62 @@ class _Builder:
 
     def kernel(self) -> list[Path]:
         command = system_compiler(self.board, self.folder, kernel=True)
-        sources = _sources(*(f"{folder}/*.c" for folder in _KERNEL_FOLDERS))
+        sources = _sources(*(f"{folder}/*.c" for folder in kernel_folders(self.board)))
         offsets = next(source for source in sources if source.name == "offsets.c")
         sources.remove(offsets)
-        recorder = ["kernel/trace/*.[cS]"] * self.traced
+        recorder = ["kernel/trace/*.c", f"kernel/trace/{self.board.chip.arch}.S"] * self.traced
         listing = self.stage.compile(self.folder / "offsets.s", offsets, [*command, "-S"])
         include = self.stage.run(
             self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
         )
         return [self.unit("kernel", sources, "", command)] + [
             self.stage.compile(self.folder / f"{source.stem}.o", source, command, [include])
-            for source in _sources(*(f"{folder}/*.S" for folder in _KERNEL_FOLDERS), *recorder)
+            for source in _sources(*(f"{folder}/*.S" for folder in kernel_folders(self.board)), *recorder)
         ]
 
     def build(self) -> Prebuilt:
         for part in PARTS.values():
             self.client_headers(part)
         memory = self.stage.compile(
-            self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/arch/armv7a/memory.S", self.command
+            self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/arch/memory.S", self.command
         )
         objects = {name: [self.part(part, name), memory] for name, part in PARTS.items()}
         objects["sched-ranked"] = [self.part(PARTS["sched"], "sched-ranked", "-DSCHED_RANKED"), memory]
         objects["library"] = [self.library(), memory]
         objects["kernel"] = [*self.kernel(), memory]
-        self.stage.finish()
         entries = {
-            name: [ENTRY_PREFIX + f.name for f in self.served_by(part)] for name, part in PARTS.items()
+            name: [*part.own_entries, *(ENTRY_PREFIX + f.name for f in self.served_by(part))]
+            for name, part in PARTS.items()
         }
-        return Prebuilt(self.folder, self.functions, objects, entries, self.stage.compile_commands)
+        probes = {
+            name: self.probe(name, objects[name], entries[name.removesuffix("-ranked")])
+            for name in (*PARTS, "sched-ranked")
+            if self.board.chip.protection == "mpu"
+        }
+        self.stage.finish()
+        needs = {name: _needs(elf, entries[name.removesuffix("-ranked")]) for name, elf in probes.items()}
+        return Prebuilt(self.folder, self.functions, objects, entries, self.stage.compile_commands, needs)
+
+    def probe(self, name: str, objects: list[Path], entries: list[str]) -> Path:
+        """Linked without its plan, which changes none of its code."""
+        output = self.folder / f"{name}.elf"
+        flags = ["-nostdlib", "-lgcc", "-Wl,--unresolved-symbols=ignore-all"]
+        link_component(self.stage, self.board, output, objects, ANYWHERE, entries, *flags)
+        return output
+
+
+def _needs(elf: Path, entries: list[str]) -> Needs:
+    functions = read_call_graph(elf)
+    depths = {f.name: deepest(functions, f.address) for f in functions.values() if f.name in entries}
+    assert not any(depth.doubt for depth in depths.values()), f"{elf} has no bound on its stack"
+    return Needs(read_linked(elf).calls, {name: depth.bytes for name, depth in depths.items()})
 
 
 def _fingerprint(board: Board) -> str:
     command = compiler(board)
     digest = hashlib.sha256(repr((command, Path(command[0]).stat().st_mtime_ns, board.call_size)).encode())
-    sources = _sources(*(f"{folder}/**/*.[chS]" for folder in ("kernel", "lib", "components")))
+    digest.update(repr((board.soc, board.compact)).encode())
+    sources = _sources(*(f"{folder}/**/*.{kind}" for folder in ("kernel", "lib", "components") for kind in ("[chS]", "ld")))
     for source in [*sources, *sorted(Path(__file__).parents[1].glob("[bi]*/*.py"))]:
         digest.update(bytes(source) + source.read_bytes())
     return digest.hexdigest()[:24]

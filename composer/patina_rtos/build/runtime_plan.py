@@ -9,8 +9,11 @@ from patina_rtos.build.layout import Layout
 def lock_count(graph: Graph, name: str) -> int:
     if name in graph.applications:
         return graph.applications[name].component.limits.locks + ABI["RUNTIME_LOCKS"]
-    # A manager has one of its own, and at most two for each domain.
-    return 0 if name in ("constructor", "sched") else 1 + 2 * graph.domain_count
+    if name == "procmgr":
+        return 1 + 2 * len(graph.keepers)
+    # A manager has at most one of its own, and one for each client. chanmgr is a client of capmgr.
+    for_clients = len(graph.clients_of(name)) * (name in ("capmgr", "timermgr", "evtmgr"))
+    return for_clients + {"capmgr": 2, "console": 1, "chanmgr": 1}.get(name, 0)
 
 
 def _names(graph: Graph, name: str) -> list[Value]:
@@ -52,7 +55,7 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
         "timer_precision": -(-(10**9) // graph.system.board.timer_hz),
         "stack_bytes": component.stack,
         "main_stack": layout.home_stacks[name].stack() if application.has_main else 0,
-        "visitor_stacks": [visitors.stack(), visitors.stride, visitors.count],
+        "visitor_stacks": file.listing("uintptr_t", [visitors.stack(i) for i in range(len(visitors.pieces))]),
         "tls": [tls.offset, tls.data_bytes, tls.bytes, tls.reserve],
     }
 
@@ -75,7 +78,7 @@ def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
     file.define(f"const uint16_t patina_runtime_slot_of_thread[{graph.thread_mask + 1}]", slot_of)
     for direction, own in (("to", 0), ("from", 1)):
         areas = {
-            graph.numbers[pair[1 - own]]: [area.address, len(graph.threads_in(pair[0]))]
+            graph.numbers[pair[1 - own]]: [area.address, len(graph.threads_in(pair[0])), layout.slot_strides[pair]]
             for pair, area in layout.slots.items()
             if pair[own] == name
         }

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from enum import Enum
 
-from patina_rtos.build.abi import ABI
-from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.interface import Function, Kind, Parameter, Scalar
 
 #: In an image that really calls a function, and in one that serves it.
@@ -175,10 +173,14 @@ def copy_bytes(function: Function, call_size: int) -> int:
     return fixed + padding + call_size * len({p.copies_in for p in varying})
 
 
+def slot_bytes(function: Function, call_size: int) -> int:
+    """The most that a call puts in its slot either way. Each item is padded to a word."""
+    varying = [p for p in function.parameters if p.kind in (Kind.STRING, Kind.ARRAY)]
+    fixed = sum(4 * _words(p) for p in function.parameters if p not in varying)
+    return fixed + 8 * len(varying) + call_size * bool(varying)
+
+
 def _server_by_slot(function: Function, call_size: int) -> Iterator[str]:
-    if sum(8 for _ in function.parameters) > ABI["SLOT_EXTRA_BYTES"]:
-        most = ABI["SLOT_EXTRA_BYTES"] // 8
-        raise CompositionError(Diagnostic(function.where, f"{function.name} has more than {most} parameters"))
     yield f"uint8_t copies_[{copy_bytes(function, call_size)}];"
     yield "struct marshal call_ = server_begin(w0_, copies_);"
     arguments = []

@@ -12,15 +12,14 @@ from pathlib import Path
 import ninja
 
 from patina_rtos.board import Board
+from patina_rtos.build.abi import profile_folder
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.paths import SOURCE_ROOT
-from patina_rtos.soc import SOCS
 from patina_rtos.tools import find_tool
 
 Argument = str | Path
 
 PUBLIC_HEADERS = SOURCE_ROOT / "lib/patina/include"
-_INTERNAL_HEADERS = ("lib", "lib/runtime/arch/armv7a", "kernel/include", "components")
 
 
 class BuildFailed(CompositionError):
@@ -30,7 +29,8 @@ class BuildFailed(CompositionError):
 
 
 def compiler(board: Board) -> list[Argument]:
-    return [find_tool("arm-none-eabi-gcc"), "--specs=picolibc.specs", *SOCS[board.soc].cpu_flags, "-marm"]
+    target = [*board.chip.cpu_flags, *board.chip.code_flags, f"-DPATINA_PAGE_SIZE={board.page_size}u"]
+    return [find_tool("arm-none-eabi-gcc"), "--specs=picolibc.specs", *target]
 
 
 def binutil(name: str) -> str:
@@ -43,7 +43,9 @@ def common_flags() -> list[Argument]:
 
 def internal_flags(board: Board) -> list[Argument]:
     """For code that sees the system's internal headers."""
-    folders = [f"-idirafter{SOURCE_ROOT / folder}" for folder in _INTERNAL_HEADERS]
+    chosen = [f"lib/runtime/arch/{board.chip.arch}", f"lib/soc/{board.soc}", profile_folder(board)]
+    chosen += [f"components/capmgr/{board.chip.protection}"]
+    folders = [f"-idirafter{SOURCE_ROOT / f}" for f in ("lib", *chosen, "kernel/include", "components")]
     return [*common_flags(), *folders, f"-DPATINA_CALL_SIZE={board.call_size}"]
 
 

@@ -7,7 +7,6 @@ from rich.table import Table
 
 from patina_rtos.board import built_in_boards, load_board
 from patina_rtos.paths import SOURCE_ROOT
-from patina_rtos.soc import SOCS
 from patina_rtos.units import format_size
 
 
@@ -18,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     table = Table("board", "description", "CPU", "RAM", "console", box=None, pad_edge=False)
     for board in map(load_board, built_in_boards()):
-        ram = format_size(board.ram_end - SOCS[board.soc].ram.start)
+        ram = format_size(board.ram_end - (board.ram_base if board.chip.flash else 0))
         table.add_row(board.name, board.description, board.cpu, ram, board.console)
     Console(markup=False).print(table)
     print(

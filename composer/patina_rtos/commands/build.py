@@ -38,7 +38,9 @@ def run(options: Namespace) -> int:
         image = _build(system, out)
         _warn_of_overflows(image)
         written = [image.elf]
-        if not system.board.semihosting:
+        if system.board.chip.flash:
+            written += [out / _FLAT, images.write_hex(system.board, out)]
+        elif not system.board.semihosting:
             written += images.write_uboot_images(system.board, out)
         if options.fsbl:
             written.append(images.write_boot_bin(system.board, out, options.fsbl, options.bitstream))
@@ -70,6 +72,8 @@ def _load(options: Namespace) -> tuple[System, Path]:
 def _check_boot_files(system: System, fsbl: Path | None, bitstream: Path | None) -> None:
     if bitstream and not fsbl:
         raise CompositionError(Diagnostic(None, "--bitstream needs --fsbl, which loads it"))
+    if fsbl and system.board.chip.flash:
+        raise CompositionError(Diagnostic(None, f"--fsbl: board {system.board.name} starts from its flash"))
     if fsbl and system.board.semihosting:
         message = f"--fsbl: board {system.board.name} is an emulator, which has no boot ROM"
         raise CompositionError(Diagnostic(None, message, "choose a real one with --board"))

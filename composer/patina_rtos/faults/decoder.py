@@ -16,7 +16,7 @@ _WORD = re.compile(rf" \+([0-9]{{1,9}})=({_HEX})")
 _STACK = re.compile(rf"patina:   stack (\S+)(?:{_WORD.pattern})+")
 _REGISTER = re.compile(rf" (r[0-9]{{1,2}}|sp)=({_HEX})")
 _REGISTER_NUMBERS = {f"r{number}": number for number in range(13)} | {"sp": 13}
-_WORDS_PER_LINE = 5
+_WORDS_PER_LINE = 4
 
 
 class Parts(Protocol):

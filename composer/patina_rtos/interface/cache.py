@@ -12,7 +12,6 @@ from pydantic import BaseModel, ValidationError
 from patina_rtos.board import Board
 from patina_rtos.interface.model import Interface
 from patina_rtos.paths import SOURCE_ROOT, cache_dir
-from patina_rtos.soc import SOCS
 from patina_rtos.tools import find_tool
 
 _PUBLIC_HEADERS = SOURCE_ROOT / "lib" / "patina" / "include"
@@ -29,7 +28,7 @@ def read_interface(
     """The functions that `header` declares. <patina.h> and the C library need no entry in `include_dirs`."""
     header = header.absolute()
     folders = [*(folder.absolute() for folder in include_dirs), _PUBLIC_HEADERS]
-    target = (SOCS[board.soc].cpu_flags, board.call_size, find_tool("arm-none-eabi-gcc"))
+    target = (board.chip.cpu_flags, board.call_size, board.page_size, find_tool("arm-none-eabi-gcc"))
     request = repr((_format_version(), header, folders, dict(defines), target))
     path = cache_dir() / "interfaces" / f"{hashlib.sha256(request.encode()).hexdigest()}.json"
 

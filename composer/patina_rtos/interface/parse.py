@@ -12,7 +12,6 @@ from patina_rtos.board import Board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, raise_if_any
 from patina_rtos.interface.declarations import read_function
 from patina_rtos.interface.model import Function, Interface
-from patina_rtos.soc import SOCS
 from patina_rtos.tools import find_tool
 
 _LIKE_GCC = (
@@ -31,7 +30,8 @@ def parse_header(
     header: Path, include_dirs: Sequence[Path], defines: Mapping[str, str], board: Board
 ) -> tuple[Interface, set[Path]]:
     """The interface, and every path at which a change could make it another."""
-    arguments = ["-xc", *_LIKE_GCC, *SOCS[board.soc].cpu_flags, "-DPATINA_READING_INTERFACE"]
+    arguments = ["-xc", *_LIKE_GCC, *board.chip.cpu_flags, "-DPATINA_READING_INTERFACE"]
+    arguments += [f"-DPATINA_PAGE_SIZE={board.page_size}u"]
     arguments += [f"-D{name}={value}" for name, value in defines.items()]
     arguments += [f"-I{folder}" for folder in include_dirs]
     arguments += [f"-isystem{folder}" for folder in system_folders()]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from patina_rtos.build.abi import PAGE
-from patina_rtos.build.constructor_plan import EXECUTE, WRITE, Mapped, Placement
+from patina_rtos.build.layout import EXECUTE, WRITE
+from patina_rtos.build.placement import Placement
 from patina_rtos.diagnostics import quote
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.harm import Harm, ceiling, harms
@@ -71,34 +71,17 @@ class Authority:
     unused: list[Unused]
 
 
-def _purpose(placement: Placement, mapped: Mapped) -> str:
-    layout, name, area = placement.layout, mapped.domain, mapped.area
-    if area in (layout.home_stacks[name], layout.visitor_stacks[name]):
-        return "its stacks"
-    for pair in (pair for pair, slots in layout.slots.items() if slots == area):
-        return f"call buffers shared with {pair[pair[0] == name]}"
-    for device in (device for device, memory in layout.dma.items() if memory == area):
-        return f"DMA memory of {device}"
-    if mapped.memory == "DEVICES":
-        return "the console's registers"
-    if name == "constructor":
-        return "every component's data" if mapped.access & WRITE else "every component's initial data"
-    if name == "capmgr" and area.address == layout.alias:
-        return "all quotas, regions and rings"
-    return "its code" if mapped.access & EXECUTE else "its data" if mapped.access & WRITE else "its constants"
-
-
 def _memory(placement: Placement, name: str) -> Iterator[Reachable]:
     layout, graph, system = placement.layout, placement.layout.graph, placement.layout.graph.system
     sizes: dict[tuple[str, int], int] = {}
-    for mapped in (mapped for mapped in placement.mappings if mapped.domain == name and mapped.area.count):
-        key = (_purpose(placement, mapped), mapped.access & (WRITE | EXECUTE))
-        sizes[key] = sizes.get(key, 0) + mapped.area.count * mapped.area.pages * PAGE
+    for reach in (reach for reach in placement.reaches() if reach.domain == name):
+        key = (reach.purpose, reach.access & (WRITE | EXECUTE))
+        sizes[key] = sizes.get(key, 0) + reach.bytes
     for (what, access), total in sizes.items():
         yield Reachable(what, "execute" if access & EXECUTE else "write" if access else "read", total)
 
     if name in graph.clients_of("capmgr"):
-        yield Reachable("its quota", "write", layout.quota(name) * PAGE)
+        yield Reachable("its quota", "write", layout.quota(name) * layout.board.page_size)
     for region in system.regions.values():
         if name in region.writers + region.readers and graph.calls(name, "capmgr_region_map"):
             yield Reachable(

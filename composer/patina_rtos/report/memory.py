@@ -1,13 +1,12 @@
-"""Where the board's RAM goes. The parts' totals and the padding add up to all that is taken."""
+"""Where the board's memory goes. The parts' totals and the padding add up to all that is taken."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.build import Image
-from patina_rtos.build.abi import PAGE, SECTION, round_up
 from patina_rtos.build.linked import read_linked
 
 
@@ -22,7 +21,7 @@ class Use:
     stacks: int = 0
     buffers: int = 0  # for its calls' arguments, and for DMA
     quota: int = 0
-    total: int = 0
+    total: int = 0  # of RAM, which holds the code only on a board without flash
 
 
 @dataclass(frozen=True)
@@ -30,12 +29,11 @@ class Memory:
     board: int
     used: int
     shared: int  # regions and rings that exist from boot
-    padding: int  # to whole pages and sections
+    padding: int  # to whole pages and sections, or to what the MPU can cover
+    flash: int
+    flash_used: int
+    flash_padding: int
     parts: list[Use]
-
-
-def _use(name: str, **sizes: int) -> Use:
-    return Use(name, **sizes, total=sum(sizes.values()))
 
 
 def _table_bytes(image: Image, name: str) -> int:
@@ -52,42 +50,47 @@ def _table_bytes(image: Image, name: str) -> int:
         )
 
 
-def _component(image: Image, name: str, buffers: int) -> Use:
-    layout, segments = image.plan.layout, read_linked(image.parts[name]).segments
-    stacks = (layout.home_stacks[name], layout.visitor_stacks[name])
-    writable = segments[-1].size * (name != "constructor")
+def _stack_bytes(image: Image) -> Counter[str]:
+    """A stack that managers take turns on counts for the first of them."""
+    layout, sizes = image.plan.layout, Counter[str]()
+    stacks = [*layout.home_stacks.items(), *layout.visitor_stacks.items()]
+    for stack, name in {piece: name for name, area in reversed(stacks) for piece in area.pieces}.items():
+        sizes[name] += len(stack)
+    return sizes
+
+
+def _linked(image: Image, name: str) -> Use:
+    segments = read_linked(image.parts[name]).segments
+    # With an MMU the constructor has no data.
+    has_data = name != "constructor" or image.plan.layout.board.flash_end > 0
     tables = _table_bytes(image, name)
-    return _use(
-        name,
-        code=sum(len(segment.contents) for segment in segments),
-        data=writable - tables,
-        tables=tables,
-        stacks=sum(area.count * area.pages for area in stacks) * PAGE,
-        buffers=buffers,
-        quota=layout.quota(name) * PAGE if name in layout.graph.clients_of("capmgr") else 0,
-    )
+    code = sum(len(segment.contents) for segment in segments)
+    return Use(name, code=code, data=segments[-1].size * has_data - tables, tables=tables)
 
 
 def memory_of(image: Image) -> Memory:
-    placement, layout = image.plan, image.plan.layout
-    graph, board = layout.graph, layout.graph.system.board
-    buffers: Counter[str] = Counter()
+    layout, totals = image.plan.layout, image.plan.totals()
+    graph, board = layout.graph, layout.board
+    stacks, buffers = _stack_bytes(image), Counter[str]()
     for (client, _), area in layout.slots.items():
-        buffers[client] += area.pages * PAGE
+        buffers[client] += area.bytes
     for device, area in layout.dma.items():
-        buffers[dict(graph.devices)[device]] += area.pages * PAGE
+        buffers[dict(graph.devices)[device]] += area.bytes
 
-    kernel, objects = (
-        read_linked(image.parts["kernel"]).segments,
-        round_up(placement.untyped_bytes(), SECTION),
+    parts = []
+    for name in (*graph.system.components, *graph.parts, "kernel"):
+        use = _linked(image, name)
+        tables = use.tables + totals.kernel_objects * (name == "kernel")
+        quota = layout.pool_bytes(name) if name in graph.clients_of("capmgr") else 0
+        total = use.code * (not totals.flash) + use.data + tables + stacks[name] + buffers[name] + quota
+        parts.append(replace(use, tables=tables, stacks=stacks[name], buffers=buffers[name], quota=quota, total=total))
+    return Memory(
+        board=board.ram_end - board.ram_base,
+        used=totals.ram,
+        shared=totals.shared,
+        padding=totals.ram - totals.shared - sum(part.total for part in parts),
+        flash=board.flash_end - board.flash_base,
+        flash_used=totals.flash,
+        flash_padding=totals.flash and totals.flash - sum(part.code for part in parts),
+        parts=parts,
     )
-    code = sum(len(segment.contents) for segment in kernel)
-    parts = [
-        *(_component(image, name, buffers[name]) for name in (*graph.system.components, *graph.parts)),
-        _use("kernel", code=code, data=sum(segment.size for segment in kernel) - code, tables=objects),
-    ]
-    image_end = round_up(placement.image_start + len(placement.image), SECTION)
-    used = image_end - board.ram_base + objects + board.ram_end - layout.ram_start
-    shared = layout.pool_pages * PAGE - sum(part.quota for part in parts)
-    padding = used - shared - sum(part.total for part in parts)
-    return Memory(board.ram_end - board.ram_base, used, shared, padding, parts)

@@ -3,30 +3,22 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from patina_rtos.build import Image
-from patina_rtos.build.abi import ABI, PAGE, round_up
-from patina_rtos.build.layout import Area
+from patina_rtos.build.abi import ABI
+from patina_rtos.build.callgraph import Call, Function, Step, deepest, read_call_graph
 from patina_rtos.build.linked import THREAD_ENTRY
-from patina_rtos.build.parts import CLIENT_ENDED, INIT
+from patina_rtos.build.parts import CLIENT_ENDED, INIT, SCHEDULER_ENTRY
 from patina_rtos.build.stubs import ENTRY_PREFIX
 from patina_rtos.diagnostics import Where, quote
-from patina_rtos.report.callgraph import Call, Function, read_call_graph
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.pointers import THREAD_BEGIN, Pointers, locate
 
 _USERS_NAMES = {INIT: "patina_init", CLIENT_ENDED: "patina_client_ended"}
-_SCHEDULER_ENTRY = "sched_interrupt_entry"
-
-
-@dataclass(frozen=True)
-class Step:
-    function: str
-    bytes: int
 
 
 @dataclass(frozen=True)
@@ -51,79 +43,29 @@ class _Entry:
     thread_entry: int | None = None
 
 
-@dataclass(frozen=True)
-class _Depth:
-    bytes: int
-    path: tuple[Step, ...]
-    doubt: tuple[str, int] | None  # the first reason why it may be deeper, and the address to blame
-
-
-def _deepest(
-    functions: Mapping[int, Function], root: int, targets: Callable[[Function, Call], set[int] | None]
-) -> _Depth:
-    """Depth first, with a stack of its own, since the user's chains of calls may be of any length."""
-    done: dict[int, _Depth] = {}
-    pending, entered = [root], set()
-    while pending:
-        function = functions[pending[-1]]
-        calls = [(call, targets(function, call)) for call in function.calls]
-        if function.address not in entered:
-            entered.add(function.address)
-            pending += [target for _, found in calls for target in found or () if target not in entered]
-            continue
-        if pending.pop() in done:
-            continue
-        deepest = function.frame
-        path: tuple[Step, ...] = (Step(function.name, deepest),)
-        doubts = [(f"{function.name} {function.doubt}", function.address)] if function.doubt else []
-        for call, found in calls:
-            if found is None:
-                doubts.append((f"{function.name} makes an indirect call", call.site))
-            for target in sorted(found or ()):
-                callee = done.get(target)
-                if not callee:
-                    doubts.append((f"recursion: {function.name} calls {functions[target].name}", call.site))
-                    continue
-                doubts += [callee.doubt] if callee.doubt else []
-                if call.held + callee.bytes > deepest:
-                    deepest, path = call.held + callee.bytes, (Step(function.name, call.held), *callee.path)
-        done[function.address] = _Depth(deepest, path, doubts[0] if doubts else None)
-    return done[root]
-
-
-def _direct(_: Function, call: Call) -> set[int] | None:
-    return None if call.target is None else {call.target}
-
-
-def _room(area: Area) -> int:
-    return area.pages * PAGE - area.reserve
-
-
 def _entries(image: Image, name: str, functions: Mapping[int, Function]) -> Iterator[_Entry]:
     """All but those of created threads."""
     layout = image.plan.layout
-    application, home = layout.graph.applications.get(name), _room(layout.home_stacks[name])
+    application, home = layout.graph.applications.get(name), layout.home_stacks[name].room
     granted = {grant.invokes[1] for grant in image.plan.grants if grant.invokes and grant.invokes[0] == name}
     for address, function in functions.items():
         served = function.name.removeprefix(ENTRY_PREFIX)
         if function.name == THREAD_ENTRY and (not application or application.has_main):
             yield _Entry("main", "main", address, home)
-        elif function.name == _SCHEDULER_ENTRY and not application:
+        elif function.name == SCHEDULER_ENTRY and not application:
             yield _Entry("interrupt", "call", address, home)
         elif served != function.name and (served != CLIENT_ENDED or served in granted):
-            room = home if name == "sched" else _room(layout.visitor_stacks[name])
+            room = home if name == "sched" else layout.visitor_stacks[name].room
             yield _Entry(_USERS_NAMES.get(served, served), "call", address, room)
 
 
 def _thread_entries(
     image: Image, name: str, functions: Mapping[int, Function], pointers: Pointers
 ) -> Iterator[_Entry]:
-    """The sizes are those of make_stack() in lib/patina/thread.c."""
     linked = image.plan.linked[name]
     if "patina_thread_create" not in linked.symbols:
         return
-    reserve, asked = linked.tls.reserve, image.plan.layout.graph.system.components[name].stack
-    room = round_up(asked + reserve * (reserve > ABI["RUNTIME_TLS_IN_STACK"]), PAGE) - reserve
+    room = image.plan.layout.thread_stack(name) - linked.tls.reserve - image.plan.layout.exception_bytes
     for address in pointers.thread_entries:
         yield _Entry(functions[address].name, "thread", linked.symbols[THREAD_ENTRY], room, address)
 
@@ -137,8 +79,8 @@ def _stack(
         only_on_main = caller.name == THREAD_BEGIN and functions[call.target].name in ("main", "exit")
         return set() if entry.thread_entry and only_on_main else {call.target}
 
-    least = _deepest(functions, entry.thread_entry or entry.root, _direct)
-    most = _deepest(functions, entry.root, possible)
+    least = deepest(functions, entry.thread_entry or entry.root)
+    most = deepest(functions, entry.root, possible)
     stack = Stack(
         name, entry.name, entry.kind, entry.available, most.bytes, least.bytes, None, most.path, "fits"
     )
@@ -196,7 +138,7 @@ def stack_findings(image: Image, stacks: list[Stack]) -> Iterator[Finding]:
 def _proven_overflows(image: Image, name: str) -> Iterator[str]:
     functions = read_call_graph(image.parts[name])
     for entry in _entries(image, name, functions):
-        least = _deepest(functions, entry.root, _direct)
+        least = deepest(functions, entry.root)
         if least.bytes > entry.available:
             yield _overflow(name, entry.name, entry.available, least.bytes, least.path)
 
@@ -210,7 +152,7 @@ def overflow_warnings(image: Image) -> Iterator[Finding]:
         before = {}
     after: dict[str, list[str]] = {}
     for name in layout.graph.applications:
-        rooms = f"{name} {_room(layout.home_stacks[name])} {_room(layout.visitor_stacks[name])}"
+        rooms = f"{name} {layout.home_stacks[name].room} {layout.visitor_stacks[name].room}"
         key = hashlib.sha256(rooms.encode() + image.parts[name].read_bytes()).hexdigest()
         after[key] = before[key] if key in before else list(_proven_overflows(image, name))
         where = str(layout.graph.system.where("component", name, "stack"))

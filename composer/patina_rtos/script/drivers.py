@@ -9,7 +9,6 @@ from patina_rtos.limits import GPIO_PINS
 from patina_rtos.model import Component, System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script.draft import Draft
-from patina_rtos.soc import SOCS
 
 _DEFAULT_BAUD = 115200
 _BAUD_TOLERANCE = 0.02
@@ -33,10 +32,11 @@ def _expand(draft: Draft, system: System, driver: Component) -> Component:
     folder = SOURCE_ROOT / "components" / str(driver.driver)
     device = _choose_device(draft, system, driver)
     defines = {"DEVICE_NAME": f'"{device}"', "INTERRUPT_PRIORITY": str(driver.priority)}
+    locks = 0
     if driver.driver == "uart":
         defines |= _uart_divisors(draft, system, driver.name)
         locks = 4
-    else:
+    elif driver.driver == "gpio":
         defines["GPIO_GRANTS"] = "".join(_grants(draft, system, driver.name))
         locks = GPIO_PINS + 1
     limits = replace(
@@ -54,12 +54,12 @@ def _expand(draft: Draft, system: System, driver: Component) -> Component:
 
 
 def _choose_device(draft: Draft, system: System, driver: Component) -> str:
-    soc = SOCS[system.board.soc]
-    addresses = soc.uarts if driver.driver == "uart" else (soc.gpio,)
+    addresses = system.board.chip.driven.get(str(driver.driver), ())
     fitting = [
         name
         for name, device in system.devices.items()
-        if device.address in addresses and device.irq is not None and name != system.board.console
+        if device.address in addresses and name != system.board.console
+        if device.irq is not None or driver.driver == "leds"
     ]
     wanted = list(driver.devices) or fitting[:1]
     if len(wanted) == 1 and wanted[0] in fitting:

@@ -76,7 +76,7 @@ class PinsTable(Table):
 
 class ComponentTable(Table):
     sources: list[Text] = Field([], min_length=1, description="Required, except with `driver`.")
-    driver: Literal["uart", "gpio"] | None = None
+    driver: Literal["uart", "gpio", "leds"] | None = None
     baud: Annotated[int, between(50, 10**8)] | None = None
     pins: PinsTable = Field(default_factory=lambda: PinsTable(write=[], read=[]))
     include: list[Text] = Field([])

@@ -12,6 +12,11 @@
 
 #define FRAME_REGISTER_COUNT 15
 
+/* No component can execute here. It stays so after a frame_rewind(). */
+#define RECALL_ADDRESS (USER_START - PAGE_SIZE)
+
+typedef struct capability table_entry;
+
 /* The three values of an address-space switch, in the order in which it writes them. */
 struct space {
     uint32_t kernel_table, asid, table;
@@ -45,5 +50,7 @@ static inline uint32_t *frame_registers(struct frame *frame)
 {
     return (uint32_t *)((uintptr_t)frame - FRAME_REGISTER_COUNT * sizeof(uint32_t));
 }
+
+static inline uint32_t frame_stack_pointer(struct frame *frame) { return frame_registers(frame)[13]; }
 
 #endif

@@ -66,6 +66,13 @@ void frame_prepare(struct frame *frame, uintptr_t entry)
     frame->status = STATUS_COMPONENT;
 }
 
+/* The kernel never touches a stack, so any will do. */
+bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t)
+{
+    frame->stack = frame->thread_pointer = pointer;
+    return true;
+}
+
 void frame_rewind(struct frame *frame) { frame->pc -= frame->status & STATUS_THUMB ? 2 : 4; }
 
 void fpu_reset(struct frame *frame)
@@ -93,7 +100,7 @@ static bool in_kernel(const struct frame *frame) { return (frame->status & MODE_
 static _Noreturn void exception(struct frame *frame, enum fault_cause cause, uintptr_t address)
 {
     if (in_kernel(frame))
-        panic("kernel", cause, address, frame->pc);
+        panic(NULL, cause, address, frame->pc);
     fault_raise(frame, cause, address);
 }
 

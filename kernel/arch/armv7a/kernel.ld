@@ -1,9 +1,9 @@
-/* The kernel runs where it is loaded, in one MiB of its own. The composer defines kernel_start. */
+/* The kernel runs where it is loaded, in one MiB of its own. The composer defines code_start. */
 ENTRY(_start)
 
 SECTIONS
 {
-    . = kernel_start;
+    . = code_start;
     .text : { KEEP(*(.text.start)) *(.text .text.*) }
 
     . = ALIGN(4096);
@@ -23,7 +23,7 @@ SECTIONS
         /* An exception in the kernel saves its state here. */
         . += 8;
     }
-    ASSERT(. <= kernel_start + 0x100000, "the kernel has outgrown its MiB")
+    ASSERT(. <= code_start + 0x100000, "the kernel has outgrown its MiB")
 
     /DISCARD/ : { *(.ARM.exidx*) }
 }

@@ -1,7 +1,7 @@
 /* Address spaces, in the short-descriptor format. The kernel's entries are global, the same in every
  * space, and never change after boot. A component's are 4 KiB pages tagged with its ASID. */
 #include "mmu.h"
-#include "platform.h"
+#include "building.h"
 #include "registers.h"
 #include <errno.h>
 #include <string.h>
@@ -27,7 +27,7 @@ enum {
     CACHE_LINE = 32,
 };
 
-extern char kernel_start[], text_end[], rodata_end[];
+extern char code_start[], text_end[], rodata_end[];
 
 static _Alignas(SPACE_ROOT_BYTES) uint32_t kernel_root[SPACE_ROOT_BYTES / sizeof(uint32_t)];
 static _Alignas(SPACE_TABLE_BYTES) uint32_t kernel_pages[SPACE_TABLE_BYTES / sizeof(uint32_t)];
@@ -51,13 +51,13 @@ void mmu_map_kernel_device(uintptr_t address) { map_kernel_section(address, SECT
 void mmu_init(void)
 {
     for (size_t i = 0; i < sizeof kernel_pages / sizeof *kernel_pages; i++) {
-        uintptr_t page = (uintptr_t)kernel_start + i * PAGE_SIZE;
+        uintptr_t page = (uintptr_t)code_start + i * PAGE_SIZE;
         kernel_pages[i] = page | PAGE_KERNEL | PAGE_RAM |
                           (page < (uintptr_t)rodata_end ? PAGE_READ_ONLY : 0) |
                           (page < (uintptr_t)text_end ? 0 : PAGE_NEVER_EXECUTES);
     }
-    kernel_root[(uintptr_t)kernel_start / SPACE_TABLE_SPAN] = (uintptr_t)kernel_pages | ROOT_TABLE;
-    for (uintptr_t at = kernel_plan.untyped.start; at < kernel_plan.untyped.end; at += SPACE_TABLE_SPAN)
+    kernel_root[(uintptr_t)code_start / SPACE_TABLE_SPAN] = (uintptr_t)kernel_pages | ROOT_TABLE;
+    for (uintptr_t at = kernel_plan.memory.untyped.start; at < kernel_plan.memory.untyped.end; at += SPACE_TABLE_SPAN)
         map_kernel_section(at, SECTION_RAM);
 
     WRITE_REGISTER(TTBCR, 0);
@@ -143,7 +143,8 @@ void space_unmap(struct space space, uintptr_t address)
         set_page(space, address, entry, 0);
 }
 
-uint32_t space_access(struct space space, uintptr_t address)
+/* The ACCESS_ flags of an address; 0 unless it is ordinary memory. */
+static uint32_t space_access(struct space space, uintptr_t address)
 {
     const uint32_t *entry = page_entry(space, address);
     if (!entry || (*entry & (PAGE_USER | PAGE_RAM)) != (PAGE_USER | PAGE_RAM))
@@ -164,9 +165,20 @@ static void space_switch(struct space space)
     instruction_barrier();
 }
 
-void space_read(struct space space, struct space current, uintptr_t address, uint32_t *to, size_t count)
+bool space_has_code_at(struct space space, uintptr_t address)
 {
-    space_switch(space);
+    return space_access(space, address) & ACCESS_EXECUTE;
+}
+
+/* No further than the end of the page. */
+size_t frame_read(const struct frame *frame, const struct frame *handler, uintptr_t address, uint32_t *to)
+{
+    if (!space_access(frame->domain->own_space, address))
+        return 0;
+    size_t count = (PAGE_SIZE - address % PAGE_SIZE) / sizeof *to;
+    count = count < FAULT_SCAN_WORDS ? count : FAULT_SCAN_WORDS;
+    space_switch(frame->domain->own_space);
     memcpy(to, (const void *)address, count * sizeof *to);
-    space_switch(current);
+    space_switch(handler->domain->space);
+    return count;
 }

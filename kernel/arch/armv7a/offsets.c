@@ -1,10 +1,5 @@
 /* The build turns this file into offsets.inc, by which entry.S knows the C structures. */
-#include "objects.h"
-
-#define DEFINE(name, value) __asm__ volatile("\n.equ " #name ", %c0" : : "i"(value))
-#define FOLLOWS(type, first, second)                                                                         \
-    _Static_assert(offsetof(type, second) == offsetof(type, first) + sizeof(__typeof__(((type *)0)->first)), \
-                   "entry.S loads " #first " and " #second " together")
+#include "offsets.h"
 
 FOLLOWS(struct frame, pc, status);
 FOLLOWS(struct frame, status, domain);
@@ -16,8 +11,6 @@ FOLLOWS(struct frame, stack, link);
 FOLLOWS(struct frame, slots, slot_count);
 FOLLOWS(struct domain, space, gate_offset);
 FOLLOWS(struct thread, interrupted, top);
-
-void define_offsets(void);
 
 void define_offsets(void)
 {

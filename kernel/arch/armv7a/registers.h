@@ -41,8 +41,6 @@
 #define TLBIMVA(r)    p15, 0, r, c8, c7, 1
 #define PMCR(r)       p15, 0, r, c9, c12, 0
 #define PMCNTENSET(r) p15, 0, r, c9, c12, 1
-#define PMCR(r)       p15, 0, r, c9, c12, 0
-#define PMCNTENSET(r) p15, 0, r, c9, c12, 1
 #define PMUSERENR(r)  p15, 0, r, c9, c14, 0
 #define VBAR(r)       p15, 0, r, c12, c0, 0
 #define CONTEXTIDR(r) p15, 0, r, c13, c0, 1

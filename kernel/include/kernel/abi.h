@@ -37,14 +37,13 @@
 #define DOMAIN_PROCMGR           8
 #define DOMAIN_FIRST_APPLICATION 9
 #define DOMAIN_LIMIT             256
-#define DOMAIN_NAME_BYTES        32
 
-/* Virtual addresses outside this range are the kernel's. */
+/* With an MMU: virtual addresses outside this range are the kernel's. */
 #define USER_START 0x40000000
 #define USER_END   0xE0000000
 
 /* Upper bounds on what each object takes from untyped memory. */
-#define DOMAIN_BYTES     96
+#define DOMAIN_BYTES     64
 #define CAPABILITY_BYTES 16
 #define THREAD_BYTES     24 /* and a pointer for each domain */
 #define FRAME_BYTES      112
@@ -83,7 +82,6 @@ enum domain_operation {
     DOMAIN_UNMAP,      /* (address) */
     DOMAIN_SET_STATE,  /* (enum domain_state) */
     DOMAIN_SET_WINDOW, /* (start, end) */
-    DOMAIN_SET_NAME,   /* (offset, four characters) */
     DOMAIN_GRANT,      /* (its slot, source, enum grant, word, word) */
     DOMAIN_DROP,       /* (its slot) */
     DOMAIN_SCHEDULES,  /* (interrupt entry, stack): makes it the scheduler */
@@ -108,7 +106,7 @@ enum grant {
 };
 
 enum thread_operation {
-    THREAD_START,     /* (id, stack): at its home's thread entry */
+    THREAD_START,     /* (id, stack, its bottom or 0): at its home's thread entry */
     THREAD_RECALL,    /* makes it raise FAULT_RECALLED at home; 1 if it is there now */
     THREAD_IS_INSIDE, /* (domain number) */
     THREAD_UNWIND,    /* out of the fault handler and the faulted domain, whose number it gives;

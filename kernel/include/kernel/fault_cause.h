@@ -18,6 +18,7 @@ enum fault_cause {
     FAULT_INSTRUCTION,
     FAULT_BREAKPOINT,
     FAULT_ABORT,
+    FAULT_STACK_OVERFLOW,
 };
 
 /* Words that the address completes. */
@@ -44,6 +45,8 @@ static inline const char *fault_cause_text(enum fault_cause cause)
         return "breakpoint at ";
     case FAULT_ABORT:
         return "abort or failed assertion at ";
+    case FAULT_STACK_OVERFLOW:
+        return "stack overflow at ";
     default:
         return "stopped at ";
     }

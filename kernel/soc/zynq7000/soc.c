@@ -1,6 +1,6 @@
 /* Brings up the snoop control unit and L2, and prints a panic. */
 #include "mmu.h"
-#include "platform.h"
+#include "building.h"
 #include "zynq.h"
 #include <uart/cadence.h>
 
@@ -65,12 +65,4 @@ void soc_init_devices(void)
     gic_init();
     timer_init();
     uart_enable((struct uart *)kernel_plan.console, kernel_plan.console_clock_hz);
-}
-
-void panic_put(char byte)
-{
-    struct uart *uart = (struct uart *)kernel_plan.console;
-    while (!uart_has_room(uart)) {
-    }
-    uart_put(uart, byte);
 }

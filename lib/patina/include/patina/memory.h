@@ -5,7 +5,10 @@
 #include <patina/component.h>
 #include <stddef.h>
 
+/* The build sets the board's. */
+#ifndef PATINA_PAGE_SIZE
 #define PATINA_PAGE_SIZE 4096u
+#endif
 
 #define PATINA_READ  1u
 #define PATINA_WRITE 2u

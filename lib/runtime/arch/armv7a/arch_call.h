@@ -1,67 +1,8 @@
-/* The user side of the system-call convention; kernel/arch/armv7a/entry.S has the other. */
+/* What ARMv7-A has of its own: the kernel leaves its news in registers. */
 #ifndef RUNTIME_ARCH_CALL_H
 #define RUNTIME_ARCH_CALL_H
 
-#include <kernel/abi.h>
-#include <runtime/compiler.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-struct call_results {
-    int status;
-    uint32_t word[3];
-};
-
-#define IN_REGISTER(name, value) register uint32_t name __asm__(#name) = (value)
-
-/* For the kernel's own calls, which pass no register on to anybody. */
-ALWAYS_INLINE uint64_t system_call0(uint32_t slot)
-{
-    register uint32_t r0 __asm__("r0"), r1 __asm__("r1");
-    IN_REGISTER(ip, slot);
-    __asm__ volatile("svc 0" : "=r"(r0), "=r"(r1) : "r"(ip) : "memory");
-    return r0 | (uint64_t)r1 << 32;
-}
-
-ALWAYS_INLINE struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    IN_REGISTER(r0, a);
-    IN_REGISTER(r1, b);
-    IN_REGISTER(r2, c);
-    IN_REGISTER(r3, d);
-    IN_REGISTER(ip, slot);
-    __asm__ volatile("svc 0" : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : "r"(ip) : "memory");
-    return (struct call_results){(int)r0, {r1, r2, r3}};
-}
-
-ALWAYS_INLINE struct call_results system_call6(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d,
-                                               uint32_t e, uint32_t f)
-{
-    IN_REGISTER(r0, a);
-    IN_REGISTER(r1, b);
-    IN_REGISTER(r2, c);
-    IN_REGISTER(r3, d);
-    IN_REGISTER(r4, e);
-    IN_REGISTER(r5, f);
-    IN_REGISTER(ip, slot);
-    __asm__ volatile("svc 0" : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : "r"(r4), "r"(r5), "r"(ip) : "memory");
-    return (struct call_results){(int)r0, {r1, r2, r3}};
-}
-
-ALWAYS_INLINE _Noreturn void invocation_return(int status, uint32_t a, uint32_t b, uint32_t c)
-{
-    system_call4(SLOT_RETURN, (uint32_t)status, a, b, c);
-    __builtin_unreachable();
-}
-
-ALWAYS_INLINE _Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word)
-{
-    IN_REGISTER(r0, status);
-    IN_REGISTER(r1, word);
-    IN_REGISTER(ip, slot);
-    __asm__ volatile("svc 0" : : "r"(r0), "r"(r1), "r"(ip) : "memory");
-    __builtin_unreachable();
-}
+#include "../arm_call.h"
 
 /* The domain that invoked this one; 0 on a thread that is at home. */
 ALWAYS_INLINE uint32_t caller_domain(void)
@@ -81,32 +22,7 @@ ALWAYS_INLINE uint32_t *thread_pointer(void)
 
 ALWAYS_INLINE uint32_t own_thread_id(void) { return *thread_pointer(); }
 
-/* Shorter than a compare-and-swap where the new value depends on the old. */
-ALWAYS_INLINE uint32_t load_reserved(uint32_t *word)
-{
-    uint32_t value;
-    __asm__ volatile("ldrex %0, %1" : "=r"(value) : "Q"(*word) : "memory");
-    return value;
-}
-
-ALWAYS_INLINE bool store_if_reserved(uint32_t *word, uint32_t value)
-{
-    uint32_t failed;
-    __asm__ volatile("strex %0, %2, %1" : "=&r"(failed), "=Q"(*word) : "r"(value) : "memory");
-    return !failed;
-}
-
-/* Keeps `marker` in the image for as long as this code is, at no cost when it runs. */
-#define KEEP_WITH_CODE(marker) __asm__ volatile(".reloc ., R_ARM_NONE, " #marker)
-
-/* An entry point. It runs `prologue`, and goes on to `body`, a C function that never returns. */
-#define ENTRY(name, prologue, body)                                                                          \
-    __attribute__((naked, used)) void name(void) { __asm__(prologue "b " #body); }
-
-#define PROLOGUE_NONE ""
-#define PROLOGUE_WIDE "push {r4, r5}\n"
-/* System parts have no thread-local data but the id. */
-#define PROLOGUE_MANAGER     "str r6, [sp]\n"
-#define PROLOGUE_APPLICATION "ldr ip, [sp]\n cmp ip, r6\n blne patina_runtime_greet\n"
+/* The scheduler's way to wait for an interrupt, which starts it afresh. */
+ALWAYS_INLINE void idle(void) { system_call0(SLOT_IDLE); }
 
 #endif

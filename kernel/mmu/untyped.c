@@ -1,6 +1,6 @@
 /* Retyping: kernel objects are cut from untyped memory, which no component can map, in the order in
  * which the constructor asks for them. The graph is static, so none is ever given back. */
-#include "platform.h"
+#include "building.h"
 #include <errno.h>
 #include <string.h>
 
@@ -18,7 +18,7 @@ static uintptr_t bytes_typed;
 
 static void *cut(size_t bytes, size_t alignment)
 {
-    const struct range *untyped = &kernel_plan.untyped;
+    const struct range *untyped = &kernel_plan.memory.untyped;
     uintptr_t start = (untyped->start + bytes_typed + alignment - 1) & ~(alignment - 1);
     if (start > untyped->end || bytes > untyped->end - start)
         return NULL;

@@ -1,7 +1,6 @@
 /* The two routines that the compiler expects. The kernel and the managers have no C library, and
  * picolibc's, built for size, move a byte at a time. Aligned arguments make only aligned accesses. */
     .syntax unified
-    .arm
 
 .macro routine name
     .section .text.\name, "ax"

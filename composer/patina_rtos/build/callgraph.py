@@ -7,7 +7,7 @@ compiler's listing of each source file, those also cover the C library and the u
 import re
 import subprocess
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -75,6 +75,10 @@ class _Frames:
                 rows[int(address, 16)] = int(offset) if base == "r13" else "frame pointer"
             rows.setdefault(int(span[2], 16), "absent")
         self._rows, self._starts = rows, sorted(rows)
+
+    def largest(self) -> int | None:
+        sizes = self._rows.values()
+        return None if "frame pointer" in sizes else max((s for s in sizes if isinstance(s, int)), default=0)
 
     def at(self, address: int) -> int | str:
         index = bisect_right(self._starts, address)
@@ -193,3 +197,58 @@ def _may_repeat(address: int, code: list[_Instruction]) -> bool:
 def read_call_graph(elf: Path) -> dict[int, Function]:
     """By address."""
     return _Reader(elf).functions
+
+
+@dataclass(frozen=True)
+class Step:
+    function: str
+    bytes: int
+
+
+def _direct(_: Function, call: Call) -> set[int] | None:
+    return None if call.target is None else {call.target}
+
+
+@dataclass(frozen=True)
+class Depth:
+    bytes: int
+    path: tuple[Step, ...]
+    doubt: tuple[str, int] | None  # the first reason why it may be deeper, and the address to blame
+
+
+def deepest(
+    functions: Mapping[int, Function], root: int, targets: Callable[[Function, Call], set[int] | None] = _direct
+) -> Depth:
+    """Depth first, with a stack of its own, since the user's chains of calls may be of any length."""
+    done: dict[int, Depth] = {}
+    pending, entered = [root], set()
+    while pending:
+        function = functions[pending[-1]]
+        calls = [(call, targets(function, call)) for call in function.calls]
+        if function.address not in entered:
+            entered.add(function.address)
+            pending += [target for _, found in calls for target in found or () if target not in entered]
+            continue
+        if pending.pop() in done:
+            continue
+        most = function.frame
+        path: tuple[Step, ...] = (Step(function.name, most),)
+        doubts = [(f"{function.name} {function.doubt}", function.address)] if function.doubt else []
+        for call, found in calls:
+            if found is None:
+                doubts.append((f"{function.name} makes an indirect call", call.site))
+            for target in sorted(found or ()):
+                callee = done.get(target)
+                if not callee:
+                    doubts.append((f"recursion: {function.name} calls {functions[target].name}", call.site))
+                    continue
+                doubts += [callee.doubt] if callee.doubt else []
+                if call.held + callee.bytes > most:
+                    most, path = call.held + callee.bytes, (Step(function.name, call.held), *callee.path)
+        done[function.address] = Depth(most, path, doubts[0] if doubts else None)
+    return done[root]
+
+
+def largest_frame(elf: Path) -> int | None:
+    """None if some function's frame has no fixed size."""
+    return _Frames(elf).largest()

@@ -1,10 +1,8 @@
 /* Capability tables: finding a capability, and deriving one for another domain. */
-#include "objects.h"
+#include "building.h"
 #include <errno.h>
 
 _Static_assert(sizeof(struct capability) == CAPABILITY_BYTES, "entry.S indexes tables by a shift");
-
-int call_nothing(const struct capability *, uint32_t *, struct frame *) { return -EPERM; }
 
 struct capability capability_of(kernel_call *call, void *object, uint32_t word)
 {

@@ -2,7 +2,7 @@
  * arguments, and ends with a null lr so that a backtrace stops at the entry. */
 __attribute__((naked)) void patina_runtime_greet(void)
 {
-    __asm__(".fpu vfpv3\n"
+    __asm__(".fpu vfpv3xd\n"
             "push {r0-r4, lr}\n"
             "mov r0, r6\n"
             "bl thread_adopt_stack\n"

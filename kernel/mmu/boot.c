@@ -1,6 +1,5 @@
 /* Starts the constructor, with the authority to build everything else. */
-#include "platform.h"
-#include <string.h>
+#include "building.h"
 
 static struct capability memory_capability(struct range range)
 {
@@ -17,8 +16,8 @@ static void give_all_authority(struct domain *constructor)
     slots[SLOT_FAULT].call = call_fault;
     slots[SLOT_POWER].call = call_power;
     slots[SLOT_UNTYPED].call = call_untyped;
-    slots[SLOT_IMAGE] = memory_capability(kernel_plan.image);
-    slots[SLOT_RAM] = memory_capability(kernel_plan.ram);
+    slots[SLOT_IMAGE] = memory_capability(kernel_plan.memory.image);
+    slots[SLOT_RAM] = memory_capability(kernel_plan.memory.ram);
     slots[SLOT_DEVICES] = memory_capability(soc_devices);
     slots[SLOT_OWN_DOMAIN] = capability_of(call_domain, constructor, RIGHT_BUILD);
 }
@@ -41,11 +40,9 @@ void kernel_main(void)
     cpu_init();
     soc_init_devices();
 
-    static const char name[] = "constructor";
-    const struct kernel_plan *plan = &kernel_plan;
+    const struct memory_plan *plan = &kernel_plan.memory;
     struct domain *constructor =
         retype_domain(DOMAIN_CONSTRUCTOR, plan->constructor_slot_count, DOMAIN_IS_VITAL);
-    memcpy(constructor->name, name, sizeof name);
     constructor->thread_entry = plan->constructor_entry;
     give_all_authority(constructor);
     for (size_t i = 0; i < sizeof plan->constructor_mappings / sizeof *plan->constructor_mappings; i++)
@@ -53,6 +50,6 @@ void kernel_main(void)
 
     /* Every interrupt is masked at the controller until there is a scheduler to ask for one. */
     struct thread *first = retype_thread(constructor);
-    thread_start(first, 0, plan->constructor_stack);
+    thread_start(first, 0, plan->constructor_stack, 0);
     frame_restore(first->home);
 }

@@ -3,98 +3,110 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from patina_rtos.build.abi import ABI, PAGE, SECTION, pages, round_up
+from patina_rtos.build import placement
+from patina_rtos.build.abi import ABI, PAGE, SECTION
 from patina_rtos.build.cdata import CFile, Value
-from patina_rtos.build.grants import domain_slot, list_grants, thread_slot
-from patina_rtos.build.layout import Area, Layout
+from patina_rtos.build.grants import Grant, domain_flags, domain_slot, thread_slot
+from patina_rtos.build.layout import EXECUTE, READ, WRITE
 from patina_rtos.build.linked import THREAD_ENTRY, Linked, Segment
-from patina_rtos.build.manager_plans import console_address
-from patina_rtos.build.parts import FAULT, PARTS
+from patina_rtos.build.mmu.layout import PagedLayout, Pages, runs
+from patina_rtos.build.parts import FAULT, SCHEDULER_ENTRY
+from patina_rtos.build.placement import Placement, Reach, Totals
 from patina_rtos.build.stubs import ENTRY_PREFIX
-
-READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
+from patina_rtos.regions import round_up
 
 
 @dataclass(frozen=True)
 class Mapped:
     domain: str
-    area: Area
+    purpose: str
+    area: Pages
     access: int
     memory: str = "RAM"  # the constructor's capability to it
 
 
-class Placement:
+class PagedPlacement(Placement):
     """The image holds the kernel's MiB, then each component's segments; the constructor's come last."""
 
-    def __init__(self, layout: Layout, linked: Mapping[str, Linked]) -> None:
-        self.layout, self.linked = layout, linked
+    layout: PagedLayout
+
+    def __init__(self, layout: PagedLayout, linked: Mapping[str, Linked]) -> None:
+        super().__init__(layout, linked)
         graph = layout.graph
-        self.image_start = graph.system.board.ram_base + SECTION
+        self.image_start = layout.board.ram_base + SECTION
         self.image = bytearray()
         self.mappings: list[Mapped] = []
         self.data: dict[int, Value] = {}
-        self.grants = list(list_grants(layout, linked))
-        self.slot_counts = dict.fromkeys(graph.numbers, ABI["SLOT_FIRST_FREE"])
-        for grant in self.grants:
-            self.slot_counts[grant.holder] = max(self.slot_counts[grant.holder], grant.slot + 1)
         self.slot_counts["constructor"] = thread_slot(graph, graph.thread_count)
+        self._grant_memory()
 
         for name in graph.numbers:
-            self.mappings.append(Mapped(name, layout.visitor_stacks[name], WRITE))
+            self.mappings.append(Mapped(name, placement.STACKS, layout.visitor_stacks[name], WRITE))
             if name != "constructor":
                 self._place_component(name)
         self._place_shared()
+        self.mappings = [mapped for mapped in self.mappings if mapped.area.bytes]
 
-    def append(self, segment: Segment) -> Area:
-        area = Area(segment.address, self.image_start + len(self.image), pages(len(segment.contents)))
-        self.image += segment.contents.ljust(area.pages * PAGE, b"\0")
+    def reaches(self) -> list[Reach]:
+        return [Reach(m.domain, m.purpose, m.access, m.area.bytes) for m in self.mappings]
+
+    def totals(self) -> Totals:
+        layout, objects = self.layout, round_up(self.untyped_bytes(), SECTION)
+        image = round_up(self.image_start + len(self.image), SECTION) - layout.board.ram_base
+        shared = layout.pool_pages - sum(map(layout.quota, layout.graph.clients_of("capmgr")))
+        return Totals(image + objects + layout.board.ram_end - layout.ram_start, 0, objects, shared * PAGE)
+
+    def append(self, segment: Segment) -> Pages:
+        pages = self.layout.board.pages(len(segment.contents))
+        area = runs(segment.address, self.image_start + len(self.image), pages)
+        self.image += segment.contents.ljust(area.bytes, b"\0")
         return area
+
+    def _grant_memory(self) -> None:
+        layout, pool = self.layout, self.layout.pool_physical
+        ram, devices = ABI["SLOT_RAM"], ABI["SLOT_DEVICES"]
+        if "capmgr" in layout.graph.numbers:
+            self.grants.append(Grant("capmgr", ram, ram, "RANGE", pool, pool + layout.pool_pages * PAGE))
+            self.grants += [Grant("capmgr", devices, devices, "COPY")] * (len(layout.graph.devices) > 1)
 
     def _place_component(self, name: str) -> None:
         layout = self.layout
         code, constants, data = self.linked[name].segments
-        image = self.append(data)
-        image_view = Area(layout.alias + image.physical - self.image_start, image.physical, image.pages)
-        writable = Area(data.address, layout.take_ram(pages(data.size)), pages(data.size))
+        image, pages = self.append(data), layout.board.pages(data.size)
+        image_view = runs(layout.alias + image.physical - self.image_start, image.physical, image.pages)
+        writable = runs(data.address, layout.take_ram(pages), pages)
         self.mappings += [
-            Mapped(name, self.append(code), EXECUTE, "IMAGE"),
-            Mapped(name, self.append(constants), READ, "IMAGE"),
-            Mapped(name, writable, WRITE),
-            Mapped(name, layout.home_stacks[name], WRITE),
-            Mapped("constructor", image_view, READ, "IMAGE"),
-            Mapped("constructor", writable, WRITE),
+            Mapped(name, placement.CODE, self.append(code), EXECUTE, "IMAGE"),
+            Mapped(name, "its constants", self.append(constants), READ, "IMAGE"),
+            Mapped(name, placement.DATA, writable, WRITE),
+            Mapped(name, placement.STACKS, layout.home_stacks[name], WRITE),
+            Mapped("constructor", placement.ALL_IMAGES, image_view, READ, "IMAGE"),
+            Mapped("constructor", placement.ALL_DATA, writable, WRITE),
         ]
-        self.data[layout.graph.numbers[name]] = [
-            data.address,
-            image_view.address,
-            len(data.contents),
-            writable.pages * PAGE,
-        ]
+        self.data[layout.graph.numbers[name]] = [data.address, image_view.address, len(data.contents), writable.bytes]
 
     def _place_shared(self) -> None:
         layout, graph = self.layout, self.layout.graph
-        self.mappings += [Mapped(name, area, WRITE) for pair, area in layout.slots.items() for name in pair]
-        uart = graph.system.devices[graph.system.board.console]
-        self.mappings.append(
-            Mapped("console", Area(console_address(layout), uart.address, 1), WRITE, "DEVICES")
-        )
-        if layout.pool_pages:
-            self.mappings.append(
-                Mapped("capmgr", Area(layout.alias, layout.pool_physical, layout.pool_pages), WRITE)
-            )
+        for pair, area in layout.slots.items():
+            self.mappings += [Mapped(a, placement.call_buffers(b), area, WRITE) for a, b in (pair, pair[::-1])]
+        uart = runs(layout.console_address, graph.system.devices[layout.board.console].address, 1)
+        self.mappings += [
+            Mapped("console", placement.CONSOLE, uart, WRITE, "DEVICES"),
+            Mapped("capmgr", placement.POOL, runs(layout.alias, layout.pool_physical, layout.pool_pages), WRITE),
+        ]
         drivers = dict(graph.devices)
         for index, (device, area) in enumerate(layout.dma.items()):
-            access = WRITE | ABI["ACCESS_UNCACHED"]
-            self.mappings += [Mapped(drivers[device], area, access), Mapped("constructor", area, access)]
-            self.data[graph.domain_count + index] = [area.address, 0, 0, area.pages * PAGE]
+            purpose, access = placement.dma_memory(device), WRITE | ABI["ACCESS_UNCACHED"]
+            self.mappings += [Mapped(name, purpose, area, access) for name in (drivers[device], "constructor")]
+            self.data[graph.domain_count + index] = [area.address, 0, 0, area.bytes]
 
     def untyped_bytes(self) -> int:
         """An upper bound on what the kernel's objects take, with what their alignment wastes."""
         graph = self.layout.graph
         spans = [
-            (m.domain, m.area.address, m.area.address + m.area.count * m.area.stride) for m in self.mappings
+            (m.domain, m.area.address, m.area.pieces[-1].stop + PAGE) for m in self.mappings
         ]
-        spans += [(name, window.heap, window.end) for name, window in self.layout.windows.items()]
+        spans += [(name, window.plan["heap"], window.plan["end"]) for name, window in self.layout.windows.items()]
         tables = {
             (name, at) for name, start, end in spans for at in range(start // SECTION, end // SECTION + 1)
         }
@@ -113,18 +125,13 @@ class Placement:
     def _domain(self, name: str) -> Value:
         graph, window = self.layout.graph, self.layout.windows.get(name)
         return {
-            "name": f'"{name}"',
             "slot": domain_slot(graph, name),
             "number": graph.numbers[name],
             "slot_count": self.slot_counts[name],
-            "flags": "DOMAIN_HAS_FPU"
-            if name not in PARTS
-            else "DOMAIN_IS_VITAL"
-            if PARTS[name].is_vital
-            else 0,
+            "flags": domain_flags(name),
             "thread_entry": self.linked[name].symbols.get(THREAD_ENTRY, 0),
-            "window_start": window.heap if window else 0,
-            "window_end": window.end if window else 0,
+            "window_start": window.plan["heap"] if window else 0,
+            "window_end": window.plan["end"] if window else 0,
         }
 
     def _visits(self) -> list[Value]:
@@ -147,16 +154,15 @@ class Placement:
             return domain_slot(graph, name)
 
         mappings: list[Value] = [
-            [slot(m.domain), f"SLOT_{m.memory}", m.access, a.address, a.physical, a.pages, a.count, a.stride]
+            [slot(m.domain), f"SLOT_{m.memory}", m.access, a.address, a.physical, a.pages, len(a.pieces), a.stride]
             for m in self.mappings
-            if (a := m.area).count
+            for a in [m.area]
         ]
         threads: list[Value] = [[thread_slot(graph, t.first), t.count, slot(t.home)] for t in graph.threads]
         grants: list[Value] = [
             [slot(g.holder), g.slot, g.source, f"GRANT_{g.kind}", g.first, g.second] for g in self.grants
         ]
         data = [self.data.get(index, [0, 0, 0, 0]) for index in range(max(self.data) + 1)]
-        devices = [graph.system.devices[device] for device, _ in graph.devices]
         plan: dict[str, Value] = {
             "domains": file.listing(
                 "struct domain_plan", [self._domain(name) for name in list(graph.numbers)[1:]]
@@ -166,12 +172,10 @@ class Placement:
             "visits": file.listing("struct visit_plan", self._visits()),
             "grants": file.listing("struct grant_plan", grants),
             "data": file.listing("struct data_plan", data),
-            "edge_interrupts": file.listing(
-                "uint32_t", [d.irq for d in devices if d.irq and d.trigger == "edge"]
-            ),
+            "edge_interrupts": file.listing("uint32_t", graph.edge_interrupts),
             "scheduler": [
                 slot("sched"),
-                self.linked["sched"].symbols["sched_interrupt_entry"],
+                self.linked["sched"].symbols[SCHEDULER_ENTRY],
                 self.layout.home_stacks["sched"].stack(),
             ],
             "fault_handler": [slot("procmgr"), self.linked["procmgr"].symbols[ENTRY_PREFIX + FAULT], 0],

@@ -1,0 +1,13 @@
+/* The LEDs of an MPS2. Served by `driver = "leds"`. An LED that the board lacks is -EINVAL. */
+#ifndef LEDS_H
+#define LEDS_H
+
+#include <stdbool.h>
+
+#define LED_COUNT 2
+
+int leds_set(unsigned led, bool on);
+/* Returns 1 if the register has it lit, else 0. */
+int leds_get(unsigned led);
+
+#endif

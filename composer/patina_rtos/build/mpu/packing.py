@@ -1,0 +1,61 @@
+"""Fits blocks into flash or RAM, with as little between them as the MPU allows."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from patina_rtos.regions import LEAST_UNIT, next_region, round_up, unit_for
+
+
+@dataclass(eq=False)
+class Block:
+    size: int
+    is_region: bool = True  # one region must cover it exactly; otherwise several may
+    alignment: int = LEAST_UNIT
+    writers: tuple[str, ...] = ()
+    guard: int = 0  # so many bytes below it are out of its writers' reach
+    start: int = 0
+
+    def __post_init__(self) -> None:
+        self.size = round_up(max(self.size, 1), self.alignment)
+        self.size = round_up(self.size, unit_for(self.size) if self.is_region else LEAST_UNIT)
+
+    @property
+    def span(self) -> range:
+        return range(self.start, self.start + self.size)
+
+
+class Packer:
+    def __init__(self, memory: range) -> None:
+        self._memory = memory
+        self._gaps = [range(memory.start, 1 << 40)]
+        self._written: defaultdict[str, list[Block]] = defaultdict(list)
+
+    @property
+    def used(self) -> int:
+        """It may be more than there is."""
+        return self._gaps[-1].start - self._memory.start
+
+    def add_all(self, blocks: Iterable[Block]) -> None:
+        """The hardest to place come first, and the others fill what those leave."""
+        for block in sorted(blocks, key=lambda block: (not block.is_region, -block.size)):
+            self.add(block)
+
+    def add(self, block: Block) -> None:
+        for index, gap in enumerate(self._gaps):
+            if len(gap) >= block.size and (start := self._lowest(block, gap)) + block.size <= gap.stop:
+                block.start = start
+                self._gaps[index : index + 1] = filter(None, (range(gap.start, start), range(block.span.stop, gap.stop)))
+                break
+        for writer in block.writers:
+            self._written[writer].append(block)
+
+    def _lowest(self, block: Block, gap: range) -> int:
+        start, tried = gap.start, None
+        while start != tried and start < gap.stop:
+            tried, start = start, round_up(start, block.alignment)
+            start = next_region(start, block.size) if block.is_region else start
+            for other in (other for writer in block.writers for other in self._written[writer]):
+                if start - block.guard < other.span.stop and other.start - other.guard < start + block.size:
+                    start = other.span.stop + block.guard
+        return start

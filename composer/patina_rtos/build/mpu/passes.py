@@ -1,0 +1,77 @@
+"""From the graph to the image. Addresses depend on sizes, so everything is linked twice."""
+
+from collections.abc import Mapping
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from patina_rtos.build.callgraph import largest_frame
+from patina_rtos.build.cdata import CFile, Value
+from patina_rtos.build.linked import ANYWHERE, Linked, Starts
+from patina_rtos.build.linker import Linker
+from patina_rtos.build.manager_plans import component_plan
+from patina_rtos.build.mpu.formed import formed_kernel
+from patina_rtos.build.mpu.layout import RESET_VECTOR_BYTES, FlatLayout, Size
+from patina_rtos.build.mpu.maps import FlatPlacement, check_regions
+from patina_rtos.regions import LEAST_UNIT
+
+#: The compiler touches a larger frame at this distance as it makes it.
+_PROBE_BYTES = 4096
+_ERASED = b"\xff"
+
+
+def _constructor_plan(layout: FlatLayout) -> CFile:
+    graph, file = layout.graph, CFile("constructor/plan.h")
+    data: list[Value] = [[0, 0, 0, 0]] * graph.domain_count
+    for name in graph.numbers.keys() - {"constructor"}:
+        span, initialised = layout.data[name], layout.sizes[name].initialised
+        data[graph.numbers[name]] = [span.start, layout.images[name].start, initialised, len(span)]
+    data += [[area.address, 0, 0, area.bytes] for area in layout.dma.values()]
+    plan = {"data": file.listing("struct data_plan", data), "domain_count": graph.domain_count}
+    file.define("const struct constructor_plan constructor_plan", plan)
+    return file
+
+
+def _link(linker: Linker, layout: FlatLayout, starts: Mapping[str, Starts], *, probing: bool) -> tuple[FlatPlacement, dict[str, Linked]]:
+    step, probes = "probing-" * probing, starts if probing else ()
+    plans = {
+        name: _constructor_plan(layout) if name == "constructor" else component_plan(layout, name)
+        for name in layout.graph.numbers
+    }
+    components = linker.link(f"{step}components", plans, starts, probes)
+    placement = FlatPlacement(layout, components)
+    return placement, components | linker.link(f"{step}kernel", {"kernel": formed_kernel(placement)}, starts, probes)
+
+
+def _size(part: Linked) -> Size:
+    alignments = {False: LEAST_UNIT, True: LEAST_UNIT}
+    with part.path.open("rb") as file:
+        for section in (s for s in ELFFile(file).iter_sections() if s["sh_flags"] & SH_FLAGS.SHF_ALLOC):
+            is_data = section["sh_addr"] >= ANYWHERE.data
+            alignments[is_data] = max(alignments[is_data], section["sh_addralign"])
+    data = part.segments[-1]
+    return Size(part.code_size, data.size, len(data.contents), alignments[False], alignments[True])
+
+
+def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
+    """Also gives the image's address and its bytes."""
+    graph, base = linker.graph, linker.graph.system.board.flash_base
+    check_regions(graph)
+    frames = {name: largest_frame(a.probe.path) or _PROBE_BYTES for name, a in graph.applications.items()}
+    guards = {name: min(frame, _PROBE_BYTES) + FlatLayout.exception_bytes for name, frame in frames.items()}
+
+    names = [*graph.numbers, "kernel"]
+    draft = FlatLayout(graph, guards, dict.fromkeys(names, Size()))
+    _, probes = _link(linker, draft, dict.fromkeys(names, ANYWHERE), probing=True)
+    layout = FlatLayout(graph, guards, {name: _size(probes[name]) for name in names})
+    placement, parts = _link(linker, layout, layout.starts, probing=False)
+
+    flash = bytearray(_ERASED * layout.flash_used)
+    for name, part in parts.items():
+        code, constants, data = part.segments
+        assert part.code_size <= len(layout.code[name]) and data.size <= len(layout.data[name]), name
+        image = layout.images[name].start if name != "kernel" else part.symbols["data_image"]
+        for address, segment in ((code.address, code), (constants.address, constants), (image, data)):
+            flash[address - base : address - base + len(segment.contents)] = segment.contents
+    flash[:RESET_VECTOR_BYTES] = parts["kernel"].segments[0].contents[:RESET_VECTOR_BYTES]
+    return placement, base, bytes(flash)

@@ -1,0 +1,30 @@
+/* The build turns this file into offsets.inc, by which entry.S knows the C structures. */
+#include "offsets.h"
+
+FOLLOWS(struct frame, caller, domain);
+FOLLOWS(struct frame, domain, token);
+FOLLOWS(struct frame, token, stack);
+FOLLOWS(struct frame, bottom, room);
+FOLLOWS(struct domain, space, gate_offset);
+FOLLOWS(struct domain, slots, slot_count);
+FOLLOWS(struct protection, thread_words, interrupt_mask);
+FOLLOWS(struct protection, interrupt_mask, regions);
+FOLLOWS(struct thread, interrupted, top);
+
+void define_offsets(void)
+{
+    DEFINE(FRAME_R0, -REGISTERS_BELOW * 4);
+    DEFINE(FRAME_CALLER, offsetof(struct frame, caller));
+    DEFINE(FRAME_DOMAIN, offsetof(struct frame, domain));
+    DEFINE(FRAME_TOKEN, offsetof(struct frame, token));
+    DEFINE(FRAME_STACK, offsetof(struct frame, stack));
+    DEFINE(FRAME_BOTTOM, offsetof(struct frame, bottom));
+    DEFINE(FRAME_REGION, offsetof(struct frame, stack_region));
+    DEFINE(FRAME_FPU_ENABLE, offsetof(struct frame, fpu_enable));
+    DEFINE(FRAME_THREAD, offsetof(struct frame, thread));
+    DEFINE(DOMAIN_SLOTS, offsetof(struct domain, slots));
+    DEFINE(DOMAIN_NUMBER, offsetof(struct domain, number));
+    DEFINE(THREAD_TOP, offsetof(struct thread, top));
+    DEFINE(THREAD_ID, offsetof(struct thread, id));
+    DEFINE(THREAD_FRAMES, offsetof(struct thread, frames));
+}

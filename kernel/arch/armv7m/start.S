@@ -1,0 +1,82 @@
+/* From reset to kernel_main(), and the ways to stop. */
+#include "registers.h"
+#include "chip.h"
+
+    .syntax unified
+    .thumb
+
+    .section .vectors, "a"
+    .balign 256                         /* enough for 48 interrupts */
+    .global vectors
+vectors:
+    .word   kernel_stack_top
+    .word   _start
+    .word   kernel_fault_entry          /* NMI */
+    .rept   8
+    .word   fault_entry
+    .endr
+    .word   system_call_entry
+    .word   fault_entry                 /* a breakpoint */
+    .word   0
+    .word   kernel_main                 /* PendSV, which nothing else uses */
+    .rept   1 + CHIP_INTERRUPTS
+    .word   interrupt_entry
+    .endr
+
+    .text
+    .global _start
+    .type   _start, %function
+_start:
+    /* A loader may have left anything on. */
+    cpsid   i
+    movs    r0, #0
+    msr     control, r0
+    msr     basepri, r0
+    isb
+    ldr     sp, =kernel_stack_top
+    ldr     r1, =MPU_CTRL
+    str     r0, [r1]
+    ldr     r2, =vectors
+    str     r2, [r1, #VTOR - MPU_CTRL]
+
+    ldr     r0, =data_start
+    ldr     r1, =data_image
+    ldr     r2, =data_bytes
+    bl      memcpy
+    ldr     r0, =bss_start
+    movs    r1, #0
+    ldr     r2, =bss_bytes
+    bl      memset
+    bl      nvic_init
+
+    /* Only an exception can return to unprivileged code, so the rest of the boot is one. */
+    ldr     r0, =ICSR
+    mov     r1, #ICSR_PEND_SERVICE
+    str     r1, [r0]
+    cpsie   i
+    b       .
+
+    .type   kernel_fault_entry, %function
+kernel_fault_entry:
+    movs    r0, #0
+    ldr     sp, =kernel_stack_top
+    b       kernel_fault
+
+    .global power_off_by_idling
+    .type   power_off_by_idling, %function
+power_off_by_idling:
+    dsb
+    wfi
+    b       power_off_by_idling
+
+    .section .text.power_off_by_semihosting, "ax"
+    .global power_off_by_semihosting
+    .type   power_off_by_semihosting, %function
+power_off_by_semihosting:
+    mov     r1, r0
+    ldr     r0, =0x20026                /* the application has exited */
+    push    {r0, r1}
+    movs    r0, #0x20                   /* SYS_EXIT_EXTENDED */
+    mov     r1, sp
+    bkpt    0xAB
+    b       power_off_by_idling

@@ -1,0 +1,40 @@
+/* With an MMU, the constructor builds the system by system calls, out of untyped memory. */
+#ifndef KERNEL_BUILDING_H
+#define KERNEL_BUILDING_H
+
+#include "platform.h"
+
+/* capability.c */
+struct capability capability_of(kernel_call *call, void *object, uint32_t word);
+/* The caller's capability in that slot if it has that type, else null. */
+struct capability *capability_find(const struct frame *caller, uint32_t slot, kernel_call *type);
+int capability_grant(struct domain *to, uint32_t slot, const struct frame *caller, const uint32_t *word);
+
+/* untyped.c */
+kernel_call call_untyped;
+struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flags);
+struct thread *retype_thread(struct domain *home);
+struct frame *retype_frame(struct thread *thread, struct domain *domain, uintptr_t stack);
+int retype_table(struct domain *domain, uintptr_t address);
+
+/* mapping.c */
+kernel_call call_memory;
+
+/* ---- From the CPU ---- */
+
+/* `root` is SPACE_ROOT_BYTES long and so aligned; `table` likewise, by SPACE_TABLE_BYTES. */
+struct space space_create(void *root, uint32_t number);
+bool space_has_table(struct space space, uintptr_t address);
+void space_add_table(struct space space, uintptr_t address, void *table);
+int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_t access, bool device);
+void space_unmap(struct space space, uintptr_t address);
+
+/* ---- From the chip ---- */
+
+extern const struct range soc_devices;
+/* Before the MMU is on. */
+void soc_init_memory(void);
+/* Whether a component that could reach this page of `soc_devices` would own the machine. */
+bool soc_is_kernel_device(uintptr_t physical);
+
+#endif

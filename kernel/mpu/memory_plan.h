@@ -1,0 +1,54 @@
+/* With an MPU the composer forms the kernel's objects itself, so that all that never changes stays in
+ * flash: the capability tables, and what each domain may reach. */
+#ifndef KERNEL_MEMORY_PLAN_H
+#define KERNEL_MEMORY_PLAN_H
+
+#include "range.h"
+
+enum area_kind { AREA_MEMORY, AREA_STACK, AREA_DEVICE };
+
+/* Memory that the composer has given to a domain for good. Both ends are multiples of 32. */
+struct area {
+    struct range range;
+    uint8_t kind, access;
+    bool is_switched; /* it is absent until capmgr maps it */
+    uint8_t region; /* one that it keeps to itself, or 0 */
+};
+
+/* All that a domain may reach, but for the stacks of threads that visit a manager. */
+struct memory_map {
+    struct range code, data;
+    const struct area *areas; /* by address */
+    uint32_t area_count;
+    uint8_t *mapped;     /* a bit for each area */
+    uint8_t *pool_pages; /* for each eight pages a byte of the readable and one of the writable; or null */
+    struct range own_pages; /* the part of the pool that is never another's */
+    uint32_t stack_reserve; /* from a thread pointer to the top of its stack */
+    uint32_t first_spare_region;
+};
+
+/* In the order of the threads, each one's home first. A visit shares the frame of the one before it if
+ * their stacks are the same. */
+struct frame_plan {
+    uint16_t thread, domain;
+    struct range stack; /* empty for a home */
+};
+
+struct memory_plan {
+    struct range pool; /* starts at a multiple of eight pages */
+    struct domain *const *domains; /* by number; null if it is absent */
+    const struct frame_plan *frame_plans;
+    uint32_t frame_plan_count;
+    const uint16_t *edge_interrupts;
+    uint32_t edge_interrupt_count;
+
+    /* Zeroed room. The last two threads are the constructor's and the scheduler's. */
+    void *threads;
+    uint32_t thread_count, thread_bytes;
+    struct whole_frame *frames;
+    struct fpu_state *fpu_states;
+
+    uintptr_t constructor_stack, scheduler_stack, interrupt_entry, fault_entry;
+};
+
+#endif

@@ -1,0 +1,41 @@
+/* The dual timer: one half counts the time, and the other is the one-shot alarm. */
+#include "chip.h"
+#include "platform.h"
+#include "registers.h"
+
+struct down_counter {
+    volatile uint32_t load, value, control, clear_interrupt, unused[4];
+};
+
+enum { TIMER_ONE_SHOT = 1 << 0, TIMER_WIDE = 1 << 1, TIMER_INTERRUPTS = 1 << 5, TIMER_COUNTS = 1 << 7 };
+
+/* The counter has 32 bits. An alarm is never further off than this, so no wrap goes unseen. */
+#define LONGEST_WAIT 0x80000000u
+
+static struct down_counter *const counter = (struct down_counter *)DUAL_TIMER;
+static struct down_counter *const alarm = (struct down_counter *)DUAL_TIMER + 1;
+static uint64_t last_read;
+
+void timer_init(void)
+{
+    counter->control = TIMER_WIDE;
+    counter->load = UINT32_MAX;
+    counter->control = TIMER_WIDE | TIMER_COUNTS;
+    timer_disarm();
+    interrupt_unmask(ALARM_INTERRUPT);
+}
+
+uint64_t timer_ticks(void) { return last_read += (uint32_t)(~counter->value - (uint32_t)last_read); }
+
+/* An alarm in the past rings at the next tick. One that rings too soon is harmless: the scheduler reads
+ * the clock and arms it again. */
+void timer_arm(uint64_t ticks)
+{
+    alarm->control = TIMER_ONE_SHOT | TIMER_WIDE;
+    alarm->clear_interrupt = 1;
+    uint64_t now = timer_ticks(), wait = ticks > now ? ticks - now : 1;
+    alarm->load = wait < LONGEST_WAIT ? (uint32_t)wait : LONGEST_WAIT;
+    alarm->control = TIMER_ONE_SHOT | TIMER_WIDE | TIMER_INTERRUPTS | TIMER_COUNTS;
+}
+
+void timer_disarm(void) { timer_arm(UINT64_MAX); }
