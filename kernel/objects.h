@@ -56,7 +56,8 @@ struct thread {
     struct frame *home;
     bool recalled;
     /* By domain number; null where it may not go. Invocations form no cycle, so it needs one frame
-     * in each domain, or with an MPU one for domains that it is never in at once. Those in use, linked by `caller`, are its invocation stack. */
+     * in each domain, or with an MPU one for domains that it is never in at once. Those in use, linked by
+     * `caller`, are its invocation stack. */
     struct frame *frames[];
 };
 

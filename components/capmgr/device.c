@@ -6,12 +6,13 @@ static int open_device(struct client *client, struct device *device, uint32_t in
 {
     if (device->handle.owner)
         return -EBUSY;
-    device->extent =
-        window_insert(client, device->physical, (device->bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE, EXTENT_DEVICE);
+    device->extent = window_insert(client, device->physical,
+                                   (device->bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE, EXTENT_DEVICE);
     if (!device->extent)
         return -ENOMEM;
     for (uint32_t offset = 0; offset < device->bytes; offset += PATINA_PAGE_SIZE)
-        map_page(client, device->extent->address + offset, SLOT_DEVICES, device->physical + offset, ACCESS_WRITE);
+        map_page(client, device->extent->address + offset, SLOT_DEVICES, device->physical + offset,
+                 ACCESS_WRITE);
     handle_issue(&capmgr_plan.devices, index, device->driver);
     require(sched_bind(device->handle.id, device->driver) == 0);
     return (int)device->handle.id;

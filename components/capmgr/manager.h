@@ -27,11 +27,13 @@ uintptr_t window_place(const struct client *client, uintptr_t physical, uint32_t
 void map_frames(const struct client *client, uintptr_t address, struct frames frames, uint32_t access);
 
 /* window.c: with the client's lock held. */
-struct extent *window_insert(struct client *client, uintptr_t physical, uint32_t pages, enum extent_kind kind);
+struct extent *window_insert(struct client *client, uintptr_t physical, uint32_t pages,
+                             enum extent_kind kind);
 struct extent *window_find(struct client *client, uintptr_t address, enum extent_kind kind);
 /* Unmaps it. */
 void window_remove(struct client *client, struct extent *extent);
-void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical, uint32_t access);
+void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical,
+              uint32_t access);
 void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages);
 
 /* pages.c */

@@ -47,7 +47,8 @@ uintptr_t shared_map(struct shared *shared, uint32_t domain, uint32_t access)
     lock(&client->lock);
     struct extent *extent = extent_of(client, shared);
     if (!extent)
-        extent = window_insert(client, frames_physical(shared->frames), shared->pages, shared->is_ring ? EXTENT_RING : EXTENT_REGION);
+        extent = window_insert(client, frames_physical(shared->frames), shared->pages,
+                               shared->is_ring ? EXTENT_RING : EXTENT_REGION);
     if (extent) {
         /* Rights only grow within a run, so mapping it again takes none away. */
         if (extent->maps++ == 0 || (access & ACCESS_WRITE))

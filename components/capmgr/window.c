@@ -1,7 +1,8 @@
 /* A client's window: what capmgr has mapped for it. */
 #include "manager.h"
 
-void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical, uint32_t access)
+void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical,
+              uint32_t access)
 {
     require(system_call6(client->slot, DOMAIN_MAP, address, memory, physical, access, 0).status == 0);
 }

@@ -24,7 +24,8 @@ ALWAYS_INLINE struct standing standing_of(struct thread *thread)
     uint32_t lent = thread->lenders.top;
     if (lent > 0 && lent >= standing.priority) {
         struct link *loan = queue_first(&thread->lenders)->previous;
-        struct link *lender = (*queue_level(&CONTAINER_OF(loan, struct blockpoint, loan)->waiters, lent))->previous;
+        struct link *lender =
+            (*queue_level(&CONTAINER_OF(loan, struct blockpoint, loan)->waiters, lent))->previous;
         if (lent > standing.priority || ready_ranks_before(thread_of(lender)->donor, thread))
             standing = (struct standing){lent, thread_of(lender)->donor, false};
     }

@@ -58,7 +58,15 @@ _FIT_SOURCE = """\
 
 def write_hex(board: Board, out: Path) -> Path:
     """From `out`/system.bin."""
-    _run(_workshop(out), "arm-none-eabi-objcopy", "-Ibinary", "-Oihex", f"--change-addresses={board.flash_base}", "../system.bin", HEX)
+    _run(
+        _workshop(out),
+        "arm-none-eabi-objcopy",
+        "-Ibinary",
+        "-Oihex",
+        f"--change-addresses={board.flash_base}",
+        "../system.bin",
+        HEX,
+    )
     return Path(shutil.copyfile(out / _WORKSHOP / HEX, out / HEX))
 
 

@@ -50,7 +50,9 @@ class Component:
     max_restarts: int | None  # None: no limit
     restart_delay: int
     starts_at_boot: bool  # False if some component's `starts` names it
-    driver: Literal["uart", "gpio", "leds"] | None = None  # the shipped driver that the fields above come from
+    driver: Literal["uart", "gpio", "leds"] | None = (
+        None  # the shipped driver that the fields above come from
+    )
 
     @property
     def servers(self) -> tuple[str, ...]:

@@ -74,5 +74,5 @@ SOCS = {
         driven={"leds": (0x4002_8000,)},
         qemu_machine="mps2-an386",
         traced_symbols=("system_call_entry", "interrupt_entry", "fault_entry"),
-        ),
+    ),
 }

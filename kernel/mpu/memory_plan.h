@@ -12,7 +12,7 @@ struct area {
     struct range range;
     uint8_t kind, access;
     bool is_switched; /* it is absent until capmgr maps it */
-    uint8_t region; /* one that it keeps to itself, or 0 */
+    uint8_t region;   /* one that it keeps to itself, or 0 */
 };
 
 /* All that a domain may reach, but for the stacks of threads that visit a manager. */
@@ -20,8 +20,8 @@ struct memory_map {
     struct range code, data;
     const struct area *areas; /* by address */
     uint32_t area_count;
-    uint8_t *mapped;     /* a bit for each area */
-    uint8_t *pool_pages; /* for each eight pages a byte of the readable and one of the writable; or null */
+    uint8_t *mapped;        /* a bit for each area */
+    uint8_t *pool_pages;    /* for each eight pages a byte of the readable and one of the writable; or null */
     struct range own_pages; /* the part of the pool that is never another's */
     uint32_t stack_reserve; /* from a thread pointer to the top of its stack */
     uint32_t first_spare_region;
@@ -35,7 +35,7 @@ struct frame_plan {
 };
 
 struct memory_plan {
-    struct range pool; /* starts at a multiple of eight pages */
+    struct range pool;             /* starts at a multiple of eight pages */
     struct domain *const *domains; /* by number; null if it is absent */
     const struct frame_plan *frame_plans;
     uint32_t frame_plan_count;

@@ -10,7 +10,7 @@
 #define RUNTIME_LOCKS 1
 /* Thread-local data up to this size is part of a created thread's stack, and more comes on top. */
 #define RUNTIME_TLS_IN_STACK 256
-#define RUNTIME_LEAST_STACK 512
+#define RUNTIME_LEAST_STACK  512
 
 /* Argument slots: one for each thread that can run in the client, mapped in it and in one server. */
 struct slot_area {

@@ -5,10 +5,14 @@
 
 #define PRINTERS   5
 #define LINE_BYTES 160
+#define PREFIX     "> "
 
 static struct printer printers[PRINTERS];
 static char buffers[PRINTERS][PRINTER_BYTES];
 static struct backlog backlog;
+#ifdef COMPACT
+struct level queue_spare_levels[PRINTERS];
+#endif
 
 static struct model {
     char text[PRINTER_BYTES];
@@ -22,11 +26,13 @@ static void add_line(uint32_t who)
 {
     struct model *model = &models[who];
     char line[LINE_BYTES];
-    size_t length = 1 + below(LINE_BYTES);
-    for (size_t i = 0; i < length; i++)
-        line[i] = (char)(i + 1 < length ? 'a' + below(26) : '\n');
+    size_t letters = below(LINE_BYTES - 4), length = letters + 4;
+    memcpy(line, PREFIX, 2);
+    for (size_t i = 0; i < letters; i++)
+        line[2 + i] = (char)('a' + below(26));
+    memcpy(line + 2 + letters, "\r\n", 2);
     bool fits = model->length + length <= PRINTER_BYTES;
-    CHECK(backlog_add(&backlog, &printers[who], line, length) == fits);
+    CHECK(backlog_add(&backlog, &printers[who], PREFIX, line + 2, letters) == fits);
     refusals += !fits;
     if (!fits)
         return;
@@ -68,8 +74,8 @@ int main(int argc, char **argv)
     seed_from(argc, argv);
     for (int round = 0; round < 10; round++) {
         for (int i = 0; i < PRINTERS; i++) {
-            uint32_t near_wrap = -below(3000);
-            printers[i] = (struct printer){"", 1 + 31 * below(3), {0}, near_wrap, near_wrap, buffers[i]};
+            uint16_t first = (uint16_t)below(PRINTER_BYTES);
+            printers[i] = (struct printer){"", 1 + 31 * below(3), {0}, first, 0, buffers[i]};
         }
         for (int step = 0; step < 400; step++) {
             add_line(below(PRINTERS));

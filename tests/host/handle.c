@@ -10,7 +10,8 @@ static struct entry {
     char payload[5];
 } entries[16];
 
-static const struct handle_table table = {entries, sizeof *entries, COUNT_OF(entries) - 1, KIND_TIMER, COUNT_OF(entries)};
+static const struct handle_table table = {entries, sizeof *entries, COUNT_OF(entries) - 1, KIND_TIMER,
+                                          COUNT_OF(entries)};
 static struct handle_pool pools[CLIENTS + 1] = {
     {0}, {.count = 1}, {.first = 1, .count = 9}, {.first = 10, .count = 5}};
 

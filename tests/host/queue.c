@@ -1,6 +1,7 @@
 /* The priority queue, against a table of levels and places that is searched in full. */
 #include "property.h"
 #include <queue/queue.h>
+#include <string.h>
 
 static struct item {
     struct link link;
@@ -10,6 +11,9 @@ static struct item {
 } items[48];
 
 static struct queue queue;
+#ifdef COMPACT
+struct level queue_spare_levels[COUNT_OF(items)];
+#endif
 
 static struct item *model_first(void)
 {
@@ -57,6 +61,6 @@ int main(int argc, char **argv)
         }
         for (struct item *first; (first = compare());)
             take_out(first);
-        CHECK(queue.top == 0 && queue.below[0] == 0 && queue.below[1] == 0);
+        CHECK(memcmp(&queue, &(struct queue){0}, sizeof queue) == 0);
     }
 }

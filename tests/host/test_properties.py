@@ -26,15 +26,14 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host")
 
     @functools.cache
-    def program(name):
-        includes = [f"-I{ROOT / part}" for part in ("lib", "components", "kernel")]
-        subprocess.run(
-            ["gcc", *FLAGS, *SANITIZERS, *includes, HERE / f"{name}.c", "-o", folder / name], check=True
-        )
-        return folder / name
+    def program(name, profile):
+        includes = [f"-I{ROOT / part}" for part in ("lib", f"lib/profile/{profile}", "components", "kernel")]
+        output, flags = folder / f"{name}-{profile}", [*FLAGS, *SANITIZERS, f"-D{profile.upper()}"]
+        subprocess.run(["gcc", *flags, *includes, HERE / f"{name}.c", "-o", output], check=True)
+        return output
 
-    def run(name, *arguments, stdin=b""):
-        command = [program(name), *map(str, arguments)]
+    def run(name, *arguments, stdin=b"", profile="roomy"):
+        command = [program(name, profile), *map(str, arguments)]
         # The leak checker needs ptrace, which containers often lack. The code under test has no heap.
         environment = {"ASAN_OPTIONS": "detect_leaks=0"}
         done = subprocess.run(command, input=stdin, capture_output=True, timeout=60, env=environment)
@@ -48,6 +47,12 @@ def run(tmp_path_factory):
 def test_structure_matches_its_model(run, structure):
     for seed in SEEDS:
         run(structure, seed)
+
+
+@pytest.mark.parametrize("structure", ["queue", "handle", "backlog"])
+def test_compact_structure_matches_its_model(run, structure):
+    for seed in SEEDS:
+        run(structure, seed, profile="compact")
 
 
 @pytest.mark.parametrize("hertz", sorted(BOARD_RATES | EXTREME_RATES))

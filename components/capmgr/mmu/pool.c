@@ -50,15 +50,18 @@ int frames_take(struct frames *taken, uint32_t, uint32_t count, enum use)
     return 0;
 }
 
-uintptr_t frames_physical(struct frames frames) { return capmgr_plan.pool.physical + frames.first * PATINA_PAGE_SIZE; }
+uintptr_t frames_physical(struct frames frames)
+{
+    return capmgr_plan.pool.physical + frames.first * PATINA_PAGE_SIZE;
+}
 
 /* An unmapped page follows every extent, and so also guards the stack that may come next. The window is
  * large enough that first fit finds room for whatever the quota allows. */
 uintptr_t window_place(const struct client *client, uintptr_t, uint32_t pages)
 {
     uintptr_t address = client->window->start;
-    for (const struct extent *next = client->mapped; next && (next->address - address) / PATINA_PAGE_SIZE <= pages;
-         next = next->next)
+    for (const struct extent *next = client->mapped;
+         next && (next->address - address) / PATINA_PAGE_SIZE <= pages; next = next->next)
         address = next->address + (next->pages + 1) * PATINA_PAGE_SIZE;
     return (client->window->end - address) / PATINA_PAGE_SIZE > pages ? address : 0;
 }

@@ -7,7 +7,10 @@ enum frame_use { FRAME_FREE, FRAME_TAKEN, FRAME_HEAP, FRAME_GUARD };
 
 #define SUBREGIONS 8
 
-static uint8_t *use_of(uint32_t frame) { return &capmgr_plan.pool.uses[frame - capmgr_plan.pool.first_frame]; }
+static uint8_t *use_of(uint32_t frame)
+{
+    return &capmgr_plan.pool.uses[frame - capmgr_plan.pool.first_frame];
+}
 void *frame_contents(uint32_t frame) { return (void *)(frame * PATINA_PAGE_SIZE); }
 uintptr_t frames_physical(struct frames frames) { return frames.first * PATINA_PAGE_SIZE; }
 
@@ -71,7 +74,8 @@ static uint32_t find_row(uint32_t domain, uint32_t count, enum use use)
     lock(&client->lock);
     uint32_t first = use == FOR_HEAP      ? extend_heap(window, count)
                      : use == FOR_SHARING ? take_row(window->sharing, window->end, count, 0)
-                                          : take_row(window->heap, window->sharing, count, use == FOR_STACK ? window->guard_pages : 0);
+                                          : take_row(window->heap, window->sharing, count,
+                                                     use == FOR_STACK ? window->guard_pages : 0);
     unlock(&client->lock);
     return first;
 }
@@ -96,7 +100,8 @@ void frames_give_back(struct frames frames)
 {
     if (frames.count == 0)
         return;
-    for (uint32_t below = frames.first; below-- > capmgr_plan.pool.first_frame && *use_of(below) == FRAME_GUARD;)
+    for (uint32_t below = frames.first;
+         below-- > capmgr_plan.pool.first_frame && *use_of(below) == FRAME_GUARD;)
         *use_of(below) = FRAME_FREE;
     memset(use_of(frames.first), FRAME_FREE, frames.count);
 }

@@ -10,7 +10,8 @@ struct frames {
 };
 
 /* One client's part of the pool, which no other can fragment. Its heap grows from `heap` up, and its
- * pages and stacks from `sharing` down. What it makes to share lies from there to `end`, and can outlive it. */
+ * pages and stacks from `sharing` down. What it makes to share lies from there to `end`, and can outlive it.
+ */
 struct window {
     uintptr_t heap, sharing, end;
     uint32_t guard_pages; /* unmapped below each stack */

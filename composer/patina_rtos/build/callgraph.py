@@ -217,7 +217,9 @@ class Depth:
 
 
 def deepest(
-    functions: Mapping[int, Function], root: int, targets: Callable[[Function, Call], set[int] | None] = _direct
+    functions: Mapping[int, Function],
+    root: int,
+    targets: Callable[[Function, Call], set[int] | None] = _direct,
 ) -> Depth:
     """Depth first, with a stack of its own, since the user's chains of calls may be of any length."""
     done: dict[int, Depth] = {}

@@ -109,7 +109,9 @@ class Graph:
     def entries(self, part: str) -> list[str]:
         """Where the parts' needs are known, a function that nobody calls is left out."""
         needs = [self.prebuilt.needs[name] for name in self.parts if name in self.prebuilt.needs]
-        called = {FAULT}.union(*(n.calls for n in needs), *(a.probe.calls for a in self.applications.values()))
+        called = {FAULT}.union(
+            *(n.calls for n in needs), *(a.probe.calls for a in self.applications.values())
+        )
         unused = {ENTRY_PREFIX + name for name in self.prebuilt.functions if needs and name not in called}
         return [entry for entry in self.prebuilt.entries[part] if entry not in unused]
 

@@ -18,7 +18,6 @@ from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
 
 
-
 @dataclass(frozen=True)
 class Image:
     elf: Path

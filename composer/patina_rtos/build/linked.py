@@ -74,7 +74,13 @@ class Linked:
 
 
 def link(
-    stage: Stage, board: Board, output: Path, inputs: Sequence[Path], script: Path, starts: Starts, flags: Sequence[Argument]
+    stage: Stage,
+    board: Board,
+    output: Path,
+    inputs: Sequence[Path],
+    script: Path,
+    starts: Starts,
+    flags: Sequence[Argument],
 ) -> None:
     options: list[Argument] = [
         "-nostartfiles",

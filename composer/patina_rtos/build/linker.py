@@ -31,8 +31,12 @@ class Linker:
         outputs = {name: work / f"{name}.probe.elf" if name in probes else self.part(name) for name in plans}
         for name, output in outputs.items():
             source = write_if_changed(work / "plans" / f"{output.stem}.c", str(plans[name]))
-            command = system_compiler(self.graph.system.board, self.graph.prebuilt.folder, kernel=name == "kernel")
-            self._link(stage, name, stage.compile(source.with_suffix(".o"), source, command), starts[name], output)
+            command = system_compiler(
+                self.graph.system.board, self.graph.prebuilt.folder, kernel=name == "kernel"
+            )
+            self._link(
+                stage, name, stage.compile(source.with_suffix(".o"), source, command), starts[name], output
+            )
         stage.finish()
         return {name: read_linked(output) for name, output in outputs.items()}
 
@@ -46,5 +50,9 @@ class Linker:
         elif application := graph.applications.get(name):
             link_component(stage, board, output, [plan, *application.inputs], starts, application.entries)
         else:
-            own = [*objects["sched-ranked"], self.policy] if name == "sched" and self.policy else objects[name]
-            link_component(stage, board, output, [plan, *own], starts, graph.entries(name), "-nostdlib", "-lgcc")
+            own = (
+                [*objects["sched-ranked"], self.policy] if name == "sched" and self.policy else objects[name]
+            )
+            link_component(
+                stage, board, output, [plan, *own], starts, graph.entries(name), "-nostdlib", "-lgcc"
+            )

@@ -70,7 +70,13 @@ def _channel_count(graph: Graph) -> int:
 
 
 def _table(
-    file: CFile, graph: Graph, c_type: str, count: int, kind: str, value: Value | None = None, member: str = ""
+    file: CFile,
+    graph: Graph,
+    c_type: str,
+    count: int,
+    kind: str,
+    value: Value | None = None,
+    member: str = "",
 ) -> str:
     """A struct handle_table. With `member`, each entry's handle is in that member of it."""
     size = max(count, 1) if graph.system.board.compact else power_of_two(count)
@@ -118,7 +124,10 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
         "HANDLER": _handlers(graph).total,
     }
     lock_table = _table(file, graph, "struct blockpoint", locks.total, "LOCK")
-    tables = {f"KIND_{kind}": _table(file, graph, "struct firing_point", size, kind, member=".blockpoint") for kind, size in sizes.items()}
+    tables = {
+        f"KIND_{kind}": _table(file, graph, "struct firing_point", size, kind, member=".blockpoint")
+        for kind, size in sizes.items()
+    }
     tables |= {"KIND_LOCK": lock_table, "0": lock_table, "BLOCKPOINT_KINDS - 1": lock_table}
 
     components: dict[str, Value] = {}
@@ -199,7 +208,10 @@ def _capmgr(file: CFile, layout: Layout) -> dict[str, Value]:
             region.writers, "PATINA_READ | PATINA_WRITE"
         )
         names.append(
-            {"pages": layout.board.pages(region.size or 0), "rights": _by_domain(file, graph, "const uint8_t", rights)}
+            {
+                "pages": layout.board.pages(region.size or 0),
+                "rights": _by_domain(file, graph, "const uint8_t", rights),
+            }
         )
     devices: dict[int, Value] = {}
     for index, (name, driver) in enumerate(graph.devices[1:], 1):
@@ -236,7 +248,7 @@ def _capmgr(file: CFile, layout: Layout) -> dict[str, Value]:
 def _console(file: CFile, layout: Layout) -> dict[str, Value]:
     graph = layout.graph
 
-    def printer(name: str, priority: int) -> Value:
+    def printer(name: str, priority: int) -> dict[str, Value]:
         buffer = file.array("char", profile(layout.board)["PRINTER_BYTES"])
         return {"prefix": f'"[{name}] "', "priority": priority, "bytes": buffer}
 

@@ -209,7 +209,9 @@ def _fingerprint(board: Board) -> str:
     command = compiler(board)
     digest = hashlib.sha256(repr((command, Path(command[0]).stat().st_mtime_ns, board.call_size)).encode())
     digest.update(repr((board.soc, board.compact)).encode())
-    sources = _sources(*(f"{folder}/**/*.{kind}" for folder in ("kernel", "lib", "components") for kind in ("[chS]", "ld")))
+    sources = _sources(
+        *(f"{folder}/**/*.{kind}" for folder in ("kernel", "lib", "components") for kind in ("[chS]", "ld"))
+    )
     for source in [*sources, *sorted(Path(__file__).parents[1].glob("[bi]*/*.py"))]:
         digest.update(bytes(source) + source.read_bytes())
     return digest.hexdigest()[:24]

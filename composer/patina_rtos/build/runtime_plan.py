@@ -78,7 +78,11 @@ def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
     file.define(f"const uint16_t patina_runtime_slot_of_thread[{graph.thread_mask + 1}]", slot_of)
     for direction, own in (("to", 0), ("from", 1)):
         areas = {
-            graph.numbers[pair[1 - own]]: [area.address, len(graph.threads_in(pair[0])), layout.slot_strides[pair]]
+            graph.numbers[pair[1 - own]]: [
+                area.address,
+                len(graph.threads_in(pair[0])),
+                layout.slot_strides[pair],
+            ]
             for pair, area in layout.slots.items()
             if pair[own] == name
         }

@@ -83,7 +83,9 @@ def memory_of(image: Image) -> Memory:
         tables = use.tables + totals.kernel_objects * (name == "kernel")
         quota = layout.pool_bytes(name) if name in graph.clients_of("capmgr") else 0
         total = use.code * (not totals.flash) + use.data + tables + stacks[name] + buffers[name] + quota
-        parts.append(replace(use, tables=tables, stacks=stacks[name], buffers=buffers[name], quota=quota, total=total))
+        parts.append(
+            replace(use, tables=tables, stacks=stacks[name], buffers=buffers[name], quota=quota, total=total)
+        )
     return Memory(
         board=board.ram_end - board.ram_base,
         used=totals.ram,

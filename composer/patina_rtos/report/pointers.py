@@ -10,11 +10,11 @@ from typing import Any
 
 from elftools.elf.elffile import ELFFile
 
+from patina_rtos.build.callgraph import Function
 from patina_rtos.build.linked import Linked
 from patina_rtos.build.toolchain import binutil
 from patina_rtos.diagnostics import Where
 from patina_rtos.paths import SOURCE_ROOT
-from patina_rtos.build.callgraph import Function
 
 #: In lib/: where every thread begins, and what calls a created thread's entry.
 THREAD_BEGIN, RUN_THREAD = "thread_begin", "run_thread"

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Literal
 
 from patina_rtos.build import Image
-from patina_rtos.build.abi import ABI
 from patina_rtos.build.callgraph import Call, Function, Step, deepest, read_call_graph
 from patina_rtos.build.linked import THREAD_ENTRY
 from patina_rtos.build.parts import CLIENT_ENDED, INIT, SCHEDULER_ENTRY

@@ -57,7 +57,8 @@ void mmu_init(void)
                           (page < (uintptr_t)text_end ? 0 : PAGE_NEVER_EXECUTES);
     }
     kernel_root[(uintptr_t)code_start / SPACE_TABLE_SPAN] = (uintptr_t)kernel_pages | ROOT_TABLE;
-    for (uintptr_t at = kernel_plan.memory.untyped.start; at < kernel_plan.memory.untyped.end; at += SPACE_TABLE_SPAN)
+    for (uintptr_t at = kernel_plan.memory.untyped.start; at < kernel_plan.memory.untyped.end;
+         at += SPACE_TABLE_SPAN)
         map_kernel_section(at, SECTION_RAM);
 
     WRITE_REGISTER(TTBCR, 0);

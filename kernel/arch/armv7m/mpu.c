@@ -133,7 +133,8 @@ bool space_has_code_at(struct space space, uintptr_t address)
 
 bool frame_place_stack(struct frame *frame, struct range stack, uintptr_t pointer)
 {
-    if (stack.start + EXCEPTION_FRAME_BYTES > pointer || pointer >= stack.end || pointer % STACK_ALIGNMENT != 0)
+    if (stack.start + EXCEPTION_FRAME_BYTES > pointer || pointer >= stack.end ||
+        pointer % STACK_ALIGNMENT != 0)
         return false;
     struct range covered = stack;
     struct region region = region_within(&covered, stack.start, REGION_RAM | REGION_WRITE);
@@ -148,7 +149,8 @@ bool frame_place_stack(struct frame *frame, struct range stack, uintptr_t pointe
 
 bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t bottom)
 {
-    return frame_place_stack(frame, map_stack(space_map_of(frame->domain->own_space), pointer, bottom), pointer);
+    return frame_place_stack(frame, map_stack(space_map_of(frame->domain->own_space), pointer, bottom),
+                             pointer);
 }
 
 /* Only from the frame's own stack. */

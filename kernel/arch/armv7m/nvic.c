@@ -9,7 +9,10 @@ static uint32_t edges[WORDS];
 
 static uint32_t word_of(uint32_t number) { return (number - FIRST_INTERRUPT) / 32; }
 static uint32_t bit_of(uint32_t number) { return 1u << (number - FIRST_INTERRUPT) % 32; }
-static void write_bit(uintptr_t bank, uint32_t number) { system_register(bank)[word_of(number)] = bit_of(number); }
+static void write_bit(uintptr_t bank, uint32_t number)
+{
+    system_register(bank)[word_of(number)] = bit_of(number);
+}
 
 void nvic_init(void)
 {

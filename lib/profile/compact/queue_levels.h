@@ -40,7 +40,8 @@ ALWAYS_INLINE struct link *queue_first(const struct queue *queue)
     return queue->highest ? queue->highest->first : NULL;
 }
 
-static OUT_OF_LINE __attribute__((unused)) void queue_append(struct queue *queue, struct link *link, uint32_t number)
+static OUT_OF_LINE __attribute__((unused)) void queue_append(struct queue *queue, struct link *link,
+                                                             uint32_t number)
 {
     struct level **place = queue_seek(queue, number), *level = *place;
     if (!level || level->number != number) {
@@ -53,7 +54,8 @@ static OUT_OF_LINE __attribute__((unused)) void queue_append(struct queue *queue
     list_append(&level->first, link);
 }
 
-static OUT_OF_LINE __attribute__((unused)) void queue_remove(struct queue *queue, struct link *link, uint32_t number)
+static OUT_OF_LINE __attribute__((unused)) void queue_remove(struct queue *queue, struct link *link,
+                                                             uint32_t number)
 {
     struct level **place = queue_seek(queue, number), *level = *place;
     if (!list_remove(&level->first, link))

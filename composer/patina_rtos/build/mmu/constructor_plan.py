@@ -83,30 +83,41 @@ class PagedPlacement(Placement):
             Mapped("constructor", placement.ALL_IMAGES, image_view, READ, "IMAGE"),
             Mapped("constructor", placement.ALL_DATA, writable, WRITE),
         ]
-        self.data[layout.graph.numbers[name]] = [data.address, image_view.address, len(data.contents), writable.bytes]
+        self.data[layout.graph.numbers[name]] = [
+            data.address,
+            image_view.address,
+            len(data.contents),
+            writable.bytes,
+        ]
 
     def _place_shared(self) -> None:
         layout, graph = self.layout, self.layout.graph
         for pair, area in layout.slots.items():
-            self.mappings += [Mapped(a, placement.call_buffers(b), area, WRITE) for a, b in (pair, pair[::-1])]
+            self.mappings += [
+                Mapped(a, placement.call_buffers(b), area, WRITE) for a, b in (pair, pair[::-1])
+            ]
         uart = runs(layout.console_address, graph.system.devices[layout.board.console].address, 1)
         self.mappings += [
             Mapped("console", placement.CONSOLE, uart, WRITE, "DEVICES"),
-            Mapped("capmgr", placement.POOL, runs(layout.alias, layout.pool_physical, layout.pool_pages), WRITE),
+            Mapped(
+                "capmgr", placement.POOL, runs(layout.alias, layout.pool_physical, layout.pool_pages), WRITE
+            ),
         ]
         drivers = dict(graph.devices)
         for index, (device, area) in enumerate(layout.dma.items()):
             purpose, access = placement.dma_memory(device), WRITE | ABI["ACCESS_UNCACHED"]
-            self.mappings += [Mapped(name, purpose, area, access) for name in (drivers[device], "constructor")]
+            self.mappings += [
+                Mapped(name, purpose, area, access) for name in (drivers[device], "constructor")
+            ]
             self.data[graph.domain_count + index] = [area.address, 0, 0, area.bytes]
 
     def untyped_bytes(self) -> int:
         """An upper bound on what the kernel's objects take, with what their alignment wastes."""
         graph = self.layout.graph
-        spans = [
-            (m.domain, m.area.address, m.area.pieces[-1].stop + PAGE) for m in self.mappings
+        spans = [(m.domain, m.area.address, m.area.pieces[-1].stop + PAGE) for m in self.mappings]
+        spans += [
+            (name, window.plan["heap"], window.plan["end"]) for name, window in self.layout.windows.items()
         ]
-        spans += [(name, window.plan["heap"], window.plan["end"]) for name, window in self.layout.windows.items()]
         tables = {
             (name, at) for name, start, end in spans for at in range(start // SECTION, end // SECTION + 1)
         }
@@ -154,7 +165,16 @@ class PagedPlacement(Placement):
             return domain_slot(graph, name)
 
         mappings: list[Value] = [
-            [slot(m.domain), f"SLOT_{m.memory}", m.access, a.address, a.physical, a.pages, len(a.pieces), a.stride]
+            [
+                slot(m.domain),
+                f"SLOT_{m.memory}",
+                m.access,
+                a.address,
+                a.physical,
+                a.pages,
+                len(a.pieces),
+                a.stride,
+            ]
             for m in self.mappings
             for a in [m.area]
         ]

@@ -19,15 +19,21 @@ def _components(linker: Linker, layout: PagedLayout) -> dict[str, Linked]:
     plans = {n: empty if n == "constructor" else component_plan(layout, n) for n in layout.graph.numbers}
     linked = linker.link("components", plans, layout.starts, probes={"constructor"})
     for name in (name for name, part in linked.items() if part.size > layout.spans[name]):
-        out_of_memory(layout.graph.system, f"the `limits` of all components together are too much for {name}'s tables")
+        out_of_memory(
+            layout.graph.system, f"the `limits` of all components together are too much for {name}'s tables"
+        )
     return linked
 
 
-def _memory_plan(placement: PagedPlacement, constructor: Linked) -> Value:
+def _memory_plan(placement: PagedPlacement, constructor: Linked) -> dict[str, Value]:
     """Completes the image with the constructor, which has no writable memory but its stack."""
     layout, stack = placement.layout, placement.layout.home_stacks["constructor"]
     code, constants, _ = constructor.segments
-    areas = [(placement.append(code), READ | EXECUTE), (placement.append(constants), READ), (stack, READ | WRITE)]
+    areas = [
+        (placement.append(code), READ | EXECUTE),
+        (placement.append(constants), READ),
+        (stack, READ | WRITE),
+    ]
 
     image_end = placement.image_start + len(placement.image)
     untyped_start = round_up(image_end, SECTION)

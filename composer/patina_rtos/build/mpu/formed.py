@@ -45,7 +45,7 @@ class _Former:
     def _capability(self, grant: Grant) -> Value:
         if grant.invokes:
             path = "path_scheduler" if grant.invokes[0] == "sched" else _INVOCATIONS[grant.kind]
-            return {"domain": self.domain_in_slot[grant.source], "entry": grant.first, "path": path}
+            return dict[str, Value](domain=self.domain_in_slot[grant.source], entry=grant.first, path=path)
         if grant.kind == "RIGHTS":
             return _call("call_domain", domain=self.domain_in_slot[grant.source], rights=grant.first)
         if grant.source in _KERNELS_OWN:
@@ -57,7 +57,9 @@ class _Former:
 
     def _table(self, name: str) -> str:
         held = {slot: _KERNELS_OWN[slot] for slot in (ABI["SLOT_CLOCK"], ABI["SLOT_ABORT"])}
-        held |= {grant.slot: self._capability(grant) for grant in self.placement.grants if grant.holder == name}
+        held |= {
+            grant.slot: self._capability(grant) for grant in self.placement.grants if grant.holder == name
+        }
         indexes = {
             slot: self.capabilities.setdefault(initialiser(capability), len(self.capabilities))
             for slot, capability in held.items()
@@ -68,7 +70,9 @@ class _Former:
         layout, areas, window = self.layout, self.placement.areas[name], self.layout.windows.get(name)
         application = self.graph.applications.get(name)
         groups = -(-len(layout.pool) // (SUBREGIONS * layout.board.page_size))
-        entries: list[Value] = [[_span(a.span), f"AREA_{a.kind}", a.access, a.is_switched, a.region] for a in areas]
+        entries: list[Value] = [
+            [_span(a.span), f"AREA_{a.kind}", a.access, a.is_switched, a.region] for a in areas
+        ]
         return {
             "code": _span(layout.code[name]),
             "data": _span(layout.data[name]),
@@ -81,7 +85,7 @@ class _Former:
             "first_spare_region": FIRST_FREE_REGION + sum(area.region > 0 for area in areas),
         }
 
-    def _domain(self, name: str) -> Value:
+    def _domain(self, name: str) -> dict[str, Value]:
         memory_map = self.file.array("const struct memory_map", 1, [self._map(name)])
         return {
             "own_space": [self.file.array("struct protection", 1, [{"map": memory_map}])],
@@ -98,13 +102,21 @@ class _Former:
         stacks = {name: iter(area.pieces) for name, area in self.layout.visitor_stacks.items()}
         for threads in graph.threads:
             for index in threads.indexes:
-                visits = sorted(((index, name, next(stacks[name])) for name in threads.visits), key=lambda v: (v[2].start, v[1]))
+                visits = sorted(
+                    ((index, name, next(stacks[name])) for name in threads.visits),
+                    key=lambda v: (v[2].start, v[1]),
+                )
                 frames += [(index, threads.home, range(0)), *visits]
-        return [*frames, (graph.thread_count, "constructor", range(0)), (graph.thread_count + 1, "sched", range(0))]
+        return [
+            *frames,
+            (graph.thread_count, "constructor", range(0)),
+            (graph.thread_count + 1, "sched", range(0)),
+        ]
 
     def plan(self) -> CFile:
         graph, file, layout, linked = self.graph, self.file, self.layout, self.placement.linked
-        file.define(f"static void *threads[{graph.thread_count + 2}][sizeof(struct thread) / sizeof(void *) + {graph.domain_count}]")
+        words = f"sizeof(struct thread) / sizeof(void *) + {graph.domain_count}"
+        file.define(f"static void *threads[{graph.thread_count + 2}][{words}]")
         for name, address in self.domains.items():
             file.define(f"static struct domain {address[1:]}", self._domain(name))
         file.define("const struct capability kernel_capabilities[]", list(self.capabilities))
@@ -117,13 +129,17 @@ class _Former:
             "domains": file.array("struct domain *const", graph.domain_count, domains),
             "frame_plans": file.array("const struct frame_plan", len(plans), plans),
             "frame_plan_count": len(plans),
-            "edge_interrupts": file.array("const uint16_t", len(graph.edge_interrupts), graph.edge_interrupts),
+            "edge_interrupts": file.array(
+                "const uint16_t", len(graph.edge_interrupts), graph.edge_interrupts
+            ),
             "edge_interrupt_count": len(graph.edge_interrupts),
             "threads": "threads",
             "thread_count": graph.thread_count + 2,
             "thread_bytes": "sizeof *threads",
             "frames": file.array("struct whole_frame", len({(index, stack) for index, _, stack in frames})),
-            "fpu_states": file.array("struct fpu_state", sum(name in graph.applications for _, name, _ in frames)),
+            "fpu_states": file.array(
+                "struct fpu_state", sum(name in graph.applications for _, name, _ in frames)
+            ),
             "constructor_stack": layout.home_stacks["constructor"].stack(),
             "scheduler_stack": layout.home_stacks["sched"].stack(),
             "interrupt_entry": linked["sched"].symbols[SCHEDULER_ENTRY],

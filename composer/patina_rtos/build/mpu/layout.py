@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NoReturn
 
 from patina_rtos.build.abi import MPU
 from patina_rtos.build.cdata import CFile, Value
@@ -49,21 +50,36 @@ class FlatLayout(Layout):
         self.console_address = self.board.devices[self.board.console].address
 
         self._place_pool()
-        data = {name: self._block(s.data, (name,), alignment=s.data_alignment) for name, s in sizes.items() if name != "kernel"}
+        data = {
+            name: self._block(s.data, (name,), alignment=s.data_alignment)
+            for name, s in sizes.items()
+            if name != "kernel"
+        }
         data["kernel"] = self._block(sizes["kernel"].data, (), is_region=False)
-        homes = {name: [self._stack(name, home=True) for _ in range(self.home_stack_count(name))] for name in graph.numbers}
+        homes = {
+            name: [self._stack(name, home=True) for _ in range(self.home_stack_count(name))]
+            for name in graph.numbers
+        }
         visits: dict[str, list[Block]] = {name: [] for name in graph.numbers}
         for threads in graph.threads:
             for name, stack in (visit for _ in threads.indexes for visit in self._visits(threads)):
                 visits[name].append(stack)
-        slots = {pair: self._block(self.slot_area_bytes(*pair), pair, is_region=False) for pair in self.slot_strides}
-        dma = {name: self._block(size, (dict(graph.devices)[name],), is_region=False) for name, size in self.dma_sizes.items()}
+        slots = {
+            pair: self._block(self.slot_area_bytes(*pair), pair, is_region=False)
+            for pair in self.slot_strides
+        }
+        dma = {
+            name: self._block(size, (dict(graph.devices)[name],), is_region=False)
+            for name, size in self.dma_sizes.items()
+        }
         regions, rings = self._boot_objects()
 
         self._ram.add_all(self._blocks)
         self.ram_used = self._ram.used
         if self.ram_used > self.board.ram_end - self.board.ram_base:
-            self.refuse_size(f"memory quotas, stacks and tables take {format_size(round_up(self.ram_used, 1024))}, and so")
+            self.refuse_size(
+                f"memory quotas, stacks and tables take {format_size(round_up(self.ram_used, 1024))}, and so"
+            )
         self.data = {name: block.span for name, block in data.items()}
         self.home_stacks = {name: self._stacks(name, blocks) for name, blocks in homes.items()}
         self.visitor_stacks = {name: self._stacks(name, blocks) for name, blocks in visits.items()}
@@ -77,7 +93,11 @@ class FlatLayout(Layout):
     def pool_plan(self, file: CFile) -> Value:
         page, made = self.board.page_size, [*self.regions.values(), *self.rings.values()]
         uses = file.array("uint8_t", len(self.pool) // page)
-        return [self.pool.start // page, uses, file.array("const uintptr_t", len(made), [s.start for s in made])]
+        return [
+            self.pool.start // page,
+            uses,
+            file.array("const uintptr_t", len(made), [s.start for s in made]),
+        ]
 
     def pool_bytes(self, name: str) -> int:
         return self.windows[name].plan["end"] - self.windows[name].plan["heap"]
@@ -86,7 +106,15 @@ class FlatLayout(Layout):
         size = super().thread_stack(name)
         return round_up(size, max(unit_for(size), self.board.page_size))
 
-    def _block(self, size: int, writers: tuple[str, ...], *, is_region: bool = True, alignment: int = LEAST_UNIT, guard: int = 0) -> Block:
+    def _block(
+        self,
+        size: int,
+        writers: tuple[str, ...],
+        *,
+        is_region: bool = True,
+        alignment: int = LEAST_UNIT,
+        guard: int = 0,
+    ) -> Block:
         guarded = tuple(name for name in writers if name in self._guards)
         self._blocks.append(Block(size, is_region, max(alignment, self.board.block_size), guarded, guard))
         return self._blocks[-1]
@@ -95,14 +123,18 @@ class FlatLayout(Layout):
         """From the compiler's figures. The scheduler serves its calls at home."""
         ranked = name == "sched" and self.graph.system.scheduler != "fixed-priority"
         depths = self.graph.prebuilt.needs[f"{name}-ranked" if ranked else name].stacks
-        entries = (e for e in self.graph.entries(name) if name == "sched" or e.startswith(ENTRY_PREFIX) != home)
+        entries = (
+            e for e in self.graph.entries(name) if name == "sched" or e.startswith(ENTRY_PREFIX) != home
+        )
         deepest = max((depths[entry] for entry in entries), default=0) + _POLICY_STACK * ranked
         return deepest + self.exception_bytes + Tls().reserve
 
     def _stack(self, name: str, *, home: bool) -> Block:
         if application := self.graph.applications.get(name):
             alignment = max(application.probe.tls.alignment, LEAST_UNIT)
-            return self._block(self.application_stack(name), (name,), alignment=alignment, guard=self._guards[name])
+            return self._block(
+                self.application_stack(name), (name,), alignment=alignment, guard=self._guards[name]
+            )
         return self._block(self._manager_stack(name, home), ())
 
     def _visits(self, threads: Threads) -> Iterator[tuple[str, Block]]:
@@ -128,7 +160,9 @@ class FlatLayout(Layout):
             if region.size and "capmgr" in present
         }
         rings = {
-            name: self._block(self.ring_pages(name) * page, (channel.sender, channel.receiver), alignment=page)
+            name: self._block(
+                self.ring_pages(name) * page, (channel.sender, channel.receiver), alignment=page
+            )
             for name, channel in system.channels.items()
             if channel.depth and "chanmgr" in present
         }
@@ -147,7 +181,9 @@ class FlatLayout(Layout):
         if not graph.calls(name, "capmgr_region_create", "chanmgr_create"):
             return 0
         holders = (other for other in graph.applications if (name, other) in graph.neighbours)
-        return sum(self.quota(o) for o in holders if o == name or graph.calls(o, "capmgr_region_map", "chanmgr_open"))
+        return sum(
+            self.quota(o) for o in holders if o == name or graph.calls(o, "capmgr_region_map", "chanmgr_open")
+        )
 
     def _place_pool(self) -> None:
         page, windows, address = self.board.page_size, {}, self.board.ram_base
@@ -169,16 +205,31 @@ class FlatLayout(Layout):
         board, kernel, unit = self.board, self.sizes["kernel"], self.board.block_size
         flash = Packer(range(board.flash_base, board.flash_end))
         components = {name: size for name, size in self.sizes.items() if name != "kernel"}
-        code = {name: Block(size.code, alignment=max(size.code_alignment, unit)) for name, size in components.items()}
-        images = {name: Block(size.initialised, is_region=False, alignment=unit) for name, size in components.items()}
-        own = Block(kernel.code + kernel.initialised, is_region=False, alignment=max(kernel.code_alignment, unit))
+        code = {
+            name: Block(size.code, alignment=max(size.code_alignment, unit))
+            for name, size in components.items()
+        }
+        images = {
+            name: Block(size.initialised, is_region=False, alignment=unit)
+            for name, size in components.items()
+        }
+        own = Block(
+            kernel.code + kernel.initialised, is_region=False, alignment=max(kernel.code_alignment, unit)
+        )
         flash.add(Block(RESET_VECTOR_BYTES))
         flash.add_all([*code.values(), *images.values(), own])
         self.code = {name: block.span for name, block in (code | {"kernel": own}).items()}
         self.images = {name: block.span for name, block in images.items()}
         self.flash_used = flash.used
         if flash.used > board.flash_end - board.flash_base:
-            name = max(self.graph.applications, key=lambda name: len(self.code[name]) + len(self.images[name]))
-            message = f"code and initial data exceed the {format_size(board.flash_end - board.flash_base)} of flash of board {board.name}"
-            hint = f"the largest is {quote(name)}, with {format_size(len(self.code[name]) + len(self.images[name]))}"
-            raise CompositionError(Diagnostic(self.graph.system.where("component", name, "sources"), message, hint))
+            self._refuse_flash()
+
+    def _refuse_flash(self) -> NoReturn:
+        sizes = {name: len(self.code[name]) + len(self.images[name]) for name in self.graph.applications}
+        name = max(sizes, key=sizes.__getitem__)
+        flash = format_size(self.board.flash_end - self.board.flash_base)
+        message = f"code and initial data exceed the {flash} of flash of board {self.board.name}"
+        hint = f"the largest is {quote(name)}, with {format_size(sizes[name])}"
+        raise CompositionError(
+            Diagnostic(self.graph.system.where("component", name, "sources"), message, hint)
+        )

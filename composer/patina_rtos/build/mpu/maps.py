@@ -70,7 +70,9 @@ class FlatPlacement(Placement):
 
     def __init__(self, layout: FlatLayout, linked: Mapping[str, Linked]) -> None:
         super().__init__(layout, linked)
-        self.areas = {name: sorted(self._areas(name), key=lambda area: area.span.start) for name in layout.graph.numbers}
+        self.areas = {
+            name: sorted(self._areas(name), key=lambda area: area.span.start) for name in layout.graph.numbers
+        }
 
     def reaches(self) -> list[Reach]:
         layout, reaches = self.layout, []
@@ -78,15 +80,26 @@ class FlatPlacement(Placement):
             reaches += [
                 Reach(name, placement.CODE, EXECUTE, len(layout.code[name])),
                 Reach(name, placement.DATA, WRITE, len(layout.data[name])),
-                Reach(name, placement.STACKS, WRITE, layout.home_stacks[name].bytes + layout.visitor_stacks[name].bytes),
-                *(Reach(name, a.purpose, a.access, len(a.span)) for a in areas if a.kind != "STACK" and not a.is_switched),
+                Reach(
+                    name,
+                    placement.STACKS,
+                    WRITE,
+                    layout.home_stacks[name].bytes + layout.visitor_stacks[name].bytes,
+                ),
+                *(
+                    Reach(name, a.purpose, a.access, len(a.span))
+                    for a in areas
+                    if a.kind != "STACK" and not a.is_switched
+                ),
             ]
         return [reach for reach in reaches if reach.bytes]
 
     def totals(self) -> Totals:
         layout, page = self.layout, self.layout.board.page_size
         shared = sum(round_up(layout.graph.system.regions[name].size or 0, page) for name in layout.regions)
-        return Totals(layout.ram_used, layout.flash_used, 0, shared + sum(map(layout.ring_pages, layout.rings)) * page)
+        return Totals(
+            layout.ram_used, layout.flash_used, 0, shared + sum(map(layout.ring_pages, layout.rings)) * page
+        )
 
     def _device(self, name: str) -> MapArea:
         device = self.layout.graph.system.devices[name]

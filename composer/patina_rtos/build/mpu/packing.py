@@ -45,7 +45,9 @@ class Packer:
         for index, gap in enumerate(self._gaps):
             if len(gap) >= block.size and (start := self._lowest(block, gap)) + block.size <= gap.stop:
                 block.start = start
-                self._gaps[index : index + 1] = filter(None, (range(gap.start, start), range(block.span.stop, gap.stop)))
+                self._gaps[index : index + 1] = filter(
+                    None, (range(gap.start, start), range(block.span.stop, gap.stop))
+                )
                 break
         for writer in block.writers:
             self._written[writer].append(block)

@@ -32,7 +32,9 @@ def _constructor_plan(layout: FlatLayout) -> CFile:
     return file
 
 
-def _link(linker: Linker, layout: FlatLayout, starts: Mapping[str, Starts], *, probing: bool) -> tuple[FlatPlacement, dict[str, Linked]]:
+def _link(
+    linker: Linker, layout: FlatLayout, starts: Mapping[str, Starts], *, probing: bool
+) -> tuple[FlatPlacement, dict[str, Linked]]:
     step, probes = "probing-" * probing, starts if probing else ()
     plans = {
         name: _constructor_plan(layout) if name == "constructor" else component_plan(layout, name)
@@ -40,7 +42,9 @@ def _link(linker: Linker, layout: FlatLayout, starts: Mapping[str, Starts], *, p
     }
     components = linker.link(f"{step}components", plans, starts, probes)
     placement = FlatPlacement(layout, components)
-    return placement, components | linker.link(f"{step}kernel", {"kernel": formed_kernel(placement)}, starts, probes)
+    return placement, components | linker.link(
+        f"{step}kernel", {"kernel": formed_kernel(placement)}, starts, probes
+    )
 
 
 def _size(part: Linked) -> Size:

@@ -54,8 +54,9 @@ static void scribble_on_slots(uint32_t thread)
 {
     uint32_t index = patina_runtime_slot_of_thread[thread & patina_runtime_plan.thread_mask];
     for (uint32_t server = 0; server < patina_runtime_plan.domain_count; server++) {
-        if (patina_runtime_slots_to[server].count > 0)
-            scribble((void *)(patina_runtime_slots_to[server].start + index * SLOT_BYTES), SLOT_BYTES);
+        const struct slot_area *slots = &patina_runtime_slots_to[server];
+        if (slots->count > 0)
+            scribble((void *)(slots->start + index * slots->stride), slots->stride);
     }
 }
 
