@@ -125,7 +125,8 @@ class Unwinder(gdb.unwinder.Unwinder):
                 thread["top"], pending_frame, 0, pc, _INTO_INSTRUCTION if thread["interrupted"] else 0
             )
         # A call that never returns may be its function's last instruction.
-        inside = pc - 1 if pc and pending_frame.level() > 0 else pc
+        is_return = pc and int(pending_frame.read_register("lr")) & ~1 == pc
+        inside = pc - 1 if is_return else pc
         function = _function_at(inside)
         if function is None or not _ENTRY.match(str(function.function)):
             return None
