@@ -117,15 +117,16 @@ class Unwinder(gdb.unwinder.Unwinder):
         #: To show another thread: the CPU's pc and sp, and the thread to pass off as their caller.
         self.graft: tuple[int, int, gdb.Value] | None = None
 
-    def __call__(self, pending: Any) -> Any:
-        pc, sp = int(pending.read_register("pc")), int(pending.read_register("sp"))
+    def __call__(self, pending_frame: Any) -> Any:
+        pc, sp = int(pending_frame.read_register("pc")), int(pending_frame.read_register("sp"))
         if self.graft and self.graft[:2] == (pc, sp):
             thread = self.graft[2]
             return self._unwind_to(
-                thread["top"], pending, 0, pc, _INTO_INSTRUCTION if thread["interrupted"] else 0
+                thread["top"], pending_frame, 0, pc, _INTO_INSTRUCTION if thread["interrupted"] else 0
             )
         # A call that never returns may be its function's last instruction.
-        inside = pc - 1 if pc and pending.level() > 0 else pc
+        is_return = pc and int(pending_frame.read_register("lr")) & ~1 == pc
+        inside = pc - 1 if is_return else pc
         function = _function_at(inside)
         if function is None or not _ENTRY.match(str(function.function)):
             return None
@@ -136,12 +137,16 @@ class Unwinder(gdb.unwinder.Unwinder):
         current = self._system.current()
         caller = current.kernel["top"] if part == "sched" and current else frame["caller"]
         skip = _INTO_INSTRUCTION if str(function.function).endswith("_procmgr_fault") else 0
-        return self._unwind_to(caller, pending, int(frame["stack"]), function.start, skip) if caller else None
+        return (
+            self._unwind_to(caller, pending_frame, int(frame["stack"]), function.start, skip)
+            if caller
+            else None
+        )
 
     @staticmethod
-    def _unwind_to(frame: gdb.Value, pending: Any, stack: int, function: int, skip: int) -> Any:
+    def _unwind_to(frame: gdb.Value, pending_frame: Any, stack: int, function: int, skip: int) -> Any:
         word = frame["pc"].type
-        info = pending.create_unwind_info(
+        info = pending_frame.create_unwind_info(
             FrameId(gdb.Value(stack).cast(word), gdb.Value(function).cast(word))
         )
         registers = frame.cast(word.pointer()) - len(_SAVED)
