@@ -22,7 +22,7 @@ struct backlog {
 
 static inline bool backlog_is_empty(const struct backlog *backlog)
 {
-    return !queue_first(&backlog->printers);
+    return !backlog->mid_line && !queue_first(&backlog->printers); /* The first test is the quicker. */
 }
 
 static inline size_t length_of(const char *text)

@@ -38,9 +38,9 @@ ALWAYS_INLINE bool came_before(struct link *waiter, const struct thread *thread)
     return (int32_t)(thread_of(waiter)->ticket - thread->ticket) < 0;
 }
 
-static OUT_OF_LINE void return_to_place(struct link **first, struct thread *thread)
+static OUT_OF_LINE void return_to_place(struct blockpoint *blockpoint, struct thread *thread)
 {
-    struct link *successor = *first;
+    struct link **first = queue_level(&blockpoint->waiters, thread->priority), *successor = *first;
     for (int left = PLACES_SEARCHED; left > 0 && came_before(successor, thread); left--)
         successor = successor->next;
     link_before(successor, &thread->link);
@@ -50,11 +50,11 @@ static OUT_OF_LINE void return_to_place(struct link **first, struct thread *thre
 
 void waiters_add(struct blockpoint *blockpoint, struct thread *thread)
 {
-    struct link **first = queue_level(&blockpoint->waiters, thread->priority);
-    if (LIKELY(!*first || came_before((*first)->previous, thread)))
+    struct link *first = *queue_level(&blockpoint->waiters, thread->priority);
+    if (LIKELY(!first || came_before(first->previous, thread)))
         queue_append(&blockpoint->waiters, &thread->link, thread->priority);
     else
-        return_to_place(first, thread);
+        return_to_place(blockpoint, thread);
 }
 
 /* The caller has taken a ticket. `blockpoint` may be null; if it is lent, the caller renews the loan. */

@@ -38,7 +38,8 @@ struct handle {
 
 struct handle_table {
     void *entries;
-    uint32_t stride, mask, kind, count;
+    uint32_t stride, mask;
+    uint32_t kind : 8, count : 24; /* Four words in all, so that an array of tables is quick to index. */
 };
 
 /* One client's part of a table. */
