@@ -1,6 +1,6 @@
 /* Sends a record of each kernel entry to the host by semihosting, which takes one instruction in QEMU.
  * Nothing is buffered, so a system that hangs or is stopped loses none. */
-#include "platform.h"
+#include "tracing.h"
 #include <kernel/trace.h>
 
 enum { HOST_OPEN = 0x01, HOST_WRITE = 0x05, HOST_COMMAND_LINE = 0x15, HOST_MODE_WRITE = 5 };
@@ -16,22 +16,31 @@ struct record {
 
 static struct record record;
 static uintptr_t write_request[] = {0, (uintptr_t)&record, sizeof record};
+/* Set while `record` holds an exception of this frame, which has not been sent. */
+static const struct frame *excepted;
 
 static inline uintptr_t host_call(uint32_t operation, uintptr_t *request)
 {
     register uintptr_t r0 __asm__("r0") = operation;
     register uintptr_t *r1 __asm__("r1") = request;
-    __asm__ volatile("svc 0x123456" : "+r"(r0) : "r"(r1) : "memory");
+    __asm__ volatile(SEMIHOSTING_TRAP : "+r"(r0) : "r"(r1) : "memory");
     return r0;
 }
 
-/* The command line is the name of the file. */
+/* The command line is the name of the file: /dev/fd/N. */
 static __attribute__((noinline)) void open_trace(void)
 {
-    static char name[4096];
+    char name[24];
     uintptr_t line[] = {(uintptr_t)name, sizeof name};
     host_call(HOST_COMMAND_LINE, line);
     write_request[0] = host_call(HOST_OPEN, (uintptr_t[]){(uintptr_t)name, HOST_MODE_WRITE, line[1]});
+}
+
+static inline void send_record(void)
+{
+    if (!write_request[0])
+        open_trace();
+    host_call(HOST_WRITE, write_request);
 }
 
 /* False for a call that comes straight back: a thread that polls the clock must not flood the trace. */
@@ -47,9 +56,9 @@ static bool describe_call(const struct frame *frame, uint32_t slot, const uint32
         record.word[1] = argument[2];
         return true;
     }
-    if (slot >= frame->slot_count || slot == SLOT_BREATHE)
+    if (slot >= frame->domain->slot_count || slot == SLOT_BREATHE)
         return false;
-    const struct capability *capability = &frame->slots[slot];
+    const struct capability *capability = capability_of(&frame->domain->slots[slot]);
     record.word[0] = slot;
     record.word[1] = capability->entry;
     return capability->path != path_call || slot == SLOT_ABORT || slot == SLOT_FAULT;
@@ -59,13 +68,20 @@ void trace_entry(const struct frame *frame, uint32_t slot, uint32_t reason, cons
 
 void trace_entry(const struct frame *frame, uint32_t slot, uint32_t reason, const uint32_t *argument)
 {
+    /* If the same frame went on, its exception only filled a region or handed it the FPU. */
+    if (excepted) {
+        if (excepted != frame)
+            send_record();
+        excepted = NULL;
+    }
     record.kind = reason;
     if (reason == TRACE_CALL && !describe_call(frame, slot, argument))
         return;
     record.thread = frame->thread->id;
     record.domain = frame->domain->number;
     record.ticks = timer_ticks();
-    if (!write_request[0])
-        open_trace();
-    host_call(HOST_WRITE, write_request);
+    if (reason == TRACE_EXCEPTION)
+        excepted = frame;
+    else
+        send_record();
 }

@@ -22,6 +22,11 @@ def patina(tmp_path):
     return run
 
 
+@pytest.fixture(params=["qemu-zynq", "qemu-mps2", "qemu-mps2-64k"])
+def board(request):
+    return request.param
+
+
 @pytest.fixture
 def waits(tmp_path):
     """The system beside this file, in a folder whose name must be quoted."""

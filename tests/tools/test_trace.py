@@ -17,13 +17,13 @@ def edges(invocations):
     return {(each["client"], each["server"], each["function"]) for each in invocations}
 
 
-def reported_edges(patina, script, out):
-    patina("report", script, "--out", out)
+def reported_edges(patina, script, out, *options):
+    patina("report", script, "--out", out, *options)
     return edges(json.loads((out / "report.json").read_text())["authority"]["invocations"])
 
 
-def test_a_trace_tells_what_the_program_did(patina, waits, tmp_path):
-    patina("trace", waits, "--out", "t")
+def test_a_trace_tells_what_the_program_did(patina, waits, board, tmp_path):
+    patina("trace", waits, "--board", board, "--out", "t")
     summary, events = read(tmp_path / "t")
     rows = {event["tid"]: event["args"]["name"] for event in events if event["name"] == "thread_name"}
 
@@ -53,12 +53,15 @@ def test_a_trace_tells_what_the_program_did(patina, waits, tmp_path):
     assert summary["dropped"] == 0
     assert (tmp_path / "t/timeline.png").read_bytes().startswith(b"\x89PNG")
 
-    assert edges(summary["invocations"]) <= reported_edges(patina, waits, tmp_path / "r")
-    assert "trace_entry" in (waits / "build/qemu-zynq-traced/parts/kernel.symbols").read_text()
+    assert edges(summary["invocations"]) <= reported_edges(patina, waits, tmp_path / "r", "--board", board)
+    assert "trace_entry" in (waits / f"build/{board}-traced/parts/kernel.symbols").read_text()
     assert "trace_entry" not in (tmp_path / "r/parts/kernel.symbols").read_text()
 
+
+def test_dropped_events_are_counted(patina, waits, tmp_path):
+    patina("trace", waits, "--out", "t")
+    dropped = read(tmp_path / "t")[0]["recorded"] - 100
     cut = patina("trace", waits, "--out", "t", "--events", "100")
-    dropped = summary["recorded"] - 100
     summary, events = read(tmp_path / "t")
     assert (summary["recorded"], summary["dropped"]) == (100, dropped)
     assert f"{dropped} events after" in cut.stderr
@@ -79,6 +82,17 @@ def test_every_invocation_of_the_managers_is_an_edge_of_the_report(patina, tmp_p
         "console",
     }
     assert made <= reported_edges(patina, script, tmp_path / "r")
+
+
+def test_a_device_is_named_and_exceptions_that_come_straight_back_are_left_out(patina, tmp_path):
+    source = Path(__file__).with_name("misses")
+    script = shutil.copytree(source, tmp_path / "misses", ignore=shutil.ignore_patterns("build"))
+    patina("trace", script, "--out", "t", "--timeout", "60")
+    summary, events = read(tmp_path / "t")
+    assert "interrupt timer1" in [event["name"] for event in events]
+    # Each of the 8,000 stores took the kernel's time, and none has a record.
+    assert summary["cpu_ns_by_thread"]["app.0"]["app"] > 8000 * 100
+    assert summary["recorded"] < 1000 and summary["counts"]["faults"] == 0
 
 
 def test_a_system_that_hangs_leaves_its_trace(patina, tmp_path):

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from patina_rtos import qemu
+from patina_rtos.board import Board, built_in_boards, load_board
 from patina_rtos.build import Image, build_system
 from patina_rtos.commands import check
 from patina_rtos.commands.build import default_folder
@@ -16,7 +17,7 @@ from patina_rtos.faults import FaultDecoder
 from patina_rtos.model import System
 from patina_rtos.script import load_system
 from patina_rtos.trace.perfetto import write_perfetto
-from patina_rtos.trace.records import Recording
+from patina_rtos.trace.records import Recording, qemu_arguments
 from patina_rtos.trace.replay import replay
 from patina_rtos.trace.summary import print_summary, summarise
 from patina_rtos.trace.timeline import Timeline
@@ -43,7 +44,7 @@ def run(options: Namespace) -> int:
     system = load_system(options.script, options.board)
     if not system.board.semihosting:
         message = f"a trace is recorded in QEMU, and {system.board.name} is a real board"
-        raise CompositionError(Diagnostic(None, message, "add --board qemu-zynq"))
+        raise CompositionError(Diagnostic(None, message, f"add --board {_emulated(system.board)}"))
     out: Path = options.out.absolute()
     out.mkdir(parents=True, exist_ok=True)
     for name in _FILES:  # An old trace could pass for this run's.
@@ -68,12 +69,25 @@ def run(options: Namespace) -> int:
     return status
 
 
+def _emulated(board: Board) -> str:
+    """The built-in boards that are QEMU's model of the same chip."""
+    others = map(load_board, built_in_boards())
+    return " or ".join(sorted(other.name for other in others if other.semihosting and other.soc == board.soc))
+
+
 def _record(system: System, image: Image, recording: Recording, timeout: float | None) -> int:
     """A system that never ends is stopped by the time-out or by Ctrl-C, and has a trace all the same."""
     on_line = Printer(FaultDecoder(image).decode).line
-    with recording.receiving() as arguments:
+    with recording.receiving() as pipe:
         try:
-            return qemu.boot(image.elf, system.board, on_line=on_line, timeout=timeout, extra_args=arguments)
+            return qemu.boot(
+                image.elf,
+                system.board,
+                on_line=on_line,
+                timeout=timeout,
+                extra_args=qemu_arguments(pipe),
+                extra_fds=[pipe],
+            )
         except TimeoutError as error:
             print(f"patina: timed out: {error}", file=sys.stderr)
             return TIMED_OUT

@@ -3,11 +3,9 @@
 import contextlib
 import os
 import struct
-import tempfile
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 _RECORD = struct.Struct("<Q5I4x")
@@ -20,6 +18,11 @@ class Record(NamedTuple):
     domain: int
     first: int
     second: int
+
+
+def qemu_arguments(pipe: int) -> list[str]:
+    """The name is short, since a small board has no room for a path."""
+    return ["-semihosting-config", f"arg=/dev/fd/{pipe}"]
 
 
 @dataclass
@@ -41,21 +44,17 @@ class Recording:
         return len(self._kept) // _RECORD.size
 
     @contextlib.contextmanager
-    def receiving(self) -> Iterator[list[str]]:
-        """Gives the arguments for a QEMU, which must have ended when the block does."""
-        with tempfile.TemporaryDirectory(prefix="patina-") as folder:
-            pipe = Path(folder) / "trace"
-            os.mkfifo(pipe)
-            # While this end is open the reader sees no end of file, however late QEMU opens its own.
-            keep_open = os.open(pipe, os.O_RDWR)
-            with pipe.open("rb", buffering=0) as source:
-                reader = threading.Thread(target=self._read, args=[source.fileno()])
-                reader.start()
-                try:
-                    yield ["-semihosting-config", f"arg={str(pipe).replace(',', ',,')}"]
-                finally:
-                    os.close(keep_open)
-                    reader.join()
+    def receiving(self) -> Iterator[int]:
+        """Gives a pipe for a QEMU to inherit, which must have ended when the block does."""
+        source, sink = os.pipe()
+        reader = threading.Thread(target=self._read, args=[source])
+        reader.start()
+        try:
+            yield sink
+        finally:
+            os.close(sink)
+            reader.join()
+            os.close(source)
 
     def _read(self, source: int) -> None:
         while data := os.read(source, 1 << 16):

@@ -36,7 +36,7 @@ class _Replay:
             for symbol, address in linked.symbols.items()
             if symbol.startswith(ENTRY_PREFIX)
         }
-        self._interrupts = {graph.system.devices[name].irq: name for name, _ in graph.devices}
+        self._interrupts = {graph.interrupt(name): name for name, _ in graph.devices}
         self._interrupts |= {ABI["INTERRUPT_ALARM"]: "timer", ABI["INTERRUPT_NONE"]: "spurious"}
 
         self._timeline = Timeline()

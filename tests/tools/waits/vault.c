@@ -3,6 +3,8 @@
 
 static volatile int attempts;
 
+int patina_init(void) { return attempts; }
+
 int vault_open(int code)
 {
     attempts++;
