@@ -8,24 +8,27 @@ import sys
 import pytest
 
 
-def test_from_a_breakpoint_in_a_server_to_its_client(patina, waits):
+def test_from_a_breakpoint_in_a_server_to_its_client(patina, waits, board):
     steps = {
         "early": ["patina threads"],
+        "init": ["tbreak vault.c:patina_init", "continue", "patina backtrace"],
         "stop": ["break vault.c:vault_open", "continue"],
         "bt": ["bt"],
         "components": ["patina backtrace"],
         "threads": ["patina threads"],
         "waiter": ["patina backtrace app.2"],
         "client": ["frame function visit", "print on_the_stack", "print secret", "set var secret = 42"],
+        "finish": ["frame function patina_serve_vault_open", "finish", "patina backtrace"],
         "fault": ["delete", "tbreak procmgr_fault", "continue", "patina backtrace"],
         "scheduler": ["tbreak sched_thread_wait", "continue", "patina backtrace"],
         "end": ["continue", "echo"],
     }
     orders = [order for name, orders in steps.items() for order in (rf"echo \n@{name}\n", *orders)]
-    done = patina("debug", waits, "--batch", *(f"--ex={order}" for order in orders))
+    done = patina("debug", waits, "--board", board, "--batch", *(f"--ex={order}" for order in orders))
     said = dict(re.findall(r"^@(\w+)\n(.*?)(?=^@|\Z)", done.stdout, re.MULTILINE | re.DOTALL))
 
     assert "no threads until the system is built" in done.stderr
+    assert re.search(r"\[vault\] patina_init .*\[procmgr\] keep ", said["init"], re.DOTALL)
     assert re.search(
         r"#0 +vault_open \(code=7\).* visit \(\) at .*app\.c:13.* main \(\)", said["bt"], re.DOTALL
     )
@@ -35,6 +38,7 @@ def test_from_a_breakpoint_in_a_server_to_its_client(patina, waits):
     assert re.search(r"app\.2 +\w+ +waiting +30 +app +a mutex held by app\.0", said["threads"])
     assert "[app] contend at" in said["waiter"] and "vault" not in said["waiter"]
     assert "$1 = 1234\n$2 = 41" in said["client"]
+    assert re.search(r"^#0 +\[app\] ", said["finish"], re.MULTILINE)
     assert re.search(r"\[vault\] vault_crash .*\[app\] main ", said["fault"], re.DOTALL)
     assert re.search(r"\[sched\] .*\[app\] main ", said["scheduler"], re.DOTALL)
     assert "patina: system ended with status 0" in done.stdout

@@ -5,6 +5,7 @@ that link wherever a stack begins with a server's entry, so `bt`, `up` and `fini
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ import gdb
 import gdb.unwinder
 
 _ENTRY = re.compile(r"patina_(serve|entry)_")
+#: They lie just below a frame's pc.
 _SAVED = [*(f"r{number}" for number in range(13)), "sp", "lr"]
 #: GDB looks a caller up just before its pc. That is wrong for one that faulted or was interrupted.
 _INTO_INSTRUCTION = 2
@@ -32,11 +34,25 @@ class Thread(NamedTuple):
     sched: gdb.Value
 
 
-class System:
+class Cpu(NamedTuple):
+    status: str  # GDB's name for that register
+    padded: int  # its bit that says that the saved sp is a word too low
+
+
+_CPUS = {"armv7a": Cpu("cpsr", 0), "armv7m": Cpu("xpsr", 1 << 9)}
+
+
+class System(ABC):
     """The kernel's and the scheduler's objects. There are none until the constructor has made them."""
 
-    def __init__(self, parts: dict[str, str], numbers: dict[str, int], threads: list[tuple[str, int]]):
-        self.parts, self.numbers, self._planned = parts, numbers, threads
+    def __init__(
+        self,
+        parts: dict[str, str],
+        code: dict[str, range],
+        numbers: dict[str, int],
+        threads: list[tuple[str, int]],
+    ) -> None:
+        self.parts, self._code, self.numbers, self._planned = parts, code, numbers, threads
         self._threads: list[Thread] = []
 
     def symbol(self, part: str, name: str) -> gdb.Symbol:
@@ -52,28 +68,23 @@ class System:
     def scheduler(self, part: str) -> gdb.Value:
         return self.symbol(part, "scheduler").value()
 
+    @abstractmethod
+    def _kernel_threads(self, scheduler: gdb.Value) -> list[gdb.Value]:
+        """Those in the planned slots of that domain, or none if any is missing."""
+
     def threads(self) -> list[Thread]:
-        """The first call that finds them also tells the relay where the page tables are."""
         domain = self.scheduler("kernel")["domain"]
         if self._threads or not domain:
             return self._threads
-        kernel = [domain["slots"][slot]["thread"] for _, slot in self._planned]
-        if not all(kernel):
+        if not (kernel := self._kernel_threads(domain)):
             return []
-        frames = (thread["frames"][number] for thread in kernel for number in self.numbers.values())
-        domains = [domain, *(frame["domain"] for frame in frames if frame)]
-        tables = {f"{int(each['own_space']['table']):x}" for each in domains}
-        gdb.execute(f"maintenance packet Qpatina.tables:{','.join(sorted(tables))}", to_string=True)
-
         first = self.symbol("sched", "sched_plan").value()["threads"]["entries"]
         first = first.cast(self.scheduler("sched")["current"].type)
         self._threads = [Thread(name, kernel[i], first + i) for i, (name, _) in enumerate(self._planned)]
         return self._threads
 
     def part_at(self, pc: int) -> str | None:
-        symtab = gdb.find_pc_line(pc).symtab
-        files = {path: name for name, path in self.parts.items()}
-        return files.get(symtab.objfile.username or "") if symtab else None
+        return next((name for name, code in self._code.items() if pc in code), None)
 
     def frame_at(self, part: str, sp: int) -> gdb.Value | None:
         """The kernel's frame whose stack holds `sp`."""
@@ -91,14 +102,36 @@ class System:
 
     def is_running(self, thread: Thread) -> bool:
         """Its registers are then the CPU's, and not those in its top frame."""
-        current, status = self.current(), int(gdb.newest_frame().read_register("cpsr"))
-        in_component = status & 0x9F == 0x10  # user mode, with interrupts on
-        return in_component and current is not None and current.name == thread.name
+        current, part = self.current(), self.part_at(gdb.newest_frame().pc())
+        return part not in ("kernel", "sched") and current is not None and current.name == thread.name
+
+
+class MmuSystem(System):
+    def _kernel_threads(self, scheduler: gdb.Value) -> list[gdb.Value]:
+        """Also tells the relay where the page tables are."""
+        threads = [scheduler["slots"][slot]["thread"] for _, slot in self._planned]
+        if not all(threads):
+            return []
+        frames = (thread["frames"][number] for thread in threads for number in self.numbers.values())
+        domains = [scheduler, *(frame["domain"] for frame in frames if frame)]
+        tables = {f"{int(each['own_space']['table']):x}" for each in domains}
+        gdb.execute(f"maintenance packet Qpatina.tables:{','.join(sorted(tables))}", to_string=True)
+        return threads
+
+
+class MpuSystem(System):
+    def _kernel_threads(self, scheduler: gdb.Value) -> list[gdb.Value]:
+        capabilities = self.symbol("kernel", "kernel_capabilities").value()
+        return [capabilities[scheduler["slots"][slot]]["thread"] for _, slot in self._planned]
+
+
+_SYSTEMS: dict[str, type[MmuSystem | MpuSystem]] = {"mmu": MmuSystem, "mpu": MpuSystem}
 
 
 class FrameId(NamedTuple):
     sp: gdb.Value
     pc: gdb.Value
+    special: gdb.Value
 
 
 def _function_at(pc: int) -> gdb.Block | None:
@@ -111,11 +144,14 @@ def _function_at(pc: int) -> gdb.Block | None:
 
 
 class Unwinder(gdb.unwinder.Unwinder):
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, cpu: Cpu) -> None:
         super().__init__("patina")
-        self._system = system
+        self._system, self._cpu = system, cpu
         #: To show another thread: the CPU's pc and sp, and the thread to pass off as their caller.
         self.graft: tuple[int, int, gdb.Value] | None = None
+        #: The pc and sp of each caller that was found here since the CPU stopped.
+        self._callers: set[tuple[int, int]] = set()
+        gdb.events.cont.connect(lambda _event: self._callers.clear())
 
     def __call__(self, pending_frame: Any) -> Any:
         pc, sp = int(pending_frame.read_register("pc")), int(pending_frame.read_register("sp"))
@@ -125,8 +161,8 @@ class Unwinder(gdb.unwinder.Unwinder):
                 thread["top"], pending_frame, 0, pc, _INTO_INSTRUCTION if thread["interrupted"] else 0
             )
         # A call that never returns may be its function's last instruction.
-        is_return = pc and int(pending_frame.read_register("lr")) & ~1 == pc
-        inside = pc - 1 if is_return else pc
+        is_return = (pc, sp) in self._callers or int(pending_frame.read_register("lr")) & ~1 == pc
+        inside = pc - 1 if pc and is_return else pc
         function = _function_at(inside)
         if function is None or not _ENTRY.match(str(function.function)):
             return None
@@ -143,17 +179,17 @@ class Unwinder(gdb.unwinder.Unwinder):
             else None
         )
 
-    @staticmethod
-    def _unwind_to(frame: gdb.Value, pending_frame: Any, stack: int, function: int, skip: int) -> Any:
+    def _unwind_to(self, frame: gdb.Value, pending_frame: Any, stack: int, function: int, skip: int) -> Any:
         word = frame["pc"].type
-        info = pending_frame.create_unwind_info(
-            FrameId(gdb.Value(stack).cast(word), gdb.Value(function).cast(word))
-        )
-        registers = frame.cast(word.pointer()) - len(_SAVED)
-        for index, name in enumerate(_SAVED):
-            info.add_saved_register(name, registers[index])
-        info.add_saved_register("pc", (frame["pc"] + skip).cast(word))
-        info.add_saved_register("cpsr", frame["status"])
+        saved = {name: frame["pc"].address[index - len(_SAVED)] for index, name in enumerate(_SAVED)}
+        saved["sp"] += word.sizeof * bool(frame["status"] & self._cpu.padded)
+        saved |= {"pc": frame["pc"] + skip, self._cpu.status: frame["status"]}
+        self._callers.add((int(saved["pc"]), int(saved["sp"])))
+        # No caller may lie below its callee. The entry itself may: see symbols.py.
+        identity = (min(stack, int(saved["sp"])), function, stack)
+        info = pending_frame.create_unwind_info(FrameId(*(gdb.Value(each).cast(word) for each in identity)))
+        for name, value in saved.items():
+            info.add_saved_register(name, value.cast(word))
         return info
 
 
@@ -276,7 +312,13 @@ def _built(system: System) -> list[Thread]:
 
 
 def install(
-    parts: dict[str, str], numbers: dict[str, int], threads: list[tuple[str, int]], kind_shift: int
+    arch: str,
+    protection: str,
+    parts: dict[str, str],
+    code: dict[str, range],
+    numbers: dict[str, int],
+    threads: list[tuple[str, int]],
+    kind_shift: int,
 ) -> None:
     for name, path in parts.items():
         quoted = re.sub(r"([\\\s'\"])", r"\\\1", path)
@@ -287,8 +329,8 @@ def install(
     gdb.execute("set trust-readonly-sections on")
     gdb.execute("set osabi none")
 
-    system = System(parts, numbers, threads)
-    unwinder = Unwinder(system)
+    system = _SYSTEMS[protection](parts, code, numbers, threads)
+    unwinder = Unwinder(system, _CPUS[arch])
     gdb.unwinder.register_unwinder(None, unwinder, replace=True)
     gdb.events.stop.connect(lambda _event: system.threads())
     Commands()

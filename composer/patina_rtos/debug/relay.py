@@ -1,14 +1,14 @@
 """Stands between GDB and QEMU's stub, and lets GDB reach every component's memory.
 
-QEMU sees only what the stopped code may see. But no two components share a virtual address, so an
-access that QEMU refuses can be tried in the other page tables. in_gdb.py says where those are.
+QEMU sees only what the stopped code may see. But no two components share an address, so an access that
+QEMU refuses can be tried in physical memory, or in the other page tables. in_gdb.py says where those are.
 """
 
 import contextlib
 import re
 import select
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from patina_rtos.build.abi import ABI, PAGE, SECTION
 
@@ -51,8 +51,8 @@ class _Peer:
 
 
 class Relay:
-    def __init__(self, qemu: socket.socket, ram: range) -> None:
-        self._qemu, self._ram = _Peer(qemu), ram
+    def __init__(self, qemu: socket.socket, memory: Sequence[range]) -> None:
+        self._qemu, self._memory = _Peer(qemu), memory
         self._tables: list[int] = []
 
     def serve(self, connection: socket.socket) -> None:
@@ -104,9 +104,10 @@ class Relay:
         return (read or _FAILED) if written is None else b"OK" if done == length else _FAILED
 
     def _translate(self, address: int) -> int | None:
-        if address < ABI["USER_START"]:  # The kernel's addresses are physical ones.
-            return address if address in self._ram else None
-        for table in self._tables:
+        # The kernel's addresses are physical ones, and with an MPU so are all.
+        if any(address in bank for bank in self._memory):
+            return address
+        for table in self._tables if address >= ABI["USER_START"] else ():
             entry = self._word(table + address // SECTION * 4)
             if entry & _ROOT_TYPE == _ROOT_TABLE:
                 page = self._word((entry & -ABI["SPACE_TABLE_BYTES"]) + address % SECTION // PAGE * 4)

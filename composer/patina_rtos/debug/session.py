@@ -11,7 +11,9 @@ from pathlib import Path
 from patina_rtos import qemu
 from patina_rtos.build import Image
 from patina_rtos.build.abi import ABI
+from patina_rtos.build.linked import read_linked
 from patina_rtos.debug.relay import Relay
+from patina_rtos.debug.symbols import copy_for_gdb
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.thread_names import thread_names
 
@@ -25,11 +27,20 @@ class Session:
     folder: Path  # private to the user, and gone with the session
 
 
+def _code(part: Path) -> range:
+    segment = read_linked(part).segments[0]
+    return range(segment.address, segment.address + segment.size)
+
+
 def write_gdb_script(image: Image) -> Path:
     graph = image.plan.layout.graph
     first_slot = graph.prebuilt.first_free_slot  # the scheduler's `first_thread_slot`
+    chip, copies = graph.system.board.chip, image.elf.parent / "work" / "gdb"
     system = {
-        "parts": {name: str(path) for name, path in image.parts.items()},
+        "arch": chip.arch,
+        "protection": chip.protection,
+        "code": {name: _code(path) for name, path in image.parts.items()},
+        "parts": {name: str(copy_for_gdb(path, copies)) for name, path in image.parts.items()},
         "numbers": graph.numbers,
         "threads": [(name, first_slot + 2 * index) for index, name in enumerate(thread_names(graph))],
         "kind_shift": ABI["HANDLE_KIND_SHIFT"],
@@ -79,7 +90,8 @@ def start(image: Image, on_line: Callable[[str], None], realtime: bool) -> Itera
         if not connection:
             raise CompositionError(Diagnostic(None, f"QEMU ended at once, with status {status.result()}"))
         with connection:
-            relay = Relay(connection, range(board.ram_base, board.ram_end))
+            memory = [range(board.ram_base, board.ram_end), range(board.flash_base, board.flash_end)]
+            relay = Relay(connection, memory)
             try:
                 yield Session(relay, status, Path(name))
             finally:
