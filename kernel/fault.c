@@ -18,6 +18,7 @@ static _Noreturn void enter_handler(struct frame *frame, enum fault_cause cause,
     if (!handler || handler->caller)
         panic(frame->domain, cause, address, frame->pc);
     handler->caller = frame;
+    handler->thread = frame->thread;
     handler->token = frame->domain->number;
     frame_prepare(handler, handler_entry);
     frame_registers(handler)[0] = cause;

@@ -8,6 +8,8 @@ int thread_start(struct thread *thread, uint32_t id, uintptr_t stack, uintptr_t 
     struct frame *home = thread->home;
     if (!frame_set_stack(home, stack, bottom))
         return -EINVAL;
+    home->thread = thread;
+    home->token = 0;
     thread->id = id;
     thread->recalled = false;
     thread->interrupted = true;
@@ -45,7 +47,7 @@ int call_thread(const struct capability *capability, uint32_t *word, struct fram
         return thread->top == thread->home;
     case THREAD_IS_INSIDE: {
         const struct frame *frame = word[1] < kernel_plan.domain_count ? thread->frames[word[1]] : NULL;
-        return frame && frame->caller && frame->domain->number == word[1];
+        return frame && frame->caller && frame->thread == thread && frame->domain->number == word[1];
     }
     case THREAD_UNWIND:
         return unwind(thread);

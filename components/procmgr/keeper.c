@@ -1,4 +1,4 @@
-/* Each process has a keeper: a thread of procmgr, at the component's priority and on its budget, that
+/* Each application has a keeper: a thread of procmgr, at the component's priority and on its budget, that
  * begins its runs and clears up after them. An exit, a kill and a fault all take this one path. */
 #include "manager.h"
 #include <runtime/lifecycle.h>
@@ -13,7 +13,7 @@ static void fail_init(struct process *process, int result)
     if (ending == ENDING_NOT_OURS)
         return;
     plan_of(process)->report->init_result = result;
-    WRITE_ONCE(plan_of(process)->report->is_complete, true);
+    WRITE_ONCE(plan_of(process)->report->state, REPORT_COMPLETE);
     if (ending == ENDING_OF_SYSTEM)
         system_finish();
 }
@@ -40,10 +40,12 @@ static void begin_run(struct process *process)
         process->phase = PHASE_RUNNING;
         process_set_state(process, DOMAIN_OPEN);
     }
-    /* Until then, the boot thread will start it along with the others. */
+    /* Until then, the system's thread will start it along with the others. */
     bool starts_main =
         process->phase == PHASE_RUNNING && (the_system.has_booted || !plan_of(process)->starts_at_boot);
     process->init_is_over = true;
+    if (!the_system.has_booted)
+        system_attend();
     patina_blockpoint_wake_all(&process->changed);
     unlock(&process_lock);
     if (starts_main)
@@ -84,8 +86,8 @@ static void see_out(uint32_t thread, uint32_t domain)
         sched_await_departure(thread, domain);
 }
 
-/* All are hurried before any is waited for: one may need a server's mutex that another holds. */
-static void clear_threads(struct process *process)
+/* Gives the number that are still there. */
+static uint32_t hurry_threads(const struct process *process)
 {
     uint32_t domain = domain_of(process), lingering = 0;
     struct numbers threads = plan_of(process)->threads;
@@ -96,13 +98,35 @@ static void clear_threads(struct process *process)
         if (thread == unseen)
             lingering += (uint32_t)sched_evict(thread, domain);
     }
+    return lingering;
+}
 
+static void print_fault(const struct process *process)
+{
+    see_out(process->reporter & procmgr_plan.thread_mask, domain_of(process));
+    report_print(plan_of(process)->report, domain_of(process));
+}
+
+/* All are hurried before any is waited for: one may need a server's mutex that another holds. */
+static void clear_threads(struct process *process)
+{
+    uint32_t lingering = hurry_threads(process);
     if (process->reporter) {
-        see_out(process->reporter & procmgr_plan.thread_mask, domain);
-        report_print(plan_of(process)->report, domain);
+        print_fault(process);
+        lock(&process_lock);
+        patina_blockpoint_wake_all(&process->changed); /* The end of the system waits for the report. */
+        unlock(&process_lock);
     }
+    struct numbers threads = plan_of(process)->threads;
     for (uint32_t i = 0; lingering > 0 && i < threads.count; i++)
-        see_out(threads.each[i], domain);
+        see_out(threads.each[i], domain_of(process));
+}
+
+void retire(struct process *manager)
+{
+    hurry_threads(manager);
+    print_fault(manager);
+    WRITE_ONCE(manager->phase, PHASE_ENDED);
 }
 
 static void tell_of_end(const struct process *process, struct numbers slots, bool restarting)
@@ -167,8 +191,7 @@ void keep(struct process *process)
     for (;;) {
         while (phase_of(process) == PHASE_IDLE || phase_of(process) == PHASE_ENDED)
             sched_keeper_wait(domain_of(process), PATINA_FOREVER, &(int){0});
-        if (!plan_of(process)->is_manager)
-            begin_run(process);
+        begin_run(process);
         await_end(process);
         end_run(process);
     }

@@ -41,16 +41,20 @@ enum ending process_fault(struct process *process);
 
 /* keeper.c */
 _Noreturn void keep(struct process *process);
+/* All that there is to do after a manager's fault. It waits for no other manager. */
+void retire(struct process *manager);
 
 /* system.c */
 extern struct system {
-    bool has_booted, is_ending;
+    bool has_booted, is_ending, may_finish;
     uint32_t mains_left;
     int status;
 } the_system;
 /* With the lock held: a process has ended for good. True if the system ends with it. */
 bool system_ends_with(const struct process *process, bool faulted);
 void system_stop_applications(void);
-_Noreturn void system_finish(void);
+/* These two wake the system's own thread. */
+void system_attend(void);
+void system_finish(void);
 
 #endif

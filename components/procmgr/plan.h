@@ -4,6 +4,7 @@
 
 #include "report.h"
 #include <handle/handle.h>
+#include <patina.h>
 
 enum fault_policy { ON_FAULT_STOP, ON_FAULT_RESTART, ON_FAULT_HALT };
 
@@ -15,13 +16,13 @@ struct numbers {
 /* An application, or a manager that the system can outlive. */
 struct process_plan {
     const char *name; /* set for every domain */
-    uint32_t keeper;  /* a thread's index; 0 if the domain is no process */
+    uint32_t keeper;  /* a thread's index; managers have none */
     uint32_t domain_slot, init_slot;
     bool is_manager, has_main, starts_at_boot;
     enum fault_policy on_fault;
     uint32_t max_restarts;
     uint64_t restart_delay;
-    struct report *report; /* belongs to whoever ended the run */
+    struct report *report; /* belongs to whoever ended the run; null if the domain is no process */
 
     struct numbers threads;           /* all that can be in it */
     struct numbers children;          /* the domains that it may start */
@@ -56,7 +57,7 @@ struct procmgr_plan {
     struct handle_table processes;
     uint32_t domain_count;
     uint32_t thread_mask;
-    uint32_t boot_thread, console_thread;
+    uint32_t system_thread, console_thread;
     struct numbers manager_inits; /* slots */
     struct numbers script_order;  /* of the applications' domains */
     uint32_t exit_with;           /* a domain, or 0 */

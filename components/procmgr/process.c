@@ -32,6 +32,10 @@ enum ending process_end(struct process *process, int status, bool faulted)
     process->reporter = faulted ? own_thread_id() : 0;
     if (!process->restarts_next && system_ends_with(process, faulted))
         return ENDING_OF_SYSTEM;
+    if (plan->is_manager) {
+        system_attend();
+        return ENDING_OF_RUN;
+    }
 
     /* The keeper may be stuck in patina_init(). It is woken under the lock, so that a thread that goes
      * on to lend it priority never finds it asleep. */

@@ -67,7 +67,7 @@ void report_capture(struct report *report, enum fault_cause cause, uint32_t addr
     report->frame_count = depth;
     report->frames[0].pc = report->registers[REGISTER_PC] = pc;
     thread_fence();
-    WRITE_ONCE(report->is_complete, true);
+    WRITE_ONCE(report->state, REPORT_COMPLETE);
 }
 
 static void begin_line(struct text *line, const char *start, const char *name)
@@ -132,18 +132,15 @@ static void print_frame(const struct report_frame *frame, uint32_t domain, struc
     }
 }
 
-/* The keeper and the thread that ends the system may both come. The latter waits for the former. */
 void report_print(struct report *report, uint32_t domain)
 {
+    if (!REPLACE(report->state, REPORT_COMPLETE, REPORT_PRINTING))
+        return;
     struct text line = {0};
-    lock(&report->printing);
-    if (READ_ONCE(report->is_complete)) {
-        report->is_complete = false;
-        print_cause(report, domain, &line);
-        if (report->init_result == 0)
-            print_registers(report, domain, &line);
-        for (uint32_t depth = 0; report->init_result == 0 && depth < report->frame_count; depth++)
-            print_frame(&report->frames[depth], domain, &line);
-    }
-    unlock(&report->printing);
+    print_cause(report, domain, &line);
+    if (report->init_result == 0)
+        print_registers(report, domain, &line);
+    for (uint32_t depth = 0; report->init_result == 0 && depth < report->frame_count; depth++)
+        print_frame(&report->frames[depth], domain, &line);
+    WRITE_ONCE(report->state, REPORT_EMPTY);
 }

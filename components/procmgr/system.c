@@ -1,11 +1,12 @@
-/* The beginning and the end of the whole system. */
+/* The system's own thread. It boots, clears up after a manager's fault, and ends the system. Each of
+ * those happens once, so nobody can keep it busy. */
 #include "manager.h"
 #include <stubs/reports.h>
 #include <text/text.h>
 
 struct system the_system;
 
-static bool is_process(uint32_t domain) { return procmgr_plan.plans[domain].keeper != 0; }
+static bool is_process(uint32_t domain) { return procmgr_plan.plans[domain].report != NULL; }
 static bool is_boot_main(const struct process_plan *plan) { return plan->starts_at_boot && plan->has_main; }
 
 bool system_ends_with(const struct process *process, bool faulted)
@@ -29,18 +30,48 @@ void system_stop_applications(void)
         process_set_state(process_at(domain), DOMAIN_CLOSED);
 }
 
+void system_attend(void) { sched_keeper_wake(DOMAIN_PROCMGR); }
+
 void system_finish(void)
 {
-    for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
-        if (is_process(domain))
-            report_print(procmgr_plan.plans[domain].report, domain);
-    }
+    WRITE_ONCE(the_system.may_finish, true);
+    system_attend();
+}
+
+static void print_last_report(struct process *process)
+{
+    struct report *report = plan_of(process)->report;
+    report_print(report, domain_of(process));
+    lock(&process_lock);
+    while (report->state == REPORT_PRINTING)
+        process_await_change(process, true, PATINA_FOREVER);
+    unlock(&process_lock);
+}
+
+static OUT_OF_LINE _Noreturn void power_off(void)
+{
     struct text line = {0};
     text_add(&line, TEXT_SYSTEM_ENDED);
     text_add_decimal(&line, the_system.status);
     console_finish(&line);
     system_call4(SLOT_POWER, (uint32_t)the_system.status, 0, 0, 0);
     raise_abort();
+}
+
+static void attend_once(void)
+{
+    sched_keeper_wait(DOMAIN_PROCMGR, PATINA_FOREVER, &(int){0});
+    for (uint32_t domain = 0; domain < DOMAIN_FIRST_APPLICATION; domain++) {
+        if (READ_ONCE(process_at(domain)->phase) == PHASE_ENDING)
+            retire(process_at(domain));
+    }
+    if (!READ_ONCE(the_system.may_finish))
+        return;
+    for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
+        if (is_process(domain))
+            print_last_report(process_at(domain));
+    }
+    power_off();
 }
 
 static void start_system_parts(void)
@@ -52,20 +83,19 @@ static void start_system_parts(void)
 
     for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
         struct process *process = process_at(domain);
-        if (!is_process(domain))
+        if (plan_of(process)->is_manager)
+            process->phase = PHASE_RUNNING;
+        if (domain < DOMAIN_FIRST_APPLICATION)
             continue;
-        lock_init(&plan_of(process)->report->printing);
         require(patina_blockpoint_create(&process->changed) == 0);
-        process->phase = plan_of(process)->is_manager ? PHASE_RUNNING : PHASE_IDLE;
-        if (process->phase == PHASE_IDLE)
-            process_set_state(process, DOMAIN_GATED);
+        process_set_state(process, DOMAIN_GATED);
         process->keeper = (uint32_t)sched_launch(plan_of(process)->keeper);
         the_system.mains_left += is_boot_main(plan_of(process));
     }
 }
 
 /* At the top priority, so no main runs until all are ready. Servers have the lower numbers. */
-static _Noreturn void boot(void)
+static void boot(void)
 {
     start_system_parts();
     lock(&process_lock);
@@ -76,8 +106,11 @@ static _Noreturn void boot(void)
             continue;
         if (process->phase == PHASE_IDLE)
             process_start(process);
-        while (!process->init_is_over)
-            process_await_change(process, false, PATINA_FOREVER);
+        while (!process->init_is_over) {
+            unlock(&process_lock);
+            attend_once();
+            lock(&process_lock);
+        }
     }
 
     the_system.has_booted = true;
@@ -91,15 +124,16 @@ static _Noreturn void boot(void)
     unlock(&process_lock);
     if (ends)
         system_finish();
-    sched_thread_exit(0);
-    raise_abort();
 }
 
 static __attribute__((used)) _Noreturn void thread_begin(void)
 {
     uint32_t index = own_thread_id() & procmgr_plan.thread_mask, domain = 0;
-    if (index == procmgr_plan.boot_thread)
+    if (index == procmgr_plan.system_thread) {
         boot();
+        for (;;)
+            attend_once();
+    }
     while (procmgr_plan.plans[domain].keeper != index)
         domain++;
     keep(process_at(domain));

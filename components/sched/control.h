@@ -13,7 +13,8 @@ int sched_launch(uint32_t thread);
 int sched_component_reset(uint32_t domain);
 int sched_component_start_main(uint32_t domain);
 
-/* Gives 1 and a status if the last thread of a component with a main has ended, or else 0. */
+/* The system's own thread waits in procmgr's name.
+ * Gives 1 and a status if the last thread of a component with a main has ended, or else 0. */
 int sched_keeper_wait(uint32_t domain, uint64_t deadline, PATINA_OUT int *status);
 int sched_keeper_wake(uint32_t domain);
 

@@ -16,8 +16,8 @@ struct blockpoint {
      * `lenders`, at `loan_level`; there are waiters then. */
     struct thread *borrower;
     struct link loan;
-    uint32_t loan_level;
-    int farewell; /* the waiters' result while the janitor is the borrower */
+    uint16_t loan_level;
+    int16_t farewell; /* the waiters' result while the janitor is the borrower */
 
     struct queue waiters;
 };
@@ -104,11 +104,12 @@ struct thread {
     struct link throttle_link;
     uint64_t slice, slice_left; /* the latter is 0 for a fresh slice */
 
-    /* For a policy that ranks. */
+#ifdef SCHED_RANKED
     uint64_t relative_deadline, release, rank;
     struct heap_node ranked;
     struct link unsorted_link; /* `next` is null unless the heaps have yet to follow `place` */
     uint8_t place, ranked_level;
+#endif
 
     int status;
     struct queue lenders;       /* blockpoints */
@@ -118,13 +119,12 @@ struct thread {
 
 struct component {
     struct handle_pool threads, locks;
-    uint32_t priority, max_priority;
     struct budget *budget;
     uintptr_t main_stack; /* 0 if it has no main */
 
     struct thread *main; /* reserved until it is started */
-    uint32_t live_threads;
-    uint32_t reset_cursor;
+    uint16_t live_threads, reset_cursor;
+    uint8_t priority, max_priority;
     bool main_started, finished, keeper_woken;
     int last_status;
     struct blockpoint *keeper_bell;

@@ -52,6 +52,7 @@ ALWAYS_INLINE bool ready_is_sorted(void) { return true; }
 ALWAYS_INLINE bool ready_catch_up(void) { return false; }
 
 /* This policy has no ranks. */
+ALWAYS_INLINE void ready_set_deadline(struct thread *, uint64_t) {}
 ALWAYS_INLINE void ready_release_at(struct thread *, uint64_t) {}
 ALWAYS_INLINE void ready_release_now(struct thread *) {}
 ALWAYS_INLINE void ready_rank_again(struct thread *) {}

@@ -119,4 +119,9 @@ static inline bool ready_rank_is_current(const struct thread *thread)
     return thread->state == THREAD_WAITING || thread->ranked.key == thread->donor->rank;
 }
 
+ALWAYS_INLINE void ready_set_deadline(struct thread *thread, uint64_t deadline)
+{
+    thread->relative_deadline = deadline;
+}
+
 #endif

@@ -26,7 +26,7 @@ static void set_timing(struct thread *thread, uint64_t slice, uint64_t deadline)
     if (slice != thread->slice)
         thread->slice_left = 0;
     thread->slice = slice;
-    thread->relative_deadline = deadline;
+    ready_set_deadline(thread, deadline);
     thread->is_metered = slice > 0 || thread->budget;
 }
 

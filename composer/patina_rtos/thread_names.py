@@ -5,7 +5,7 @@ from patina_rtos.build.graph import Graph
 
 def thread_names(graph: Graph) -> list[str]:
     """By index, which is the low bits of a thread's id. A component's name never holds a dot."""
-    names = {graph.boot.first: "system.boot", graph.console.first: "system.console"}
+    names = {graph.boot.first: "system.keeper", graph.console.first: "system.console"}
     names |= {threads.first: f"{name}.keeper" for name, threads in graph.keepers.items()}
     for name, threads in graph.own_threads.items():
         names |= {index: f"{name}.{index - threads.first}" for index in threads.indexes}

@@ -10,21 +10,18 @@ static struct thread *thread_at(uint32_t index)
 
 static void make_frames(void)
 {
-    struct whole_frame *unused_frames = formed->frames;
     struct fpu_state *unused_states = formed->fpu_states;
-    struct frame *frame = NULL;
     for (uint32_t i = 0; i < formed->frame_plan_count; i++) {
         const struct frame_plan *plan = &formed->frame_plans[i];
         struct thread *thread = thread_at(plan->thread);
         struct domain *domain = formed->domains[plan->domain];
-        bool is_home = !thread->home;
-        if (is_home || plan->stack.start != plan[-1].stack.start) {
-            frame = &unused_frames++->frame;
+        struct frame *frame = &formed->frames[plan->frame].frame;
+        if (!frame->thread) {
             frame->thread = thread;
             frame->domain = domain;
             frame->fpu = domain->flags & DOMAIN_HAS_FPU ? unused_states++ : NULL;
         }
-        if (is_home) {
+        if (!thread->home) {
             thread->top = thread->home = frame;
         } else {
             thread->frames[plan->domain] = frame;
@@ -46,7 +43,7 @@ void kernel_main(void)
     for (uint32_t number = 0; number < kernel_plan.domain_count; number++) {
         struct domain *domain = formed->domains[number];
         if (domain) {
-            space_init(domain->own_space, number == DOMAIN_SCHED);
+            space_init(domain->own_space, formed->maps[number], number == DOMAIN_SCHED);
             domain_set_state(domain, DOMAIN_OPEN);
         }
     }

@@ -27,16 +27,17 @@ struct memory_map {
     uint32_t first_spare_region;
 };
 
-/* In the order of the threads, each one's home first. A visit shares the frame of the one before it if
- * their stacks are the same. */
+/* In the order of the threads, each one's home first. Those with the same stack have the same frame. */
 struct frame_plan {
     uint16_t thread, domain;
+    uint32_t frame;
     struct range stack; /* empty for a home */
 };
 
 struct memory_plan {
-    struct range pool;             /* starts at a multiple of eight pages */
-    struct domain *const *domains; /* by number; null if it is absent */
+    struct range pool;                    /* starts at a multiple of eight pages */
+    struct domain *const *domains;        /* by number; null if it is absent */
+    const struct memory_map *const *maps; /* likewise */
     const struct frame_plan *frame_plans;
     uint32_t frame_plan_count;
     const uint16_t *edge_interrupts;

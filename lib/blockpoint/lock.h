@@ -22,12 +22,12 @@ ALWAYS_INLINE bool lock_try_once(patina_mutex_t *mutex)
            store_if_reserved(&mutex->private_.owner, self);
 }
 
-ALWAYS_INLINE int lock(patina_mutex_t *mutex)
+FAST_INLINE int lock(patina_mutex_t *mutex)
 {
     return LIKELY(lock_try_once(mutex)) ? 0 : mutex_lock_slowly(mutex, PATINA_FOREVER);
 }
 
-ALWAYS_INLINE int unlock(patina_mutex_t *mutex)
+FAST_INLINE int unlock(patina_mutex_t *mutex)
 {
     patina_blockpoint_t blockpoint = mutex->private_.blockpoint;
     thread_fence();

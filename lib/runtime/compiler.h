@@ -7,8 +7,16 @@
 #define UNLIKELY(condition)                 __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE                       static inline __attribute__((always_inline))
 #define OUT_OF_LINE                         __attribute__((noinline))
-#define FLATTEN                             __attribute__((flatten)) /* a fast path: inlines all but what is OUT_OF_LINE */
 #define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* For speed alone, where there is room. FLATTEN inlines all that it calls but what is OUT_OF_LINE. */
+#ifdef __OPTIMIZE_SIZE__
+#define FAST_INLINE static inline
+#define FLATTEN
+#else
+#define FAST_INLINE ALWAYS_INLINE
+#define FLATTEN     __attribute__((flatten))
+#endif
 
 /* One core runs all threads, so only the compiler can reorder what they see of each other's memory.
  * A second core would need real barriers here, and nowhere else. */

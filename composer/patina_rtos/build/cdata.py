@@ -29,6 +29,9 @@ class CFile:
     def include(self, header: str) -> None:
         self._lines.append(f"#include <{header}>")
 
+    def macro(self, name: str) -> None:
+        self._lines.append(f"#define {name}")
+
     def define(self, declaration: str, value: Value | None = None) -> None:
         self._lines.append(f"{declaration};" if value is None else f"{declaration} = {initialiser(value)};")
 

@@ -63,14 +63,14 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
         return Grant(holder, slot, domain_slot(graph, server), kind, entry, invokes=(server, function))
 
     for name in graph.numbers:
-        calls = linked[name].calls
+        calls = linked[name].calls - graph.never_called
         for function, server, slot in _callable(graph, name):
             if function.name in calls:
                 yield invocation(name, slot, server, function.name, "WIDE" if is_wide(function) else "INVOKE")
         for right in _KERNEL_RIGHTS.get(name, ()):
             yield Grant(name, ABI[f"SLOT_{right}"], ABI[f"SLOT_{right}"], "COPY")
 
-        if name in graph.keepers:
+        if name in graph.processes:
             slot = procmgr_slot(graph, name, manager_plans.STOP)
             yield Grant("procmgr", slot, domain_slot(graph, name), "RIGHTS", ABI["RIGHT_STOP"])
         if name in graph.applications or name in graph.boot.visits:

@@ -56,15 +56,10 @@ class Graph:
         self.threads = []
         self.boot = self._add(1, "procmgr", "procmgr", self._managers_with_init(), MAX_PRIORITY)
         self.console = self._add(1, "console", "console", frozenset(), MAX_PRIORITY)
-        self.keepers = {
-            name: self._add(1, "procmgr", name, frozenset({"console"}), MAX_PRIORITY)
-            for name in self.parts
-            if not PARTS[name].is_vital
-        }
-        self.own_threads = {}
+        self.keepers, self.own_threads = {}, {}
         for name, application in self.applications.items():
             component = application.component
-            visits = self.reach[name] | {name, "constructor"}
+            visits = self.reach[name] | {name, "constructor", "console"}
             self.keepers[name] = self._add(1, "procmgr", name, visits, component.priority)
             creates = "sched_thread_reserve" in application.probe.calls
             count = component.limits.threads if creates else int(application.has_main)
@@ -86,6 +81,11 @@ class Graph:
         return [name for name in PARTS if name in self.numbers]
 
     @property
+    def processes(self) -> list[str]:
+        """What can end while the system goes on."""
+        return [name for name in self.numbers if name not in PARTS or not PARTS[name].is_vital]
+
+    @property
     def thread_count(self) -> int:
         return self.threads[-1].indexes.stop if self.threads else 0
 
@@ -96,6 +96,12 @@ class Graph:
     @property
     def domain_count(self) -> int:
         return ABI["DOMAIN_FIRST_APPLICATION"] + len(self.applications)
+
+    @cached_property
+    def never_called(self) -> frozenset[str]:
+        """What the library would call only for a kind of channel that this system lacks."""
+        copies = any(channel.transport == "copy" for channel in self.system.channels.values())
+        return frozenset(() if copies else ("chanmgr_send", "chanmgr_receive", "chanmgr_is_ready"))
 
     def calls(self, name: str, *functions: str) -> bool:
         return not self.applications[name].probe.calls.isdisjoint(functions)
@@ -112,6 +118,7 @@ class Graph:
         called = {FAULT}.union(
             *(n.calls for n in needs), *(a.probe.calls for a in self.applications.values())
         )
+        called -= self.never_called
         unused = {ENTRY_PREFIX + name for name in self.prebuilt.functions if needs and name not in called}
         return [entry for entry in self.prebuilt.entries[part] if entry not in unused]
 
@@ -128,6 +135,17 @@ class Graph:
             if name == threads.home or name in threads.visits
             for i in threads.indexes
         ]
+
+    def callers_in(self, name: str) -> list[int]:
+        """The threads that get call buffers there. In procmgr only its own threads print."""
+        if name == "procmgr":
+            return [threads.first for threads in self.threads if threads.home == name]
+        return self.threads_in(name)
+
+    def is_solitary(self, name: str) -> bool:
+        """Has it one thread, and no clients? Its keeper then never leaves home while that thread lives."""
+        has_clients = any(name in other.servers for other in self.system.components.values())
+        return self.applications[name].has_main and self.own_threads[name].count == 1 and not has_clients
 
     @cached_property
     def neighbours(self) -> set[tuple[str, str]]:

@@ -112,13 +112,15 @@ class Layout(ABC):
         for name, application in graph.applications.items():
             callable_here: list[SystemFunction | Import] = [*functions.values(), *application.imports]
             for entry in callable_here:
-                if entry.function.name in application.probe.calls and needs_slot(entry.function):
+                if entry.function.name in application.probe.calls - graph.never_called and needs_slot(
+                    entry.function
+                ):
                     needed = slot_bytes(entry.function, call_size)
                     strides[name, entry.server] = max(strides.get((name, entry.server), 0), needed)
         return strides
 
     def slot_area_bytes(self, client: str, server: str) -> int:
-        return len(self.graph.threads_in(client)) * self.slot_strides[client, server]
+        return len(self.graph.callers_in(client)) * self.slot_strides[client, server]
 
     @property
     def dma_sizes(self) -> dict[str, int]:

@@ -62,7 +62,9 @@ def _handlers(graph: Graph) -> _Pools:
 
 
 def _channel_limits(graph: Graph) -> dict[str, int]:
-    return _limits(graph, "channels", "chanmgr_create", "chanmgr_open")
+    """Only channels that are made at run time count."""
+    any_made = any(graph.calls(name, "chanmgr_create") for name in graph.applications)
+    return _limits(graph, "channels", "chanmgr_create", "chanmgr_open") if any_made else {}
 
 
 def _channel_count(graph: Graph) -> int:
@@ -119,7 +121,7 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
     sizes = {
         "SIGNAL": _signals(graph).total,
         "ENDPOINT": 2 * max(_channel_count(graph), 1),
-        "PROCESS": graph.domain_count,
+        "PROCESS": graph.domain_count if any(c.starts for c in system.components.values()) else 0,
         "DEVICE": len(graph.devices),
         "HANDLER": _handlers(graph).total,
     }
@@ -133,7 +135,7 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
     components: dict[str, Value] = {}
     for name in graph.numbers:
         fields: dict[str, Value] = {"locks": locks[name], "max_priority": MAX_PRIORITY}
-        if name in graph.keepers:
+        if name in ("procmgr", *graph.keepers):
             fields["keeper_bell"] = file.array("struct blockpoint", 1)
         if application := graph.applications.get(name):
             component, own = application.component, graph.own_threads[name]
@@ -333,7 +335,6 @@ def _process(file: CFile, graph: Graph, name: str) -> dict[str, Value]:
         )
 
     fields: dict[str, Value] = {
-        "keeper": graph.keepers[name].first,
         "domain_slot": procmgr_slot(graph, name, STOP),
         "report": file.array("struct report", 1),
         "threads": file.listing("uint16_t", graph.threads_in(name)),
@@ -343,6 +344,7 @@ def _process(file: CFile, graph: Graph, name: str) -> dict[str, Value]:
     application = graph.applications[name]
     component = application.component
     return fields | {
+        "keeper": graph.keepers[name].first,
         "init_slot": procmgr_slot(graph, name, INIT),
         "has_main": application.has_main,
         "starts_at_boot": component.starts_at_boot,
@@ -359,7 +361,7 @@ def _process(file: CFile, graph: Graph, name: str) -> dict[str, Value]:
 def _procmgr(file: CFile, layout: Layout) -> dict[str, Value]:
     graph, system = layout.graph, layout.graph.system
     plans: dict[str, Value] = {
-        name: {"name": f'"{name}"', **(_process(file, graph, name) if name in graph.keepers else {})}
+        name: {"name": f'"{name}"', **(_process(file, graph, name) if name in graph.processes else {})}
         for name in graph.numbers
     }
     inits = [procmgr_slot(graph, name, INIT) for name in graph.parts if name in graph.boot.visits]
@@ -368,7 +370,7 @@ def _procmgr(file: CFile, layout: Layout) -> dict[str, Value]:
         "processes": _table(file, graph, "struct process", graph.domain_count, "PROCESS"),
         "domain_count": graph.domain_count,
         "thread_mask": graph.thread_mask,
-        "boot_thread": graph.boot.first,
+        "system_thread": graph.boot.first,
         "console_thread": graph.console.first,
         "manager_inits": file.listing("uint16_t", inits),
         "script_order": file.listing("uint16_t", [graph.numbers[name] for name in system.components]),
@@ -391,6 +393,8 @@ def component_plan(layout: Layout, name: str) -> CFile:
     """For any component but the constructor."""
     file = CFile("handle/handle.h")
     if name in _PLANNERS:
+        if name == "sched" and layout.graph.system.scheduler != "fixed-priority":
+            file.macro("SCHED_RANKED")
         file.include(f"{name}/plan.h")
         file.define(f"const struct {name}_plan {name}_plan", _PLANNERS[name](file, layout))
     if name != "sched":

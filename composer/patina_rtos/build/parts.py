@@ -42,7 +42,7 @@ PARTS = {
         Part("timermgr", {"timermgr": ANYONE, "schedules": ("evtmgr",)}, (), False, True),
         Part("evtmgr", {"evtmgr": ANYONE}, ("timermgr",), False, True),
         Part("chanmgr", {"chanmgr": ANYONE}, ("capmgr",), False, True),
-        Part("procmgr", {"procmgr": ANYONE, "faults": ()}, ("console",)),
+        Part("procmgr", {"procmgr": ANYONE, "faults": ()}),
     )
 }
 

@@ -94,6 +94,7 @@ class _Builder:
         self.board, self.folder, self.traced = board, folder, traced
         self.stage = Stage(folder, "system")
         self.command = system_compiler(board, folder) + ["-DPATINA_TRACE"] * traced
+        self.smallest = ["-Os"] * board.compact
         self.lifecycle = {f.name: f for f in self.read(SOURCE_ROOT / "lib/runtime/lifecycle.h")}
         self.functions: dict[str, SystemFunction] = {}
 
@@ -135,7 +136,7 @@ class _Builder:
         stubs = self.server_stubs(
             self.served_by(part), Server.SCHEDULER if part.name == "sched" else Server.MANAGER
         )
-        return self.unit(name, sources, stubs, [*self.command, *flags], "-fwhole-program")
+        return self.unit(name, sources, stubs, [*self.command, *flags], "-fwhole-program", *self.smallest)
 
     def library(self) -> Path:
         sources = _sources(
@@ -162,7 +163,7 @@ class _Builder:
         include = self.stage.run(
             self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
         )
-        return [self.unit("kernel", sources, "", command)] + [
+        return [self.unit("kernel", sources, "", command, *self.smallest)] + [
             self.stage.compile(self.folder / f"{source.stem}.o", source, command, [include])
             for source in _sources(*(f"{folder}/*.S" for folder in kernel_folders(self.board)), *recorder)
         ]

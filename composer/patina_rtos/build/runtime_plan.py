@@ -10,7 +10,7 @@ def lock_count(graph: Graph, name: str) -> int:
     if name in graph.applications:
         return graph.applications[name].component.limits.locks + ABI["RUNTIME_LOCKS"]
     if name == "procmgr":
-        return 1 + 2 * len(graph.keepers)
+        return 1 + len(graph.keepers)
     # A manager has at most one of its own, and one for each client. chanmgr is a client of capmgr.
     for_clients = len(graph.clients_of(name)) * (name in ("capmgr", "timermgr", "evtmgr"))
     return for_clients + {"capmgr": 2, "console": 1, "chanmgr": 1}.get(name, 0)
@@ -74,13 +74,13 @@ def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
     file.define("const struct runtime_plan patina_runtime_plan", plan)
     file.define(f"struct patina_blockpoint_state patina_runtime_blockpoints[{lock_count(graph, name)}]")
 
-    slot_of = {thread: index for index, thread in enumerate(graph.threads_in(name))}
+    slot_of = {thread: index for index, thread in enumerate(graph.callers_in(name))}
     file.define(f"const uint16_t patina_runtime_slot_of_thread[{graph.thread_mask + 1}]", slot_of)
     for direction, own in (("to", 0), ("from", 1)):
         areas = {
             graph.numbers[pair[1 - own]]: [
                 area.address,
-                len(graph.threads_in(pair[0])),
+                len(graph.callers_in(pair[0])),
                 layout.slot_strides[pair],
             ]
             for pair, area in layout.slots.items()

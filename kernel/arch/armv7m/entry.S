@@ -130,6 +130,7 @@ invoke:
     mov     r8, sp
     mov     sp, r7
     strd    r8, r6, [sp, #FRAME_CALLER]
+    str     ip, [sp, #FRAME_THREAD]     /* a keeper and a main thread may take turns on a frame */
     ldr     r6, [ip, #THREAD_ID]
 enter_from_r9:
     ldr     r7, [r9, #DOMAIN_NUMBER]

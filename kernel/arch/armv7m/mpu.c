@@ -64,10 +64,11 @@ static void set_region(struct protection *protection, uint32_t number, struct re
     protection->regions[number] = (struct region){region.base | number, region.attributes};
 }
 
-void space_init(struct space space, bool masks_interrupts)
+void space_init(struct space space, const struct memory_map *map, bool masks_interrupts)
 {
     struct protection *protection = space.protection;
-    struct range code = protection->map->code, data = protection->map->data;
+    struct range code = map->code, data = map->data;
+    protection->map = map;
     memcpy(protection->regions, nothing.regions, sizeof nothing.regions);
     protection->thread_words = (uint32_t *)data.start;
     protection->interrupt_mask = masks_interrupts ? PRIORITY_INTERRUPT : 0;

@@ -1,5 +1,7 @@
 """The kernel's objects as C data. With an MMU the constructor would make the same by system calls."""
 
+from collections.abc import Iterator
+
 from patina_rtos.build.abi import ABI
 from patina_rtos.build.cdata import CFile, Value, initialiser
 from patina_rtos.build.grants import Grant, domain_flags, domain_slot, thread_slot
@@ -86,9 +88,8 @@ class _Former:
         }
 
     def _domain(self, name: str) -> dict[str, Value]:
-        memory_map = self.file.array("const struct memory_map", 1, [self._map(name)])
         return {
-            "own_space": [self.file.array("struct protection", 1, [{"map": memory_map}])],
+            "own_space": [self.file.array("struct protection", 1)],
             "slots": self._table(name),
             "slot_count": self.placement.slot_counts[name],
             "number": self.graph.numbers[name],
@@ -96,22 +97,35 @@ class _Former:
             "thread_entry": self.placement.linked[name].symbols.get(THREAD_ENTRY, 0),
         }
 
-    def _frames(self) -> list[tuple[int, str, range]]:
-        """Each thread's home, and then its visits in the order of their stacks."""
-        graph, frames = self.graph, []
-        stacks = {name: iter(area.pieces) for name, area in self.layout.visitor_stacks.items()}
+    def _frames(self) -> Iterator[tuple[int, str, range]]:
+        """Each thread's home, and then its visits. A created thread's stack is not known yet."""
+        graph, layout = self.graph, self.layout
+        stacks = {name: iter(area.pieces) for name, area in layout.visitor_stacks.items()}
         for threads in graph.threads:
             for index in threads.indexes:
-                visits = sorted(
-                    ((index, name, next(stacks[name])) for name in threads.visits),
-                    key=lambda v: (v[2].start, v[1]),
-                )
-                frames += [(index, threads.home, range(0)), *visits]
-        return [
-            *frames,
-            (graph.thread_count, "constructor", range(0)),
-            (graph.thread_count + 1, "sched", range(0)),
-        ]
+                yield index, threads.home, range(0)
+                yield from ((index, name, next(stacks[name])) for name in sorted(threads.visits))
+        yield graph.thread_count, "constructor", range(0)
+        yield graph.thread_count + 1, "sched", range(0)
+
+    def _frame_tables(self) -> dict[str, Value]:
+        graph, file, plans = self.graph, self.file, list[Value]()
+        lent = {
+            graph.own_threads[name].first: self.layout.home_stacks[name].pieces[0]
+            for name in self.layout.lenders
+        }
+        numbers: dict[range | int, int] = {}
+        with_fpu = set()
+        for index, name, stack in self._frames():
+            number = numbers.setdefault(stack or lent.get(index, index), len(numbers))
+            plans.append([index, graph.numbers[name], number, _span(stack)])
+            with_fpu |= {number} if name in graph.applications else set()
+        return {
+            "frame_plans": file.array("const struct frame_plan", len(plans), plans),
+            "frame_plan_count": len(plans),
+            "frames": file.array("struct whole_frame", len(numbers)),
+            "fpu_states": file.array("struct fpu_state", len(with_fpu)),
+        }
 
     def plan(self) -> CFile:
         graph, file, layout, linked = self.graph, self.file, self.layout, self.placement.linked
@@ -121,14 +135,16 @@ class _Former:
             file.define(f"static struct domain {address[1:]}", self._domain(name))
         file.define("const struct capability kernel_capabilities[]", list(self.capabilities))
 
-        frames = self._frames()
-        plans: list[Value] = [[index, graph.numbers[name], _span(stack)] for index, name, stack in frames]
         domains: dict[int, Value] = {graph.numbers[name]: address for name, address in self.domains.items()}
+        maps: dict[int, Value] = {
+            number: file.array("const struct memory_map", 1, [self._map(name)])
+            for name, number in graph.numbers.items()
+        }
         memory: dict[str, Value] = {
             "pool": _span(layout.pool),
             "domains": file.array("struct domain *const", graph.domain_count, domains),
-            "frame_plans": file.array("const struct frame_plan", len(plans), plans),
-            "frame_plan_count": len(plans),
+            "maps": file.array("const struct memory_map *const", graph.domain_count, maps),
+            **self._frame_tables(),
             "edge_interrupts": file.array(
                 "const uint16_t", len(graph.edge_interrupts), graph.edge_interrupts
             ),
@@ -136,10 +152,6 @@ class _Former:
             "threads": "threads",
             "thread_count": graph.thread_count + 2,
             "thread_bytes": "sizeof *threads",
-            "frames": file.array("struct whole_frame", len({(index, stack) for index, _, stack in frames})),
-            "fpu_states": file.array(
-                "struct fpu_state", sum(name in graph.applications for _, name, _ in frames)
-            ),
             "constructor_stack": layout.home_stacks["constructor"].stack(),
             "scheduler_stack": layout.home_stacks["sched"].stack(),
             "interrupt_entry": linked["sched"].symbols[SCHEDULER_ENTRY],

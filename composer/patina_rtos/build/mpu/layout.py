@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from patina_rtos.build.abi import MPU
 from patina_rtos.build.cdata import CFile, Value
-from patina_rtos.build.graph import Graph, Threads
+from patina_rtos.build.graph import Graph
 from patina_rtos.build.layout import Area, Layout, Window
 from patina_rtos.build.linked import Starts, Tls
 from patina_rtos.build.mpu.packing import Block, Packer
@@ -32,10 +32,10 @@ class Size:
     data_alignment: int = LEAST_UNIT
 
 
-def _level(part: str) -> int:
+def _level(part: str, among: frozenset[str]) -> int:
     """A thread is never in two parts of one level at once. A fault takes it to procmgr from any."""
-    callers = [name for name, other in PARTS.items() if part in other.visits and name != "procmgr"]
-    return 0 if part == "procmgr" else 1 + max(map(_level, callers), default=0)
+    callers = [name for name, other in PARTS.items() if part in other.visits and name in among]
+    return 0 if part == "procmgr" else 1 + max((_level(caller, among) for caller in callers), default=0)
 
 
 class FlatLayout(Layout):
@@ -49,6 +49,9 @@ class FlatLayout(Layout):
         self._blocks: list[Block] = []
         self.console_address = self.board.devices[self.board.console].address
 
+        #: The applications whose keeper has no stacks but those of their one thread.
+        self.lenders = [name for name in graph.applications if self.board.compact and graph.is_solitary(name)]
+
         self._place_pool()
         data = {
             name: self._block(s.data, (name,), alignment=s.data_alignment)
@@ -60,10 +63,7 @@ class FlatLayout(Layout):
             name: [self._stack(name, home=True) for _ in range(self.home_stack_count(name))]
             for name in graph.numbers
         }
-        visits: dict[str, list[Block]] = {name: [] for name in graph.numbers}
-        for threads in graph.threads:
-            for name, stack in (visit for _ in threads.indexes for visit in self._visits(threads)):
-                visits[name].append(stack)
+        visits = self._visitor_blocks(homes)
         slots = {
             pair: self._block(self.slot_area_bytes(*pair), pair, is_region=False)
             for pair in self.slot_strides
@@ -137,15 +137,29 @@ class FlatLayout(Layout):
             )
         return self._block(self._manager_stack(name, home), ())
 
-    def _visits(self, threads: Threads) -> Iterator[tuple[str, Block]]:
+    def _visits(self, names: frozenset[str]) -> Iterator[tuple[str, Block]]:
         """One thread's stacks. On a compact board the managers of one level take turns on the same."""
         groups: dict[int | str, list[str]] = {}
-        for name in (name for name in self.graph.numbers if name in threads.visits):
-            groups.setdefault(_level(name) if self.board.compact and name in PARTS else name, []).append(name)
-        for names in groups.values():
-            largest = max(names, key=lambda name: self._manager_stack(name, False) if name in PARTS else 0)
+        for name in sorted(names):
+            key = _level(name, names) if self.board.compact and name in PARTS else name
+            groups.setdefault(key, []).append(name)
+        for group in groups.values():
+            largest = max(group, key=lambda name: self._manager_stack(name, False) if name in PARTS else 0)
             stack = self._stack(largest, home=False)
-            yield from ((name, stack) for name in names)
+            yield from ((name, stack) for name in group)
+
+    def _visitor_blocks(self, homes: Mapping[str, list[Block]]) -> dict[str, list[Block]]:
+        blocks: dict[str, list[Block]] = {name: [] for name in self.graph.numbers}
+        shared = {
+            name: {name: homes[name][0], **dict(self._visits(self.graph.keepers[name].visits - {name}))}
+            for name in self.lenders
+        }
+        for threads in self.graph.threads:
+            for _ in threads.indexes:
+                stacks = shared.get(threads.acts_for) or dict(self._visits(threads.visits))
+                for name in threads.visits:
+                    blocks[name].append(stacks[name])
+        return blocks
 
     def _stacks(self, name: str, blocks: list[Block]) -> Area:
         application = self.graph.applications.get(name)

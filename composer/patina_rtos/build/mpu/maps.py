@@ -84,7 +84,7 @@ class FlatPlacement(Placement):
                     name,
                     placement.STACKS,
                     WRITE,
-                    layout.home_stacks[name].bytes + layout.visitor_stacks[name].bytes,
+                    sum(map(len, {*layout.home_stacks[name].pieces, *layout.visitor_stacks[name].pieces})),
                 ),
                 *(
                     Reach(name, a.purpose, a.access, len(a.span))
@@ -120,7 +120,7 @@ class FlatPlacement(Placement):
         is_application = name in graph.applications
         # A component's threads may pass each other pointers into their stacks. Managers' threads do not.
         stacks = layout.home_stacks[name].pieces + layout.visitor_stacks[name].pieces * is_application
-        yield from (MapArea(stack, placement.STACKS, kind="STACK") for stack in stacks)
+        yield from (MapArea(stack, placement.STACKS, kind="STACK") for stack in set(stacks))
         for pair, area in layout.slots.items():
             if name in pair:
                 yield MapArea(area.pieces[0], placement.call_buffers(pair[pair[0] == name]))
