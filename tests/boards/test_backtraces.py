@@ -6,18 +6,25 @@ from types import SimpleNamespace
 import pytest
 
 from patina_rtos import qemu
+from patina_rtos.board import load_board
 from patina_rtos.build import build_system
+from patina_rtos.build.abi import profile
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.script import load_system
 
 CRASH = Path(__file__).resolve().with_name("crash")
 
 
+@pytest.fixture(scope="module", params=["qemu-zynq", "qemu-mps2", "qemu-mps2-64k"])
+def board(request):
+    return load_board(request.param)
+
+
 @pytest.fixture(scope="module")
-def crashed(tmp_path_factory):
-    system = load_system(CRASH)
+def crashed(board, tmp_path_factory):
+    system = load_system(CRASH, board.name)
     image, lines = build_system(system, tmp_path_factory.mktemp("crash")), []
-    assert qemu.boot(image.elf, system.board, timeout=60, on_line=lines.append) == 5
+    assert qemu.boot(image.elf, system.board, timeout=60, on_line=lines.append) == 6
     return image, lines
 
 
@@ -58,11 +65,21 @@ def test_call_through_a_null_pointer(reports):
     assert reports[2] == ["at 0x00000000, which is not code", "from crash: pointer", "from main: crash"]
 
 
-def test_deep_stack_says_where_it_stops_and_goes_on_in_the_client(reports):
-    *calls, remark, client = reports[3][1:]
-    assert len(calls) >= 19 and set(calls) == {"from recurse: recurse"}
+def test_deep_stack_says_where_it_stops_and_goes_on_in_the_client(reports, board):
+    first, *calls, remark, client = reports[5]
+    assert first == "in descend: bottom"
+    assert len(calls) >= profile(board)["REPORT_CODE_WORDS"] - 1 and set(calls) == {"from descend: descend"}
     assert remark == "cannot follow further: the report holds no more of the stack"
     assert client == "from main: crash"
+
+
+def test_overflow_names_the_recursion_and_the_client(reports, board):
+    if board.chip.arch == "armv7m":
+        assert reports[3][0] == "cannot follow further: the stack had no room for the registers"
+        assert reports[3][1] == "perhaps from recurse: recurse"
+    else:
+        assert reports[3][1] == "from recurse: recurse"
+    assert reports[3][-1] == "from main: crash"
 
 
 def test_frame_pointer(reports):

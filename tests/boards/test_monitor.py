@@ -83,7 +83,7 @@ def test_board_after_a_disconnect_and_noise(build, cable, start, tmp_path):
         on_line=lambda line: cable.send(b"\0\xf8%s\r\n" % line.encode()),
     )
     shown = monitor.communicate()[0].decode()
-    assert monitor.returncode == 5
+    assert monitor.returncode == 6
     assert "from with_decoy at " in shown and "client.c:8" in shown
     assert all(line.isprintable() for line in shown.split("\n"))
     assert log.read_text(encoding="utf-8") == f"[app] before\n{shown}"

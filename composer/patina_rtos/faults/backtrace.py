@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from patina_rtos.faults.program import LR, SP, Program
 
-# How much of a stack a report holds: components/procmgr/report.[ch].
+# How much of a stack a report holds: components/procmgr/report.c.
 _BYTES_SEARCHED = 4096
-_MOST_WORDS = 20
 
 _THUMB_BIT = 1
 # Every call into another component passes through these, so they say nothing unless the fault is theirs.
@@ -17,8 +16,8 @@ _PLUMBING = re.compile(r"system_call[0-9]|raise_abort|thread_begin|patina_serve_
 class Backtrace:
     """Offsets count from the stack pointer. Each method yields the lines that have become certain."""
 
-    def __init__(self, program: Program, registers: Mapping[int, int]) -> None:
-        self._program = program
+    def __init__(self, program: Program, registers: Mapping[int, int], most_words: int) -> None:
+        self._program, self._most_words = program, most_words
         self._registers = dict(registers)  # those known to hold their values in the current function
         self._sp = registers.get(SP)
         self._bottom = 0  # of the current function's frame
@@ -40,6 +39,10 @@ class Backtrace:
         else:
             yield from self._give_up("a return address may have been overwritten")
 
+    def start_without_registers(self) -> Iterator[str]:
+        """A Cortex-M saves pc and lr on the stack, so an overflow can lose them."""
+        yield from self._give_up("the stack had no room for the registers")
+
     def add_word(self, offset: int, value: int) -> Iterator[str]:
         self._words += 1
         if offset == self._awaited:
@@ -48,14 +51,14 @@ class Backtrace:
             yield from self.finish()
         elif self._is_guessing and offset >= self._bottom and self._program.has_code_at(value):
             yield f"perhaps from {self._program.places(_call_before(value))[0]}"
-        if self._words == _MOST_WORDS:
+        if self._words == self._most_words:
             yield from self.finish()
 
     def finish(self) -> Iterator[str]:
         """The awaited word will not come."""
         if self._awaited is None:
             return
-        if self._words == _MOST_WORDS or self._awaited >= _BYTES_SEARCHED:
+        if self._words == self._most_words or self._awaited >= _BYTES_SEARCHED:
             yield from self._give_up("the report holds no more of the stack")
         else:
             yield from self._give_up(f"the return address of {self._function} does not point at code")

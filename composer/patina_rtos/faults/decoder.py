@@ -34,6 +34,8 @@ class FaultDecoder:
         self._registers: dict[int, int] = {}  # of the faulting function, until its trace line takes them
         self._backtrace: Backtrace | None = None
         self._is_innermost = True  # the next trace line is the one of the fault itself
+        self._is_overflow = False
+        self._most_words = 0  # until it has been read
         self._name = ""  # of the component that the backtrace is in
 
     def decode(self, line: str) -> list[str]:
@@ -49,6 +51,7 @@ class FaultDecoder:
             return shown + self._start(trace[1], int(trace[2], 16), int(trace[3], 16) if trace[3] else None)
         if line.startswith("patina: fault in "):
             self._registers, self._is_innermost = {}, True
+            self._is_overflow = ": stack overflow " in line
         for name, value in _REGISTER.findall(line):
             if name in _REGISTER_NUMBERS:
                 self._registers[_REGISTER_NUMBERS[name]] = int(value, 16)
@@ -59,16 +62,23 @@ class FaultDecoder:
         from elftools.common.exceptions import DWARFError, ELFError
 
         from patina_rtos.faults.backtrace import Backtrace
+        from patina_rtos.faults.capacity import code_words
         from patina_rtos.faults.program import Program
 
         program = self._programs.setdefault(name, Program(self._parts[name]))
-        backtrace = Backtrace(program, self._registers)
-        self._name, self._registers = name, {}
+        registers, self._name, self._registers = self._registers, name, {}
         is_innermost, self._is_innermost = self._is_innermost, False
         try:
-            shown = self._label(backtrace.start(pc, lr, is_innermost))
+            self._most_words = self._most_words or code_words(self._parts[name].with_stem("procmgr"))
+            backtrace = Backtrace(program, registers, self._most_words)
+            is_lost = is_innermost and self._is_overflow and pc == 0
+            shown = self._label(
+                backtrace.start_without_registers() if is_lost else backtrace.start(pc, lr, is_innermost)
+            )
         except (OSError, ELFError, DWARFError) as error:
-            return self._label(iter([f"at {pc:#010x}; cannot read {self._parts[name]}: {error}"]))
+            return self._label(
+                iter([f"at {pc:#010x}; cannot read the build in {self._parts[name].parent}: {error}"])
+            )
         # A panic sends neither lr nor the stack.
         self._backtrace = None if lr is None else backtrace
         return shown

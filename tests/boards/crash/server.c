@@ -30,6 +30,14 @@ static OPAQUE int recurse(int depth)
     return sum;
 }
 
+static OPAQUE int descend(int levels)
+{
+    if (levels == 0)
+        *nowhere = 1;                                        /* bottom */
+    volatile int sum = levels < 0 ? 0 : descend(levels - 1); /* descend */
+    return sum;
+}
+
 static OPAQUE int variable_frame(int size)
 {
     volatile int values[size];
@@ -46,5 +54,7 @@ int crash(enum way way)
         zero = nothing(); /* pointer */
     if (way == BY_RECURSION)
         zero = recurse(0);
+    if (way == BY_DEEP_STORE)
+        zero = descend(30);
     return variable_frame(zero + 9) + 1; /* variable_frame */
 }
