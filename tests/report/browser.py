@@ -48,6 +48,13 @@ def three():
     }
 
 
+def sensor_node():
+    folder = HERE.parents[1] / "composition" / "sensor-node"
+    files = {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir() if path.is_file()}
+    files["system.toml"] += '[task.sample]\ncomponent = "sampler"\nperiod = "20ms"\nwcet = "50us"\n'
+    return files
+
+
 def thirty():
     """Ten servers, and twenty periodic clients of which some are chained by channels."""
     dice, files, script = random.Random(1), {}, ""
@@ -84,10 +91,11 @@ def apart(a, b):
     return a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
-@pytest.mark.parametrize(("make", "count"), [(three, 3), (thirty, 30)])
+@pytest.mark.parametrize(("make", "count"), [(three, 3), (sensor_node, 4), (thirty, 30)])
 def test_the_page_is_legible(make, count, tmp_path, write, report):
     files = make()
-    files["system.toml"] += f"[system]\nname = '{NAME}'\n"
+    script = files["system.toml"] + "[system]\n" * ("[system]" not in files["system.toml"])
+    files["system.toml"] = script.replace("[system]\n", f"[system]\nname = '{NAME}'\n")
     reported = report(write(tmp_path / "<img src=y> system", files))
     authority, profile = reported.data["authority"], tmp_path / "profile"
     applications = {part["name"] for part in authority["parts"] if part["kind"] == "application"}

@@ -41,10 +41,10 @@ def write():
 def report(tmp_path_factory):
     """Runs `patina report` on a script."""
 
-    def run(script):
+    def run(script, *options):
         out = tmp_path_factory.mktemp("report")
         with contextlib.redirect_stderr(io.StringIO()) as errors:
-            status = main(["report", str(script), "--out", str(out)])
+            status = main(["report", str(script), "--out", str(out), *options])
         print(errors.getvalue())  # pytest shows it if the test fails
         return Reported(status, errors.getvalue(), out)
 

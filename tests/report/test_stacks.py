@@ -45,19 +45,19 @@ UNKNOWN = {
     "grows": "grows grows its frame in a loop",
     "assembles": "in_assembly has no call frame information",
 }
-ASSEMBLY = ".global in_assembly\n.type in_assembly, %function\nin_assembly: push {r4, lr}\npop {r4, pc}\n"
+ASSEMBLY = ".syntax unified\n.global in_assembly\n.type in_assembly, %function\nin_assembly: push {r4, lr}\npop {r4, pc}\n"
 STYLES = {"optimised": '["-O2"]', "plain": '["-O0"]', "thumb": '["-Os", "-mthumb"]'}
 
 
-@pytest.fixture(scope="module")
-def reported(tmp_path_factory, write, report):
+@pytest.fixture(scope="module", params=["qemu-zynq", "qemu-mps2"])
+def reported(request, tmp_path_factory, write, report):
     script = "".join(
         f'[component.{name}]\nsources = ["server.c", "leaf.S"]\nprovides = ["calls.h"]\ncflags = {flags}\n'
         for name, flags in STYLES.items()
     )
     header = "".join(f"int {name}(int n);\n" for name in KNOWN | UNKNOWN)
     files = {"system.toml": script, "server.c": SERVER, "calls.h": header, "leaf.S": ASSEMBLY}
-    return report(write(tmp_path_factory.mktemp("stacks"), files))
+    return report(write(tmp_path_factory.mktemp("stacks"), files), "--board", request.param)
 
 
 @pytest.mark.parametrize("style", STYLES)

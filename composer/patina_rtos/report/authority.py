@@ -1,4 +1,4 @@
-"""What each part can reach, from the capabilities and mappings that the constructor hands out."""
+"""What each part can reach, from the capabilities and mappings of the image."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -79,6 +79,10 @@ def _memory(placement: Placement, name: str) -> Iterator[Reachable]:
         sizes[key] = sizes.get(key, 0) + reach.bytes
     for (what, access), total in sizes.items():
         yield Reachable(what, "execute" if access & EXECUTE else "write" if access else "read", total)
+    own = set(layout.visitor_stacks[name].pieces)
+    for other, stacks in layout.visitor_stacks.items():
+        if other != name and (shared := own.intersection(stacks.pieces)):
+            yield Reachable(f"what {other} left on stacks that both use", "read", sum(map(len, shared)))
 
     if name in graph.clients_of("capmgr"):
         yield Reachable("its quota", "write", layout.quota(name) * layout.board.page_size)

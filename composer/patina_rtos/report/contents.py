@@ -24,6 +24,7 @@ class Report:
     authority: Authority
     memory: Memory
     stacks: list[Stack]
+    exception_frame: int  # bytes that the CPU saves on a stack, and that its `available` leaves out
     deadlines: Deadlines
 
 
@@ -49,5 +50,6 @@ def report_on(image: Image) -> Report:
         authority,
         memory_of(image),
         stacks,
+        image.plan.layout.exception_bytes,
         deadlines,
     )

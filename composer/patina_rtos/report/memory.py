@@ -61,10 +61,12 @@ def _stack_bytes(image: Image) -> Counter[str]:
 
 def _linked(image: Image, name: str) -> Use:
     segments = read_linked(image.parts[name]).segments
-    # With an MMU the constructor has no data.
-    has_data = name != "constructor" or image.plan.layout.board.flash_end > 0
+    has_flash = image.plan.layout.board.flash_end > 0
+    has_data = name != "constructor" or has_flash
     tables = _table_bytes(image, name)
     code = sum(len(segment.contents) for segment in segments)
+    if name == "kernel" and not has_flash:  # Its data is used where it was loaded, and has no copy.
+        return Use(name, code=code, data=sum(segment.size for segment in segments) - code)
     return Use(name, code=code, data=segments[-1].size * has_data - tables, tables=tables)
 
 
