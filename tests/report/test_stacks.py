@@ -45,7 +45,7 @@ UNKNOWN = {
     "grows": "grows grows its frame in a loop",
     "assembles": "in_assembly has no call frame information",
 }
-ASSEMBLY = ".syntax unified\n.global in_assembly\n.type in_assembly, %function\nin_assembly: push {r4, lr}\npop {r4, pc}\n"
+ASSEMBLY = ".global in_assembly\n.type in_assembly, %function\nin_assembly: push {r4, lr}\npop {r4, pc}\n"
 STYLES = {"optimised": '["-O2"]', "plain": '["-O0"]', "thumb": '["-Os", "-mthumb"]'}
 
 

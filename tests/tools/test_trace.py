@@ -84,6 +84,16 @@ def test_every_invocation_of_the_managers_is_an_edge_of_the_report(patina, tmp_p
     assert made <= reported_edges(patina, script, tmp_path / "r")
 
 
+def test_the_example_fits_its_board_when_it_is_traced(patina, tmp_path):
+    example = ROOT / "composition/sensor-node"
+    script = shutil.copytree(example, tmp_path / "node", ignore=shutil.ignore_patterns("build"))
+    patina("trace", script, "--out", "t", "--timeout", "60")
+    summary, _ = read(tmp_path / "t")
+    assert summary["counts"]["faults"] == 1
+    assert ("counter", "leds", "leds_set") in edges(summary["invocations"])
+    assert edges(summary["invocations"]) <= reported_edges(patina, script, tmp_path / "r")
+
+
 def test_a_device_is_named_and_exceptions_that_come_straight_back_are_left_out(patina, tmp_path):
     source = Path(__file__).with_name("misses")
     script = shutil.copytree(source, tmp_path / "misses", ignore=shutil.ignore_patterns("build"))

@@ -7,7 +7,7 @@ that link wherever a stack begins with a server's entry, so `bt`, `up` and `fini
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import gdb
 import gdb.unwinder
@@ -122,7 +122,7 @@ class MmuSystem(System):
 class MpuSystem(System):
     def _kernel_threads(self, scheduler: gdb.Value) -> list[gdb.Value]:
         capabilities = self.symbol("kernel", "kernel_capabilities").value()
-        return [capabilities[scheduler["slots"][slot]]["thread"] for _, slot in self._planned]
+        return [capabilities[int(scheduler["slots"][slot])]["thread"] for _, slot in self._planned]
 
 
 _SYSTEMS: dict[str, type[MmuSystem | MpuSystem]] = {"mmu": MmuSystem, "mpu": MpuSystem}
@@ -181,7 +181,8 @@ class Unwinder(gdb.unwinder.Unwinder):
 
     def _unwind_to(self, frame: gdb.Value, pending_frame: Any, stack: int, function: int, skip: int) -> Any:
         word = frame["pc"].type
-        saved = {name: frame["pc"].address[index - len(_SAVED)] for index, name in enumerate(_SAVED)}
+        registers = cast(gdb.Value, frame["pc"].address) - len(_SAVED)
+        saved = {name: registers[index] for index, name in enumerate(_SAVED)}
         saved["sp"] += word.sizeof * bool(frame["status"] & self._cpu.padded)
         saved |= {"pc": frame["pc"] + skip, self._cpu.status: frame["status"]}
         self._callers.add((int(saved["pc"]), int(saved["sp"])))

@@ -84,7 +84,7 @@ def _memory(placement: Placement, name: str) -> Iterator[Reachable]:
         if other != name and (shared := own.intersection(stacks.pieces)):
             yield Reachable(f"what {other} left on stacks that both use", "read", sum(map(len, shared)))
 
-    if name in graph.clients_of("capmgr"):
+    if name in graph.clients_of("capmgr") and layout.quota(name):
         yield Reachable("its quota", "write", layout.quota(name) * layout.board.page_size)
     for region in system.regions.values():
         if name in region.writers + region.readers and graph.calls(name, "capmgr_region_map"):
