@@ -101,7 +101,7 @@ def test_a_device_is_named_and_exceptions_that_come_straight_back_are_left_out(p
     summary, events = read(tmp_path / "t")
     assert "interrupt timer1" in [event["name"] for event in events]
     # Each of the 8,000 stores took the kernel's time, and none has a record.
-    assert summary["cpu_ns_by_thread"]["app.0"]["app"] > 8000 * 100
+    assert 100 < summary["cpu_ns_by_thread"]["app.0"]["app"] / 8000 < 500
     assert summary["recorded"] < 1000 and summary["counts"]["faults"] == 0
 
 
