@@ -113,6 +113,14 @@ def test_overwritten_return_address(crashed):
     )
 
 
+def test_lines_of_code_near_address_0_are_not_those_of_a_discarded_function(tmp_path, boot):
+    unused = "volatile int v;\nvoid unused(void) {\n" + "v++;\n" * 500 + "}\n"
+    (tmp_path / "app.c").write_text(unused + "int main(void) { __builtin_trap(); }\n")
+    (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
+    _, lines = boot(tmp_path, "--board", "qemu-mps2-64k")
+    assert any(re.search(r"app: in main at .*app\.c:504$", line) for line in lines)
+
+
 def test_unreadable_part(tmp_path):
     (tmp_path / "app.elf").write_text("not a program")
     image = SimpleNamespace(parts={"app": tmp_path / "app.elf"})

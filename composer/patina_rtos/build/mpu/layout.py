@@ -30,6 +30,7 @@ class Size:
     initialised: int = 0  # of the data
     code_alignment: int = LEAST_UNIT
     data_alignment: int = LEAST_UNIT
+    discarded: int = 0  # the longest function that the linker dropped, which debug information puts at 0
 
 
 def _level(part: str, among: frozenset[str]) -> int:
@@ -220,7 +221,7 @@ class FlatLayout(Layout):
         flash = Packer(range(board.flash_base, board.flash_end))
         components = {name: size for name, size in self.sizes.items() if name != "kernel"}
         code = {
-            name: Block(size.code, alignment=max(size.code_alignment, unit))
+            name: Block(size.code, alignment=max(size.code_alignment, unit), floor=size.discarded)
             for name, size in components.items()
         }
         images = {

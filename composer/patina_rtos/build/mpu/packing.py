@@ -14,6 +14,7 @@ class Block:
     alignment: int = LEAST_UNIT
     writers: tuple[str, ...] = ()
     guard: int = 0  # so many bytes below it are out of its writers' reach
+    floor: int = 0  # the lowest address that it may have
     start: int = 0
 
     def __post_init__(self) -> None:
@@ -53,7 +54,7 @@ class Packer:
             self._written[writer].append(block)
 
     def _lowest(self, block: Block, gap: range) -> int:
-        start, tried = gap.start, None
+        start, tried = max(gap.start, block.floor), None
         while start != tried and start < gap.stop:
             tried, start = start, round_up(start, block.alignment)
             start = next_region(start, block.size) if block.is_region else start

@@ -50,11 +50,14 @@ def _link(
 def _size(part: Linked) -> Size:
     alignments = {False: LEAST_UNIT, True: LEAST_UNIT}
     with part.path.open("rb") as file:
-        for section in (s for s in ELFFile(file).iter_sections() if s["sh_flags"] & SH_FLAGS.SHF_ALLOC):
+        elf = ELFFile(file)
+        ranges = elf.get_dwarf_info(relocate_dwarf_sections=False).get_aranges()
+        discarded = max((r.length for r in (ranges.entries if ranges else ()) if not r.begin_addr), default=0)
+        for section in (s for s in elf.iter_sections() if s["sh_flags"] & SH_FLAGS.SHF_ALLOC):
             is_data = section["sh_addr"] >= ANYWHERE.data
             alignments[is_data] = max(alignments[is_data], section["sh_addralign"])
     data = part.segments[-1]
-    return Size(part.code_size, data.size, len(data.contents), alignments[False], alignments[True])
+    return Size(part.code_size, data.size, len(data.contents), alignments[False], alignments[True], discarded)
 
 
 def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
