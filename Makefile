@@ -41,10 +41,12 @@ lint: setup
 bench: setup
 	$(BIN)/patina bench --out build/bench
 
-# Measures again, and renews bench/results.json and the figures in docs/performance.md and README.md.
+# Measures again, and renews bench/results*.json and the figures in docs/performance.md and README.md.
 .PHONY: performance
 performance: setup
 	$(BIN)/patina bench --load --crowd --linux bench/linux/linux.json --out build/bench $(BENCH_FLAGS)
+	$(BIN)/patina bench --board qemu-mps2 --out build/bench/qemu-mps2 $(BENCH_FLAGS)
+	$(BIN)/patina bench --board qemu-mps2-64k --out build/bench/qemu-mps2-64k $(BENCH_FLAGS)
 	$(BIN)/python bench/publish.py build/bench
 
 format: setup

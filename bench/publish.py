@@ -1,4 +1,4 @@
-"""Copies a full report of `patina bench` into bench/results.json, docs/plots/, the manual and the README."""
+"""Copies the full reports of `patina bench` into bench/, docs/plots/, the manual and the README."""
 
 import re
 import shutil
@@ -11,9 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from patina_rtos.bench import plots, tables
-from patina_rtos.bench.results import Results, missed_bars, read_results
+from patina_rtos.bench.results import Results, Statistics, committed_path, missed_bars, read_results
 from patina_rtos.bench.rows import ROWS
+from patina_rtos.bench.scripts import rows_on
 from patina_rtos.bench.tables import Table, number
+from patina_rtos.board import DEFAULT_BOARD, load_board
 from patina_rtos.paths import SOURCE_ROOT
 
 LINUX = "Linux PREEMPT_RT*"
@@ -27,6 +29,10 @@ HEADLINES = {
     "mutex_contended": "Contended mutex",
 }
 HEADLINE_SYSTEMS = ("Patina", "seL4, bare kernel", "Composite Patina")
+CORTEX_M_BOARDS = ("qemu-mps2", "qemu-mps2-64k")
+CORTEX_M_HEADLINES = {row: HEADLINES[row] for row in ("invocation", "switch_thread", "interrupt")} | {
+    "led": "Set an LED through its driver"
+}
 PAGES = ("README.md", "docs/performance.md")
 _GENERATED = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -40,6 +46,11 @@ PARTS = {
     "Core system, libraries, drivers": (5175, 5075, r"components/|lib/"),
     "Kernel": (9227, 9300, r"kernel/"),
 }
+#: The files that each port leaves out.
+PORTS = {
+    "Patina: Zynq": r"\b(armv7m|mpu|mps2|compact|cmsdk|leds)\b",
+    "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio|components/uart)\b",
+}
 _STRING_OR_COMMENT = re.compile(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|/\*.*?\*/|//[^\n]*""", re.DOTALL
 )
@@ -50,17 +61,26 @@ def lines_of_code(source: str) -> int:
     return sum(bool(line.strip()) for line in code.splitlines())
 
 
-def sizes() -> Table:
-    ours: Counter[str] = Counter()
+def lines_by_part(left_out: str) -> Counter[str]:
+    lines: Counter[str] = Counter()
     for top in ("kernel", "components", "lib"):
         for path in (SOURCE_ROOT / top).rglob("*.[chS]"):
             name = path.relative_to(SOURCE_ROOT).as_posix()
-            part = next(part for part, (*_, files) in PARTS.items() if re.match(files, name))
-            ours[part] += lines_of_code(path.read_text(encoding="utf-8"))
-    counts = {part: (ours[part], composite, sel4) for part, (composite, sel4, _) in PARTS.items()}
+            if not re.search(left_out, name):
+                part = next(part for part, (*_, files) in PARTS.items() if re.match(files, name))
+                lines[part] += lines_of_code(path.read_text(encoding="utf-8"))
+    return lines
+
+
+def sizes() -> Table:
+    ports = [lines_by_part(left_out) for left_out in PORTS.values()]
+    counts = {
+        part: (*(port[part] for port in ports), composite, sel4)
+        for part, (composite, sel4, _) in PARTS.items()
+    }
     totals = [sum(column) for column in zip(*counts.values(), strict=True)]
     rows = [[part, *map(number, row)] for part, row in [*counts.items(), ("Sum", totals)]]
-    return Table("", ["part", "Patina", "paper: Composite", "paper: seL4"], rows)
+    return Table("", ["part", *PORTS, "paper: Composite", "paper: seL4"], rows)
 
 
 def medians(results: Results) -> Medians:
@@ -110,14 +130,48 @@ def markdown(table: Table, align: str = "--:") -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (table.headings, rule, *rows))
 
 
-def sections(results: Results) -> dict[str, str]:
-    misses = "\n".join(f"- {miss}." for miss in missed_bars(results))
-    counts = sorted({row.samples for row in results.rows.values()})
+def verdict(*all_results: Results) -> str:
+    misses = "\n".join(f"- {miss}." for results in all_results for miss in missed_bars(results))
+    rows = all_results[0].rows
+    counts = (
+        f"Each row has {rows['invocation'].samples:,} samples, and `restart` {rows['restart'].samples:,}. "
+    )
+    return counts + (f"These bars are missed:\n\n{misses}" if misses else "Every bar in these tables is met.")
+
+
+def on_cortex_m(boards: dict[str, Results]) -> Table:
+    def figures(row: Statistics | None) -> list[str]:
+        if row is None:
+            return [""] * 3
+        return [number(row.median), number(row.max), f"{row.kernel_entries}, {row.address_space_switches}"]
+
+    rows = [
+        [name, number(row.bar), *(cell for each in boards.values() for cell in figures(each.rows.get(name)))]
+        for name, row in boards[CORTEX_M_BOARDS[0]].rows.items()
+    ]
+    headings = [h for board in boards for h in (f"`{board}`: median", "max", "entries, switches")]
+    return Table("", ["row", "bar", *headings], rows)
+
+
+def cortex_m_headlines(boards: dict[str, Results]) -> Table:
+    rows = [
+        [title, *(number(results.rows[row].median) for results in boards.values())]
+        for row, title in CORTEX_M_HEADLINES.items()
+    ]
+    return Table("", ["", *(f"`{board}`" for board in boards)], rows)
+
+
+def sections() -> dict[str, str]:
+    """Of the committed results."""
+    results = read_results(committed_path(DEFAULT_BOARD))
+    cortex_m = {board: read_results(committed_path(board)) for board in CORTEX_M_BOARDS}
     spans = Table("", ["row", "a sample is"], [[row.name, row.span] for row in ROWS.values()])
     return {
         "overheads": markdown(tables.overheads(results)),
-        "verdict": f"Each row has {counts[-1]:,} samples, and `restart` {results.rows['restart'].samples:,}. "
-        + (f"These bars are missed:\n\n{misses}" if misses else "Every bar in these tables is met."),
+        "verdict": verdict(results),
+        "cortex_m": markdown(on_cortex_m(cortex_m)),
+        "cortex_m_verdict": verdict(*cortex_m.values()),
+        "cortex_m_headlines": markdown(cortex_m_headlines(cortex_m)),
         "headlines": markdown(headlines(medians(results))),
         "peers": markdown(beside_peers(medians(results))),
         "load": markdown(tables.under_load(results)),
@@ -133,18 +187,23 @@ def renewed(page: str, fresh: dict[str, str]) -> str:
 
 
 def main(report: Path) -> None:
-    results = read_results(report / "results.json")
-    if not (
-        results.linux
-        and all(run.keys() == ROWS.keys() for run in (results.rows, results.load, results.crowd))
-    ):
-        sys.exit(f"{report} must hold every row, with --load, --crowd and --linux")
-    fresh = sections(results) | {"sizes": markdown(sizes())}
+    """The Zynq's report is in `report`, and each other board's in a folder of its name there."""
+    paths = {DEFAULT_BOARD: report / "results.json"} | {
+        b: report / b / "results.json" for b in CORTEX_M_BOARDS
+    }
+    for board, path in paths.items():
+        if list(read_results(path).rows) != rows_on(load_board(board)):
+            sys.exit(f"{path} must hold every row of board {board}")
+    results = read_results(paths[DEFAULT_BOARD])
+    if not (results.linux and results.load and results.crowd):
+        sys.exit(f"{report} must be measured with --load, --crowd and --linux")
+    for board, path in paths.items():
+        shutil.copyfile(path, committed_path(board))
+    fresh = sections() | {"sizes": markdown(sizes())}
     for page in (SOURCE_ROOT / name for name in PAGES):
         page.write_text(renewed(page.read_text(encoding="utf-8"), fresh), encoding="utf-8")
     folder = SOURCE_ROOT / "docs/plots"
     folder.mkdir(exist_ok=True)
-    shutil.copyfile(report / "results.json", SOURCE_ROOT / "bench/results.json")
     shutil.copyfile(report / "figure4.svg", folder / "figure4.svg")
     shutil.copyfile(plots.save(draw_peers(medians(results)), report / "peers"), folder / "peers.svg")
 

@@ -32,18 +32,16 @@ static void spawn_many(int (*entry)(void *), unsigned count, unsigned highest)
 /* Half of the threads sleep and a quarter wait, at every priority. The rest are ready, below L. */
 void gather_crowd(unsigned threads, unsigned timers)
 {
-    if (!threads)
-        return;
     MUST(patina_semaphore_create(&never, 0, 1));
     spawn_many(sleep_long, threads / 2, PATINA_PRIORITY_MAX);
     spawn_many(wait_for_good, threads / 4, PATINA_PRIORITY_MAX);
-    sleep_for(PATINA_MS(100));
+    sleep_for(PATINA_MS(100 * SLOWNESS));
     spawn_many(stay_ready, threads - threads / 2 - threads / 4, LOW - 1);
 
     for (unsigned i = 0; i < timers; i++) {
         patina_timer_t timer;
         MUST(patina_timer_create(&timer));
-        MUST(patina_event_add(timer_handler, timer.source, 1));
+        MUST(patina_event_add(timer_handler(), timer.source, 1));
         MUST(patina_timer_start_periodic(timer, DISTANT + PATINA_MS(i), PATINA_MS(1)));
     }
 }

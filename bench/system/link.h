@@ -5,7 +5,9 @@
 #include "common.h"
 #include "peer.h"
 
-enum { LONGEST_MESSAGE = 1024 };
+#ifndef LONGEST_MESSAGE
+#define LONGEST_MESSAGE 1024
+#endif
 
 struct link {
     patina_endpoint_t out, in;

@@ -1,11 +1,12 @@
 /* Runs the chosen rows, one after another. */
 #include "rows.h"
-#include <stdlib.h>
+#include <assert.h>
 #include <string.h>
 
 #ifndef ROWS
-#define ROWS          "" /* names with a space on each side; none means all */
+#define ROWS          " invocation " /* names with a space on each side */
 #define SAMPLES       100
+#define BATCH         200 /* the most samples in one series; a longer row is run several times */
 #define LOAD          0
 #define CROWD_THREADS 0
 #define CROWD_TIMERS  0
@@ -13,6 +14,7 @@
 #endif
 
 enum { KNOWN_LOOPS = 200, RESTARTS = 100 };
+static_assert(KNOWN_LOOPS <= BATCH);
 
 #define L2H   .receiver = HIGH, .sender = LOW
 #define H2L   .receiver = LOW, .sender = HIGH
@@ -37,6 +39,7 @@ static const struct row rows[] = {
     {"channel_event_l2h", time_channel, L2H, .route = {.bytes = 4, .by_event = true}},
     {"channel_event_h2l", time_channel, H2L, .route = {.bytes = 4, .by_event = true}},
     {"interrupt", time_interrupt, L2H},
+    {"led", time_led, EQUAL},
     {"release", time_release, L2H},
     {"channel_l2h_64", time_channel, L2H, .route = {.bytes = 64}},
     {"channel_l2h_1k", time_channel, L2H, .route = {.bytes = 1024}},
@@ -49,7 +52,6 @@ static const struct row rows[] = {
 
 #define ROW_COUNT (sizeof rows / sizeof *rows)
 
-patina_event_t timer_handler;
 const bool under_load = LOAD;
 
 static bool is_chosen(const struct row *row)
@@ -59,7 +61,7 @@ static bool is_chosen(const struct row *row)
     for (const char *found = names; (found = strstr(found, row->name)); found++)
         if (found[-1] == ' ' && found[length] == ' ')
             return true;
-    return !*names;
+    return false;
 }
 
 static void set_priority(unsigned priority)
@@ -67,43 +69,44 @@ static void set_priority(unsigned priority)
     MUST(patina_thread_set_params(patina_thread_self(), &(patina_thread_params_t){.priority = priority}));
 }
 
+static size_t samples_of(const struct row *row)
+{
+    if (!is_chosen(row))
+        return 0;
+    return row->most_samples && SAMPLES > row->most_samples ? row->most_samples : SAMPLES;
+}
+
 static void run(patina_series_t *series, const struct row *row, size_t count)
 {
-    if (row->most_samples && count > row->most_samples)
-        count = row->most_samples;
-    uint64_t *samples = malloc(count * sizeof *samples);
-    MUST(samples ? 0 : -ENOMEM);
+    /* Not from the heap: under an MPU its pages would take regions away from the code that is timed. */
+    static uint64_t samples[BATCH];
     sleep_for(PATINA_MS(SETTLE_MS));
     set_priority(row->receiver);
     patina_measure_init(series, samples, count);
     row->run(series, row);
     set_priority(HIGH);
     MUST(patina_measure_print(series, row->name));
-    free(samples);
 }
 
 int main(void)
 {
     patina_series_t *series = shared_series();
-    unsigned chosen = 0;
+    unsigned batches = 1;
     for (size_t i = 0; i < ROW_COUNT; i++)
-        chosen += is_chosen(&rows[i]);
-    patina_io_print("measure/1 suite %u %s .\n", chosen + 1,
-                    LOAD            ? "load"
-                    : CROWD_THREADS ? "crowd"
-                                    : "plain");
+        batches += (samples_of(&rows[i]) + BATCH - 1) / BATCH;
+    patina_io_print("measure/1 suite %u %s .\n", batches, LOAD ? "load" : CROWD_THREADS ? "crowd" : "plain");
     run(series, &clock_check, KNOWN_LOOPS);
 
-    MUST(patina_event_create(&timer_handler));
-    gather_crowd(CROWD_THREADS, CROWD_TIMERS);
+    if (CROWD_THREADS)
+        gather_crowd(CROWD_THREADS, CROWD_TIMERS);
     if (under_load) {
         patina_process_t process;
         MUST(patina_process_create(&process, "hog", 0));
         MUST(patina_process_create(&process, "crasher", 0));
-        sleep_for(PATINA_MS(50));
+        sleep_for(PATINA_MS(50 * SLOWNESS));
     }
     for (size_t i = 0; i < ROW_COUNT; i++)
-        if (is_chosen(&rows[i]))
-            run(series, &rows[i], SAMPLES);
+        for (size_t done = 0, all = samples_of(&rows[i]); done < all; done += BATCH)
+            run(series, &rows[i], all - done < BATCH ? all - done : BATCH);
     return 0;
 }

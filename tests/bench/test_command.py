@@ -65,8 +65,24 @@ def test_the_profile_accounts_for_every_instruction(bench, tmp_path):
     assert (tmp_path / "profile-invocation.txt").read_text().count("\n    ") == measured
 
 
-def test_the_example_times_its_own_code(bench, tmp_path):
-    assert bench(ROOT / "composition/measure", "--out", tmp_path).returncode == 0
+def test_a_compact_board_takes_a_row_in_batches_and_its_log_names_the_bars(bench, tmp_path):
+    done = bench("--board", "qemu-mps2-64k", "--rows", "led,invocation", "--samples", 260, "--out", tmp_path)
+    assert done.returncode == 0
+    rows = results_in(tmp_path)["rows"]
+    assert [(name, row["samples"], row["bar"]) for name, row in rows.items()] == [
+        ("invocation", 260, 160),
+        ("led", 260, 200),
+    ]
+    log = tmp_path / "console-led.log"
+    assert log.read_text().count("series led") == 2
+    assert bench("--from-log", log, "--out", tmp_path).returncode == 0
+    assert results_in(tmp_path)["rows"]["led"].items() <= rows["led"].items()
+    assert results_in(tmp_path)["rows"]["led"]["bar"] == 200
+
+
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2-64k"])
+def test_the_example_times_its_own_code(bench, tmp_path, board):
+    assert bench(ROOT / "composition/measure", "--board", board, "--out", tmp_path).returncode == 0
     rows = results_in(tmp_path)["rows"]
     assert list(rows) == ["insertion_sort", "qsort"]
     assert all(
@@ -102,6 +118,12 @@ def test_an_image_for_a_board_reads_the_cycle_counter(bench, tmp_path):
         (["--samples", "0"], "from 1 to 1000000"),
         (["--from-log", "absent.txt"], "absent.txt: No such file"),
         (["--from-log", "a.txt", "--load"], "--load does not go with --from-log"),
+        (["--rows", "led"], "board qemu-zynq cannot run 'led'"),
+        (["--board", "qemu-mps2-64k", "--rows", "copy_l2h_1k"], "no room for messages of 1 KiB"),
+        (["--board", "qemu-mps2-64k", "--load"], "--load needs more threads and memory"),
+        (["--board", "qemu-mps2-64k", "--crowd"], "--crowd needs more threads and memory"),
+        (["--board", "qemu-mps2", "--linux"], "--linux measures a Cortex-A9"),
+        (["--board", "zybo-z7", "--profile", "timer"], "--profile needs an emulated board"),
         (["--compare", __file__], "this is not a results.json of version 1"),
         (["--linux", ROOT / "bench/results.json"], "this is not a linux.json of version 1"),
     ],

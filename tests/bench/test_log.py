@@ -88,6 +88,14 @@ def test_a_clock_that_is_one_instruction_off_is_refused():
         parsed(log(8))
 
 
+def test_only_the_suite_may_take_a_row_in_batches():
+    batched = LOG.replace("invocation", "timer")
+    assert parsed(batched).series == {"timer": [900, 910, 4000, 500, 510]}
+    assert "after 1 of 2 series" in parsed(batched[: batched.rindex("[runner] measure/1 series")]).incomplete
+    with pytest.raises(CompositionError, match="a second series is named 'timer'"):
+        parsed(batched.partition("\n")[2])
+
+
 def test_statistics_keep_an_outlier():
     row = Statistics.of([1000, *range(1, 100)])
     assert (row.min, row.median, row.p95, row.p99, row.max, row.mean) == (1, 50, 95, 99, 1000, 59.5)

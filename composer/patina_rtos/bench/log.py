@@ -10,13 +10,14 @@ from patina_rtos.bench.rows import CLOCK_CHECK, Variant
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
 
 VERSION = 1
+_FIRST_CPU = "cortex-a9"  # that of a log which names none
 
 # Whatever comes before a record, such as a time stamp or the component's name, is no part of it.
 _RECORD = re.compile(r"\bmeasure/([0-9]{1,9}) (.*)")
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x00")
 _NAME, _NUMBER = r"(\w[\w-]{0,30})", r"([0-9]{1,20})"
 _KINDS = {
-    "emulated": re.compile(r"emulated ([1-9][0-9]{0,3})"),
+    "emulated": re.compile(r"emulated ([1-9][0-9]{0,3})(?: ([a-z0-9-]{1,30}))?"),
     "suite": re.compile(rf"suite {_NUMBER} (plain|load|crowd) \."),
     "series": re.compile(rf"series {_NAME} {_NUMBER} (ns|cycles) {_NUMBER}", re.ASCII),
     "samples": re.compile(rf"samples {_NAME}((?: [0-9]{{1,20}})+)", re.ASCII),
@@ -24,9 +25,9 @@ _KINDS = {
 }
 
 
-def emulation_record(nanoseconds_per_instruction: int) -> str:
+def emulation_record(nanoseconds_per_instruction: int, cpu: str) -> str:
     """The guest cannot know that its nanoseconds stand for instructions, so the host says so."""
-    return f"measure/{VERSION} emulated {nanoseconds_per_instruction}"
+    return f"measure/{VERSION} emulated {nanoseconds_per_instruction} {cpu}"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Measurement:
     series: Samples
     variant: Variant | None  # None for a user's own system
     incomplete: str | None = None  # what is missing, if the log is cut off
+    cpu: str = _FIRST_CPU  # of an emulated run
 
 
 @dataclass
@@ -49,6 +51,8 @@ class _Reader:
         self._path = path
         self._line = 0
         self._step = 1
+        self._cpu = _FIRST_CPU
+        self._ended = 0
         self._unit: Unit = "ns"
         self._variant: Variant | None = None
         self._expected: int | None = None
@@ -74,8 +78,8 @@ class _Reader:
         else:
             self._damaged = self._error(f"this record is damaged: {quote(text)}").diagnostics[0]
 
-    def _on_emulated(self, step: str) -> None:
-        self._step = int(step)
+    def _on_emulated(self, step: str, cpu: str | None) -> None:
+        self._step, self._cpu = int(step), cpu or _FIRST_CPU
 
     def _on_suite(self, count: str, variant: Variant) -> None:
         if self._done:
@@ -83,7 +87,8 @@ class _Reader:
         self._expected, self._variant = int(count), variant
 
     def _on_series(self, name: str, count: str, unit: Unit, overhead: str) -> None:
-        if name in self._done or name in self._open:
+        # The suite takes a long row in batches.
+        if name in self._open or (name in self._done and not self._variant):
             raise self._error(f"a second series is named {quote(name)}")
         if int(count) == 0:
             raise self._error(f"series {quote(name)} has no samples")
@@ -105,7 +110,8 @@ class _Reader:
         if sum(series.values) % 2**64 != int(total):
             raise self._error(f"the samples of series {quote(name)} do not add up: the capture is damaged")
         overhead = self._steps(series.overhead)
-        self._done[name] = [max(self._steps(value) - overhead, 0) for value in series.values]
+        self._done.setdefault(name, []).extend(max(self._steps(v) - overhead, 0) for v in series.values)
+        self._ended += 1
         del self._open[name]
 
     def _steps(self, value: int) -> int:
@@ -115,8 +121,8 @@ class _Reader:
     def finish(self) -> Measurement:
         self._line = 0
         missing = [f"in series {quote(name)}" for name in self._open]
-        if self._expected and len(self._done) < self._expected:
-            missing.append(f"after {len(self._done)} of {self._expected} series")
+        if self._expected and self._ended < self._expected:
+            missing.append(f"after {self._ended} of {self._expected} series")
         if self._damaged and not missing:
             missing.append("in its last record")
         incomplete = f"the log is cut off {', '.join(missing)}" if missing else None
@@ -128,7 +134,8 @@ class _Reader:
             self._check_clock(loops)
         if not self._done:
             raise self._error(incomplete or "there is no output of patina_measure_print() in this log")
-        return Measurement("instructions" if emulated else self._unit, self._done, self._variant, incomplete)
+        unit = "instructions" if emulated else self._unit
+        return Measurement(unit, self._done, self._variant, incomplete, self._cpu)
 
     def _check_clock(self, loops: list[int]) -> None:
         for number, measured in enumerate(loops, 1):

@@ -2,14 +2,16 @@
 
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from patina_rtos.bench.rows import CROWD_BAR, GROWTH_BAR, LOADED_RELEASE_BAR, RELEASES, SPREAD_BAR
+from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
+from patina_rtos.paths import SOURCE_ROOT
 
 Unit = Literal["instructions", "cycles", "ns"]
 #: The samples of each row.
@@ -62,8 +64,16 @@ class Results(BaseModel):
         path.write_text(self.model_dump_json(indent=1, exclude_defaults=True) + "\n", encoding="utf-8")
 
 
-def summarise(samples: Samples) -> dict[str, Statistics]:
-    return {name: Statistics.of(values) for name, values in samples.items()}
+def summarise(samples: Samples, bars: Mapping[str, int] | None = None) -> dict[str, Statistics]:
+    rows = {name: Statistics.of(values) for name, values in samples.items()}
+    for name, row in rows.items():
+        row.bar = (bars or {}).get(name)
+    return rows
+
+
+def committed_path(board: str) -> Path:
+    """Of an emulated board's results, which `make performance` renews."""
+    return SOURCE_ROOT / "bench" / ("results.json" if board == DEFAULT_BOARD else f"results-{board}.json")
 
 
 def read_results(path: Path) -> Results:

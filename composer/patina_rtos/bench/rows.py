@@ -12,7 +12,6 @@ class Row:
     name: str
     title: str
     span: str
-    bar: int | None = None  # for the median, in instructions
 
 
 _EVENT_ANSWER = "from a trigger, whose sender then waits, until the other's event wait returns"
@@ -24,22 +23,27 @@ _HELD = "H {0} while L holds it, L {1} as soon as it runs, then H {1}"
 ROWS = {
     row.name: row
     for row in (
-        Row("invocation", "Round-trip IPC", "a call without arguments into another application", 110),
-        Row("switch_thread", "Context switch: thread", "from a yield until an equal's yield returns", 200),
-        Row("switch_process", "Context switch: process", "the same, between two components", 200),
-        Row("mutex_uncontended", "Mutex, uncontended", "lock and unlock", 38),
-        Row("semaphore_uncontended", "Semaphore, uncontended", "take and give", 30),
-        Row("mutex_contended", "Mutex, contended", _HELD.format("locks", "unlocks"), 640),
-        Row("semaphore_contended", "Semaphore, contended", _HELD.format("takes", "gives"), 600),
-        Row("event_l2h", "Event: L2H", "from L's trigger until H's event wait returns", 480),
-        Row("event_h2l", "Event: H2L", _EVENT_ANSWER, 900),
-        Row("event_equal", "Event: equal priority", _EVENT_ANSWER, 900),
-        Row("timer", "Timer", "from a periodic timer's due time until H's event wait returns; L spins", 650),
-        Row("channel_l2h", "Channel: L2H, blocking", _L2H, 380),
-        Row("channel_h2l", "Channel: H2L, blocking", _H2L, 450),
-        Row("channel_event_l2h", "Channel: L2H, by event", f"`channel_l2h` {_BY_EVENT}", 600),
-        Row("channel_event_h2l", "Channel: H2L, by event", f"`channel_h2l` {_BY_EVENT}", 900),
-        Row("interrupt", "Interrupt", "from the store that raises it until H's device wait returns", 260),
+        Row("invocation", "Round-trip IPC", "a call without arguments into another application"),
+        Row("switch_thread", "Context switch: thread", "from a yield until an equal's yield returns"),
+        Row("switch_process", "Context switch: process", "the same, between two components"),
+        Row("mutex_uncontended", "Mutex, uncontended", "lock and unlock"),
+        Row("semaphore_uncontended", "Semaphore, uncontended", "take and give"),
+        Row("mutex_contended", "Mutex, contended", _HELD.format("locks", "unlocks")),
+        Row("semaphore_contended", "Semaphore, contended", _HELD.format("takes", "gives")),
+        Row("event_l2h", "Event: L2H", "from L's trigger until H's event wait returns"),
+        Row("event_h2l", "Event: H2L", _EVENT_ANSWER),
+        Row("event_equal", "Event: equal priority", _EVENT_ANSWER),
+        Row("timer", "Timer", "from a periodic timer's due time until H's event wait returns; L spins"),
+        Row("channel_l2h", "Channel: L2H, blocking", _L2H),
+        Row("channel_h2l", "Channel: H2L, blocking", _H2L),
+        Row("channel_event_l2h", "Channel: L2H, by event", f"`channel_l2h` {_BY_EVENT}"),
+        Row("channel_event_h2l", "Channel: H2L, by event", f"`channel_h2l` {_BY_EVENT}"),
+        Row("interrupt", "Interrupt", "from the store that raises it until H's device wait returns"),
+        Row(
+            "led",
+            "LED through its driver",
+            "an application's call of `leds_set` in the LED driver, there and back",
+        ),
         Row("release", "Release from sleep", "from H's deadline until its sleep returns; L spins"),
         Row("channel_l2h_64", "Channel: L2H, 64 B", "`channel_l2h` with 64 bytes in place of 4"),
         Row("channel_l2h_1k", "Channel: L2H, 1 KiB", "`channel_l2h` with 1,024 bytes"),
@@ -49,6 +53,35 @@ ROWS = {
         Row("copy_l2h_1k", "Copy channel: L2H, 1 KiB", "`copy_l2h` with 1,024 bytes"),
         Row("restart", "Restart", "from a call that faults a small server until its next run has answered"),
     )
+}
+
+#: For the median, in instructions, by CPU.
+BARS = {
+    "cortex-a9": {
+        "invocation": 110,
+        "switch_thread": 200,
+        "switch_process": 200,
+        "mutex_uncontended": 38,
+        "semaphore_uncontended": 30,
+        "mutex_contended": 640,
+        "semaphore_contended": 600,
+        "event_l2h": 480,
+        "event_h2l": 900,
+        "event_equal": 900,
+        "timer": 650,
+        "channel_l2h": 380,
+        "channel_h2l": 450,
+        "channel_event_l2h": 600,
+        "channel_event_h2l": 900,
+        "interrupt": 260,
+    },
+    "cortex-m4": {
+        "invocation": 160,
+        "switch_thread": 260,
+        "switch_process": 260,
+        "interrupt": 330,
+        "led": 200,
+    },
 }
 
 #: Loops of known length, which every run of the suite times first.

@@ -7,53 +7,81 @@ from pathlib import Path
 from patina_rtos import qemu
 from patina_rtos.bench.log import Measurement, emulation_record, read_log
 from patina_rtos.bench.rows import CROWD_THREADS, CROWD_TIMERS, Variant
-from patina_rtos.board import Board, load_board
+from patina_rtos.bench.scripts import share_out
+from patina_rtos.board import DEFAULT_BOARD, Board, load_board
 from patina_rtos.build import Image
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
-#: An instruction then takes 32 ns, and the clock ticks every 10.
-ICOUNT_SHIFT = 5
 DEFAULT_TIMEOUT = 1800.0
 
+#: What bench/system's periods are written for.
+_USUAL_SHIFT = 5
+#: The most samples that the runner holds at once.
+_BATCH, _COMPACT_BATCH = 10_000, 250
+#: By chip, the devices that bench/system/soc/CHIP/raiser.h can drive.
+_RAISERS = {"zynq7000": (0xE000_0000, 0xE000_1000), "mps2": (0x4000_0000, 0x4000_1000)}
+_FOLDER = SOURCE_ROOT / "bench/system"
 
-def suite_system(
-    rows: Sequence[str], samples: int, variant: Variant = "plain", board_name: str | None = None
-) -> System:
-    system = load_system(SOURCE_ROOT / "bench/system/system.toml")
-    board = system.board if board_name is None else load_board(board_name)
+
+def icount_shift(board: Board) -> int:
+    """The least at which an instruction takes over two ticks of the clock, so that counts are exact."""
+    return (2 * 10**9 // board.timer_hz).bit_length()
+
+
+def _batch_size(board: Board) -> int:
+    return _COMPACT_BATCH if board.compact else _BATCH
+
+
+def batches(board: Board, samples: int) -> int:
+    return -(-samples // _batch_size(board))
+
+
+def suite_systems(
+    rows: Sequence[str], samples: int, variant: Variant = "plain", board_name: str = DEFAULT_BOARD
+) -> dict[str, System]:
+    """The systems that between them run the rows, by the stem of their scripts."""
+    return {
+        stem: _fitted(load_system(_FOLDER / f"{stem}.toml", board_name), share, samples, variant)
+        for stem, share in share_out(rows, load_board(board_name), variant).items()
+    }
+
+
+def _fitted(system: System, rows: Sequence[str], samples: int, variant: Variant) -> System:
+    board, runner = system.board, system.components["runner"]
     threads, timers = (CROWD_THREADS, CROWD_TIMERS) if variant == "crowd" else (0, 0)
-    spare = _spare_uart(board)
-    defines = {
+    defines: dict[str, object] = {
         "ROWS": f'" {" ".join(rows)} "',
         "SAMPLES": samples,
+        "BATCH": _batch_size(board),
+        "SLOWNESS": 1 << max(icount_shift(board) - _USUAL_SHIFT, 0),
         "LOAD": int(variant == "load"),
         "CROWD_THREADS": threads,
         "CROWD_TIMERS": timers,
         "SETTLE_MS": 1 if board.semihosting else 1000,
-        "SPARE_UART": f'"{spare}"',
     }
-    runner = system.components["runner"]
+    if any(source.name == "interrupt.c" for source in runner.sources):
+        runner = replace(runner, devices=(_raiser(board),), include=(_FOLDER / "soc" / board.soc,))
+        defines["RAISER"] = f'"{runner.devices[0]}"'
     runner = replace(
         runner,
-        defines={name: str(value) for name, value in defines.items()},
-        devices=(spare,),
+        defines={**runner.defines, **{name: str(value) for name, value in defines.items()}},
         limits=replace(
             runner.limits, threads=runner.limits.threads + threads, timers=runner.limits.timers + timers
         ),
     )
-    return replace(
-        system, board=board, devices=board.devices, components={**system.components, "runner": runner}
-    )
+    return replace(system, components={**system.components, "runner": runner})
 
 
-def _spare_uart(board: Board) -> str:
+def _raiser(board: Board) -> str:
     for name, device in board.devices.items():
-        if device.address in board.chip.uarts and name != board.console and device.irq is not None:
+        if device.address in _RAISERS[board.soc] and name != board.console and device.irq is not None:
             return name
-    raise CompositionError(Diagnostic(None, f"the benchmarks need a second UART on board {board.name}"))
+    addresses = " or ".join(f"{address:#x}" for address in _RAISERS[board.soc])
+    message = f"the benchmarks need a spare device with an interrupt at {addresses} on board {board.name}"
+    raise CompositionError(Diagnostic(None, message))
 
 
 def collect(
@@ -66,6 +94,7 @@ def collect(
     extra_args: Sequence[str] = (),
 ) -> Measurement:
     """Boots the image, keeps its console in `log`, and reads the series from there."""
+    shift = icount_shift(system.board)
     with log.open("w", encoding="utf-8", buffering=1) as file:
 
         def on_line(line: str) -> None:
@@ -73,14 +102,14 @@ def collect(
             if "] measure/" in line and " end " in line:
                 on_series()
 
-        on_line(emulation_record(1 << ICOUNT_SHIFT))
+        on_line(emulation_record(1 << shift, system.board.cpu))
         try:
             status = qemu.boot(
                 image.elf,
                 system.board,
                 on_line=on_line,
                 timeout=timeout,
-                icount_shift=ICOUNT_SHIFT,
+                icount_shift=shift,
                 extra_args=extra_args,
             )
         except TimeoutError as error:

@@ -12,16 +12,40 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.bench.rows import RELEASES, ROWS, Variant
-from patina_rtos.bench.suite import collect, suite_system
+from patina_rtos.bench.suite import collect, suite_systems
+from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.build import build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic
+from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.tools import find_tool
 
 _SAMPLES = 3
 _STOP_CALL = 2  # instructions that calibration counts as the cost of measuring
-_SYSTEM_CALL_VECTOR, _INTERRUPT_VECTOR = 0x08, 0x18
-_WRITES_CONTEXTIDR, _ANY_REGISTER = 0xEE0D0F30, 0xF000
+
+
+@dataclass(frozen=True)
+class _Cpu:
+    """The kernel's entries, each as a symbol and an offset, and the instruction that changes protection."""
+
+    system_call: tuple[str, int]
+    interrupt: tuple[str, int]
+    faults: tuple[tuple[str, int], ...]
+    switch: int  # as it lies in memory
+    switch_mask: int
+    uses_in_a_switch: int
+
+
+_CPUS = {
+    # mcr to CONTEXTIDR, from any register
+    "armv7a": _Cpu(
+        ("vectors", 8), ("vectors", 24), tuple(("vectors", n) for n in (4, 12, 16)), 0xEE0D0F30, ~0xF000, 1
+    ),
+    # stm lr, {r0-r3, r7-r10}, which writes four regions of the MPU
+    "armv7m": _Cpu(
+        ("system_call_entry", 0), ("interrupt_entry", 0), (("fault_entry", 0),), 0x078FE88E, ~0, 2
+    ),
+}
 
 
 class Part:
@@ -62,15 +86,8 @@ class Step:
 class Trace:
     steps: list[Step]
     measured: int  # what the clock made of the same sample
-
-    @property
-    def kernel_entries(self) -> int:
-        in_kernel = [step.part.name == "kernel" for step in self.steps]
-        return sum(now and not before for before, now in zip([False, *in_kernel], in_kernel, strict=False))
-
-    @property
-    def address_space_switches(self) -> int:
-        return sum(step.word & ~_ANY_REGISTER == _WRITES_CONTEXTIDR for step in self.steps)
+    kernel_entries: int
+    address_space_switches: int
 
 
 def _build_plugin(folder: Path) -> Path:
@@ -87,13 +104,21 @@ def _build_plugin(folder: Path) -> Path:
     return plugin
 
 
-def trace_rows(rows: Sequence[str], folder: Path, variant: Variant = "plain") -> dict[str, Trace]:
-    system = suite_system(rows, _SAMPLES, variant)
+def trace_rows(
+    rows: Sequence[str], work: Path, variant: Variant = "plain", board_name: str = DEFAULT_BOARD
+) -> dict[str, Trace]:
+    traces: dict[str, Trace] = {}
+    for stem, system in suite_systems(rows, _SAMPLES, variant, board_name).items():
+        traces |= _trace_system(system, work / f"{stem}-{variant}")
+    return {row: traces[row] for row in ROWS if row in traces}
+
+
+def _trace_system(system: System, folder: Path) -> dict[str, Trace]:
     image = build_system(system, folder)
     parts = {name: Part(name, elf) for name, elf in image.parts.items()}
-    runner, file = parts["runner"], folder / "trace.bin"
-    start = runner.function("patina_event_create").start  # the first thing after the clock's check
-    options = [_build_plugin(folder), f"from={start:#x}", f"to={file}"]
+    cpu, file = _CPUS[system.board.chip.arch], folder / "trace.bin"
+    markers = _Markers(parts, cpu)
+    options = [_build_plugin(folder), f"from={markers.print:#x}", f"to={file}"]
     plugin = ",".join(str(option).replace(",", ",,") for option in options)
     measured = collect(system, image, folder / "trace.log", extra_args=["-plugin", f"file={plugin}"]).series
     addresses = array("I")
@@ -107,31 +132,41 @@ def trace_rows(rows: Sequence[str], folder: Path, variant: Variant = "plain") ->
             Step(p, address, word) for p in parts.values() if (word := p.word_at(address)) is not None
         )
 
-    markers, traces, position = _Markers(parts), {}, 0
-    for row in (row for row in ROWS if row in rows):
+    traces, position = {}, 1  # The trace begins where the clock's check is printed.
+    for row in measured:
         printed = addresses.index(markers.print, position)
         window = markers.last_sample(addresses[position:printed].tolist(), released=row in RELEASES)
-        traces[row] = Trace([step(address) for address in window], measured[row][-1])
+        steps = [step(address) for address in window]
+        entries = sum(address in markers.entries for address in window)
+        switches = sum(s.part.name == "kernel" and s.word & cpu.switch_mask == cpu.switch for s in steps)
+        traces[row] = Trace(steps, measured[row][-1], entries, switches // cpu.uses_in_a_switch)
         position = printed + 1
     return traces
 
 
 class _Markers:
-    def __init__(self, parts: dict[str, Part]) -> None:
+    def __init__(self, parts: dict[str, Part], cpu: _Cpu) -> None:
         runner = parts["runner"]
         self.print = runner.function("patina_measure_print").start
         self._stop = runner.function("patina_measure_stop").start
-        self._add = runner.function("patina_measure_add").start
+        self._runner = runner
         self._starts = {
-            a for name in ("runner", "peer") for a in parts[name].function("patina_measure_start")
+            a
+            for name in parts.keys() & {"runner", "peer"}
+            for a in parts[name].function("patina_measure_start")
         }
-        self._vectors = parts["kernel"].function("vectors").start
+        self.entries = [
+            parts["kernel"].function(symbol).start + offset
+            for symbol, offset in (cpu.system_call, cpu.interrupt, *cpu.faults)
+        ]
+        self._system_call, self._interrupt = self.entries[:2]
 
     def last_sample(self, addresses: list[int], *, released: bool) -> list[int]:
         backwards = addresses[::-1]
         if released:  # From the interrupt up to the system call that reads the clock.
-            end = backwards.index(self._vectors + _SYSTEM_CALL_VECTOR, backwards.index(self._add)) + 1
-            begin = backwards.index(self._vectors + _INTERRUPT_VECTOR, end) + 1
+            added = backwards.index(self._runner.function("patina_measure_add").start)
+            end = backwards.index(self._system_call, added) + 1
+            begin = backwards.index(self._interrupt, end) + 1
         else:
             end = backwards.index(self._stop) + 1 + _STOP_CALL
             begin = next(i for i in range(end, len(backwards)) if backwards[i] in self._starts)

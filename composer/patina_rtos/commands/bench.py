@@ -11,11 +11,11 @@ from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
 from patina_rtos import images
-from patina_rtos.bench import linux, profile, report, suite, trace
+from patina_rtos.bench import linux, profile, report, scripts, suite, trace
 from patina_rtos.bench.log import Measurement, read_log
 from patina_rtos.bench.results import Results, Samples, read_results, summarise
-from patina_rtos.bench.rows import CROWD_THREADS, CROWD_TIMERS, ROWS, Variant
-from patina_rtos.board import load_board
+from patina_rtos.bench.rows import BARS, CROWD_THREADS, CROWD_TIMERS, ROWS, Variant
+from patina_rtos.board import DEFAULT_BOARD, Board, load_board
 from patina_rtos.build import build_system
 from patina_rtos.commands.run import seconds
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote
@@ -29,7 +29,7 @@ _CUT_OFF = 1
 # What each way of working can take, beside --out. The first that applies counts.
 _TAKES = {
     "from_log": {"compare"},
-    "profile": {"crowd"},
+    "profile": {"board", "crowd"},
     "script": {"board", "compare", "timeout"},
 }
 _SUITE = {"rows", "samples", "load", "crowd", "linux", "board", "compare", "timeout"}
@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--compare", metavar="OLD.json", type=Path, help="show what changed since these results")
     add("--profile", metavar="A,B", type=_rows, help="list one sample's instructions by function and line")
-    add("--board", metavar="B", help="build an image that counts cycles on this board")
+    add("--board", metavar="B", help="measure on this emulated board, or build an image for this real one")
     add("--from-log", metavar="FILE", type=Path, help="report on a capture of a board's console")
     add(
         "--timeout",
@@ -99,19 +99,25 @@ def run(options: Namespace) -> int:
     old = read_results(options.compare) if options.compare else None
     options.out = options.out.absolute()
     options.out.mkdir(parents=True, exist_ok=True)
+    board = load_board(options.board or DEFAULT_BOARD)
     if options.profile:
-        return _profile(options.profile, options.out, "crowd" if options.crowd else "plain")
-    if options.board and not load_board(options.board).semihosting:
-        return _build_for_board(options)
+        return _profile(options, board)
+    if not board.semihosting:
+        return _build_for_board(options, board)
 
     if options.from_log:
         measurement = read_log(options.from_log)
         conditions = f" ({measurement.variant})" if measurement.variant in ("load", "crowd") else ""
         results = _results(measurement, f"the log {options.from_log.name}{conditions}")
         runs = {"plain": measurement.series}
-    else:
+    elif options.script:
         with _progress() as progress:
-            measurement, results, runs = (_run_script if options.script else _run_suite)(options, progress)
+            measurement, results, runs = _run_script(options, progress)
+    else:
+        rows = options.rows or scripts.rows_on(board)
+        _check_suite(options, rows, board)
+        with _progress() as progress:
+            measurement, results, runs = _run_suite(options, rows, board, progress)
 
     if old and old.unit != results.unit:
         print(
@@ -138,10 +144,8 @@ def _task(progress: Progress, title: str, steps: int | None = None) -> Iterator[
 
 
 def _results(measurement: Measurement, source: str) -> Results:
-    rows = summarise(measurement.series)
-    if measurement.variant == "plain" and measurement.unit == "instructions":
-        for name in rows.keys() & ROWS.keys():
-            rows[name].bar = ROWS[name].bar
+    has_bars = measurement.variant == "plain" and measurement.unit == "instructions"
+    rows = summarise(measurement.series, BARS.get(measurement.cpu) if has_bars else None)
     return Results(
         version=1, unit=measurement.unit, source=source, incomplete=measurement.incomplete, rows=rows
     )
@@ -150,30 +154,48 @@ def _results(measurement: Measurement, source: str) -> Results:
 _Outcome = tuple[Measurement, Results, dict[str, Samples]]
 
 
-def _collect(system: System, variant: str, options: Namespace, advance: Callable[[], None]) -> Measurement:
-    image = build_system(system, options.out / "work" / variant)
-    log = options.out / ("console.log" if variant in ("plain", "script") else f"console-{variant}.log")
+def _collect(
+    system: System, work: str, log: str, options: Namespace, advance: Callable[[], None]
+) -> Measurement:
+    image = build_system(system, options.out / "work" / work)
     return suite.collect(
-        system, image, log, on_series=advance, timeout=options.timeout or suite.DEFAULT_TIMEOUT
+        system, image, options.out / log, on_series=advance, timeout=options.timeout or suite.DEFAULT_TIMEOUT
     )
 
 
 def _run_script(options: Namespace, progress: Progress) -> _Outcome:
     system = load_system(find_script(options.script), options.board)
     if not system.board.semihosting:
-        raise _refuse(f"the script is for board {system.board.name}; choose it, or qemu-zynq, with --board")
+        raise _refuse(
+            f"the script is for board {system.board.name}; choose it, or an emulated one, with --board"
+        )
     with _task(progress, "Measuring") as advance:
-        measurement = _collect(system, "script", options, advance)
+        measurement = _collect(system, "script", "console.log", options, advance)
     return measurement, _results(measurement, f"system {system.name} in QEMU"), {"plain": measurement.series}
 
 
-def _run_suite(options: Namespace, progress: Progress) -> _Outcome:
-    rows = options.rows or list(ROWS)
+def _check_suite(options: Namespace, rows: list[str], board: Board) -> None:
+    """Before anything is built."""
+    variants: dict[Variant, bool] = {"plain": True, "load": options.load, "crowd": options.crowd}
+    for variant in filter(variants.get, variants):
+        scripts.check_fit(rows, board, variant)
+    if options.linux and board.cpu != "cortex-a9":
+        raise _refuse(f"--linux measures a Cortex-A9, and board {board.name} has a {board.cpu}")
+
+
+def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Progress) -> _Outcome:
+    board_name, samples = options.board or DEFAULT_BOARD, options.samples or _SAMPLES
 
     def measure(variant: Variant, title: str) -> Measurement:
-        system = suite.suite_system(rows, options.samples or _SAMPLES, variant, options.board)
-        with _task(progress, title, len(rows) + 1) as advance:
-            return _collect(system, variant, options, advance)
+        systems = suite.suite_systems(rows, samples, variant, board_name)
+        series: Samples = {}
+        with _task(progress, title, len(rows) * suite.batches(board, samples) + len(systems)) as advance:
+            for stem, system in systems.items():
+                marks = [mark for mark in (stem, variant) if mark not in ("system", "plain")]
+                log = "-".join(["console", *marks]) + ".log"
+                measurement = _collect(system, f"{stem}-{variant}", log, options, advance)
+                series |= measurement.series
+        return replace(measurement, series={row: series[row] for row in rows if row in series})
 
     baseline = None
     if options.linux:  # First, as it is the most likely to fail.
@@ -183,10 +205,13 @@ def _run_suite(options: Namespace, progress: Progress) -> _Outcome:
             )
         baseline.write(options.out / "linux.json")
     with _task(progress, "Tracing"):
-        traces = trace.trace_rows(rows, options.out / "work/plain")
+        traces = trace.trace_rows(rows, options.out / "work", "plain", board_name)
 
     measurement = measure("plain", "Measuring")
-    results, runs = _results(measurement, "the benchmark suite in QEMU"), {"plain": measurement.series}
+    results, runs = (
+        _results(measurement, f"the benchmark suite on {board.name}"),
+        {"plain": measurement.series},
+    )
     for name, traced in traces.items():
         results.rows[name].kernel_entries = traced.kernel_entries
         results.rows[name].address_space_switches = traced.address_space_switches
@@ -202,8 +227,12 @@ def _run_suite(options: Namespace, progress: Progress) -> _Outcome:
     return measurement, results, runs
 
 
-def _profile(rows: list[str], out: Path, variant: Variant) -> int:
-    for row, traced in trace.trace_rows(rows, out / "work" / variant, variant).items():
+def _profile(options: Namespace, board: Board) -> int:
+    if not board.semihosting:
+        raise _refuse(f"--profile needs an emulated board, which {board.name} is not")
+    out, board_name = options.out, options.board or DEFAULT_BOARD
+    variant: Variant = "crowd" if options.crowd else "plain"
+    for row, traced in trace.trace_rows(options.profile, out / "work", variant, board_name).items():
         summary, listing = profile.describe(row, traced)
         path = out / f"profile-{row}.txt"
         path.write_text(listing, encoding="utf-8")
@@ -211,24 +240,25 @@ def _profile(rows: list[str], out: Path, variant: Variant) -> int:
     return 0
 
 
-def _build_for_board(options: Namespace) -> int:
+def _build_for_board(options: Namespace, board: Board) -> int:
     if options.linux or options.compare or (options.load and options.crowd):
         raise _refuse(
             "--board only builds one image: it takes no --linux or --compare, and one of --load and --crowd"
         )
     if options.script:
-        system = load_system(find_script(options.script), options.board)
+        systems = {"script": load_system(find_script(options.script), options.board)}
     else:
-        # A board's second UART may have no clock, and an access to it could then hang the bus.
-        rows = options.rows or [name for name in ROWS if name != "interrupt"]
+        # The device that interrupts may have no clock, and an access to it could then hang the bus.
+        rows = options.rows or [name for name in scripts.rows_on(board) if name != "interrupt"]
         variant: Variant = "load" if options.load else "crowd" if options.crowd else "plain"
-        system = suite.suite_system(rows, options.samples or _SAMPLES, variant, options.board)
-    system = replace(system, board=replace(system.board, cycle_counter=True))
-    images.remove_images(options.out)
-    for path in (
-        build_system(system, options.out).elf,
-        *images.write_uboot_images(system.board, options.out),
-    ):
-        print(Where(path))
+        systems = suite.suite_systems(rows, options.samples or _SAMPLES, variant, options.board)
+    for stem, system in systems.items():
+        out = options.out / stem if len(systems) > 1 else options.out
+        images.remove_images(out)
+        print(Where(build_system(replace(system, board=replace(board, cycle_counter=True)), out).elf))
+        for path in (
+            [images.write_hex(board, out)] if board.chip.flash else images.write_uboot_images(board, out)
+        ):
+            print(Where(path))
     print("Boot it, save the console to a file, and give that to `patina bench --from-log`.", file=sys.stderr)
     return 0
