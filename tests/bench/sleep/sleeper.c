@@ -15,7 +15,7 @@ static void time_sleeps(volatile struct timer *timer)
         patina_time_t start = patina_time_current();
         int slept = patina_thread_sleep_until(start + PATINA_MS(100));
         patina_time_t end = patina_time_current();
-        uint32_t ticks = before - timer->value;
+        unsigned long ticks = before - timer->value;
         assert(slept == 0);
         patina_io_print("slept %lu %lu\n", (unsigned long)(end - start), ticks * NANOSECONDS_PER_TICK);
         /* Moves the next start to another moment between two ticks. */
