@@ -134,6 +134,12 @@ def load_board(board: str = DEFAULT_BOARD, named_in: Document | None = None) -> 
     raise CompositionError(Diagnostic(where, message, suggest(board, built_in)))
 
 
+def emulated_boards(soc: str) -> list[Board]:
+    """The built-in boards that are QEMU's model of a chip, by name."""
+    boards = map(load_board, sorted(built_in_boards()))
+    return [board for board in boards if board.semihosting and board.soc == soc]
+
+
 def _read(path: Path) -> Board:
     document = Document(path)
     if document.values.get("version") != FORMAT_VERSION:

@@ -14,9 +14,9 @@ from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any
 from patina_rtos.regions import LEAST_UNIT, round_up
 
 FIRST_FREE_REGION = MPU["FIRST_FREE_REGION"]
-_FREE_REGIONS = MPU["DOMAIN_REGIONS"] - FIRST_FREE_REGION
+FREE_REGIONS = MPU["DOMAIN_REGIONS"] - FIRST_FREE_REGION
 #: One instruction can touch two regions, so that many must stay free to be filled.
-_MOST_KEPT = _FREE_REGIONS - 2
+_MOST_KEPT = FREE_REGIONS - 2
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def _declared(graph: Graph, name: str) -> Iterator[tuple[str, str]]:
 
 
 def _too_many(graph: Graph, name: str, declared: list[tuple[str, str]]) -> Diagnostic:
-    excess = len(declared) - _FREE_REGIONS
+    excess = len(declared) - FREE_REGIONS
     listed = ", ".join(f"{table} {quote(item)}" for table, item in declared)
     message = (
         f"{quote(name)} needs {MPU['DOMAIN_REGIONS'] + 1 + excess} regions of the MPU, and board "
@@ -62,7 +62,7 @@ def _too_many(graph: Graph, name: str, declared: list[tuple[str, str]]) -> Diagn
 def check_regions(graph: Graph) -> None:
     """All that a script declares fits at once, so that using it in turn never misses."""
     needs = {name: list(_declared(graph, name)) for name in graph.applications}
-    raise_if_any(_too_many(graph, name, each) for name, each in needs.items() if len(each) > _FREE_REGIONS)
+    raise_if_any(_too_many(graph, name, each) for name, each in needs.items() if len(each) > FREE_REGIONS)
 
 
 class FlatPlacement(Placement):
