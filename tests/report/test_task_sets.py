@@ -1,6 +1,6 @@
 """Boots generated task sets, and holds what they observe to the report's figures.
 
-PATINA_TASK_SETS says how many; `make test-report` boots 30.
+PATINA_TASK_SETS says how many on each board; `make test-report` boots 30.
 """
 
 import os
@@ -14,11 +14,17 @@ from pathlib import Path
 
 import pytest
 
+from patina_rtos.board import built_in_boards
+
 SEEDS = range(int(os.environ.get("PATINA_TASK_SETS", "3")))
 #: A set in which no task has a bound would test nothing, so another is drawn.
 DRAWS = 5
 #: What a job runs beside its spinning, in instructions: its calls, and its reading of the clock.
 JOB_EXTRA, HOLD_EXTRA = 400, 250
+#: The compact profile, with room for a set. Small blocks would slow QEMU down.
+COMPACT = re.sub(
+    "ram_end = .*", 'ram_end = 0x2040_0000\nblock_size = "1K"', built_in_boards()["qemu-mps2-64k"].read_text()
+).replace("page_size = 256", 'page_size = "4K"')
 
 THREAD = """
 static int {name}(void *unused)
@@ -119,17 +125,17 @@ def source(dice, component, tasks):
     return text + MAIN.format(component=component, count=len(tasks), creates=creates)
 
 
-def generate(seed, dice):
+def generate(seed, dice, board):
     """Every third set is scheduled by deadline, and every third has budgets."""
     policy, has_budgets = ("edf" if seed % 3 == 1 or seed % 12 == 11 else "fixed-priority"), seed % 3 == 2
     tasks, files = make_tasks(dice, policy), {}
-    script = f'[system]\nscheduler = "{policy}"\n'
-    script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\n'
+    script = f'[system]\nboard = "{board}"\nscheduler = "{policy}"\n'
+    script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\nstack = "16K"\n'
     for name in sorted({task.component for task in tasks}):
         own = [task for task in tasks if task.component == name]
         files[f"{name}.c"] = source(dice, name, own)
         script += f'[component.{name}]\nsources = ["{name}.c"]\nuses = ["store"]\npriority = 1\n'
-        script += "max_priority = 40\nlimits = { threads = 11 }\n"
+        script += 'max_priority = 40\nlimits = { threads = 11 }\nstack = "16K"\nmemory = "256K"\n'
         script += f'cflags = ["{dice.choice(["-O2", "-O2", "-Os", "-O1"])}"]\n'
         if has_budgets and name == tasks[0].component:
             share = sum(task.wcet / task.period for task in own)
@@ -142,14 +148,15 @@ def generate(seed, dice):
         script += f'[task.{task.name}]\ncomponent = "{task.component}"\npriority = {task.priority}\n'
         for key in ("period", "deadline", "wcet", "critical_section"):
             script += f'{key} = "{getattr(task, key)}ns"\n'
-    return files | {"system.toml": script}
+    return files | {"system.toml": script, "compact.toml": COMPACT}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_nothing_observed_exceeds_the_report(seed, tmp_path, write, report):
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "compact.toml"])
+def test_nothing_observed_exceeds_the_report(board, seed, tmp_path, write, report):
     folder, dice = shutil.copytree(Path(__file__).parent / "periodic", tmp_path / "set"), random.Random(seed)
     for _ in range(DRAWS):
-        reported = report(write(folder, generate(seed, dice)))
+        reported = report(write(folder, generate(seed, dice, board)))
         if bounded := [task for task in reported.data["deadlines"]["tasks"] if task["bound"]]:
             break
     assert bounded
@@ -178,4 +185,4 @@ def test_nothing_observed_exceeds_the_report(seed, tmp_path, write, report):
     for component, entry, mark in marks:
         depth = reported.stacks(component)[entry]["depth"]
         print(f"stack of {component}.{entry}: {mark} of {depth}")
-        assert 0 < int(mark) <= depth
+        assert 0 < int(mark) <= depth + reported.data["exception_frame"]

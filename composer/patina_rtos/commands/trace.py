@@ -7,7 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from patina_rtos import qemu
-from patina_rtos.board import Board, built_in_boards, load_board
+from patina_rtos.board import emulated_boards
 from patina_rtos.build import Image, build_system
 from patina_rtos.commands import check
 from patina_rtos.commands.build import default_folder
@@ -44,7 +44,8 @@ def run(options: Namespace) -> int:
     system = load_system(options.script, options.board)
     if not system.board.semihosting:
         message = f"a trace is recorded in QEMU, and {system.board.name} is a real board"
-        raise CompositionError(Diagnostic(None, message, f"add --board {_emulated(system.board)}"))
+        names = " or ".join(board.name for board in emulated_boards(system.board.soc))
+        raise CompositionError(Diagnostic(None, message, f"add --board {names}"))
     out: Path = options.out.absolute()
     out.mkdir(parents=True, exist_ok=True)
     for name in _FILES:  # An old trace could pass for this run's.
@@ -67,12 +68,6 @@ def run(options: Namespace) -> int:
     for name in _FILES:
         print(Where(out / name))
     return status
-
-
-def _emulated(board: Board) -> str:
-    """The built-in boards that are QEMU's model of the same chip."""
-    others = map(load_board, built_in_boards())
-    return " or ".join(sorted(other.name for other in others if other.semihosting and other.soc == board.soc))
 
 
 def _record(system: System, image: Image, recording: Recording, timeout: float | None) -> int:

@@ -132,7 +132,7 @@ class _Analysis:
         return self.overheads.release + self.overheads.meter
 
     def _cost(self, task: Task) -> int:
-        return task.wcet + self.overheads.suspend + self.overheads.meter
+        return task.wcet + self.overheads.suspend + self.overheads.refill + self.overheads.meter
 
     def _blocking(self, task: Task) -> int:
         """Under inheritance, each task that would otherwise give way can finish one critical section."""
