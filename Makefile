@@ -27,7 +27,7 @@ test-uboot: setup build/uboot/u-boot-dtb.bin
 build/uboot/u-boot-dtb.bin:
 	tests/boards/build-uboot $(@D)
 
-# Not part of `make test`: it needs Debian's chromium, and boots 30 task sets.
+# Not part of `make test`: it needs Debian's chromium, and boots 30 task sets on each of three boards.
 test-report: setup
 	PATINA_TASK_SETS=30 $(BIN)/pytest -n 2 tests/report/browser.py tests/report/test_task_sets.py
 
