@@ -41,7 +41,7 @@ def bitstream(path, part="7z020clg484"):
     return path
 
 
-@pytest.mark.parametrize("name", built_in_boards())
+@pytest.mark.parametrize("name", [name for name in built_in_boards() if "mps2" not in name])
 def test_board_image_boots(build, name):
     board, out, lines = load_board(name), build(CLOCK, name), []
     uart = {"qemu-zynq": "uart0", "pynq-z1": "uart0", "pynq-z2": "uart0"}.get(name, "uart1")
@@ -55,6 +55,20 @@ def test_board_image_boots(build, name):
     is_emulator = name == "qemu-zynq"
     assert (SEMIHOSTING_CALL in (out / "system.elf").read_bytes()) == is_emulator
     assert images_in(out) == IMAGES - {"BOOT.BIN"} - ({"system.itb", "boot.scr"} if is_emulator else set())
+
+
+@pytest.mark.parametrize("name", ["qemu-mps2", "qemu-mps2-64k"])
+def test_each_flash_image_boots_and_is_reproducible(build, tmp_path, name):
+    out, again = build(CLOCK, name), build(CLOCK, name, out=tmp_path / "again")
+    output_of(out, "arm-none-eabi-objcopy", "-Iihex", "-Obinary", "--gap-fill=0xff", "system.hex", "hex.bin")
+    assert (out / "hex.bin").read_bytes() == (out / "system.bin").read_bytes()
+
+    for image in ("system.elf", "system.bin", "system.hex"):
+        assert (out / image).read_bytes() == (again / image).read_bytes()
+    for image in ("system.elf", "system.bin"):
+        lines = []
+        assert qemu.boot(out / image, load_board(name), timeout=60, on_line=lines.append) == 7
+        assert int(lines[0].removeprefix("[clock] ")) == pytest.approx(1e6, rel=0.005)
 
 
 def test_images_are_reproducible_and_start_at_ram_base(build, tmp_path):

@@ -8,7 +8,7 @@ UNDEFINED_INSTRUCTION = (0xE7F000F0).to_bytes(4, "little")
 TRAPPED = {"timermgr": "timermgr_free", "evtmgr": "evtmgr_signal_destroy", "chanmgr": "chanmgr_destroy"}
 VITAL = {
     "sched": "sched_thread_sleep",
-    "capmgr": "capmgr_alloc_pages",
+    "capmgr": "capmgr_alloc_stack",
     "console": "console_print",
     "procmgr": "procmgr_exit",
 }
