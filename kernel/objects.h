@@ -72,7 +72,7 @@ void domain_set_state(struct domain *domain, enum domain_state state);
 
 /* thread.c */
 kernel_call call_thread;
-int thread_start(struct thread *thread, uint32_t id, uintptr_t stack, uintptr_t bottom);
+void thread_start(struct thread *thread, uint32_t id);
 
 /* scheduler.c */
 extern struct scheduler {

@@ -3,11 +3,9 @@
 #include "platform.h"
 #include <errno.h>
 
-int thread_start(struct thread *thread, uint32_t id, uintptr_t stack, uintptr_t bottom)
+void thread_start(struct thread *thread, uint32_t id)
 {
     struct frame *home = thread->home;
-    if (!frame_set_stack(home, stack, bottom))
-        return -EINVAL;
     home->thread = thread;
     home->token = 0;
     thread->id = id;
@@ -15,7 +13,6 @@ int thread_start(struct thread *thread, uint32_t id, uintptr_t stack, uintptr_t 
     thread->interrupted = true;
     frame_prepare(home, home->domain->thread_entry);
     fpu_reset(home);
-    return 0;
 }
 
 /* Leaves the fault handler's frame and the one that faulted. The caller's registers come back from
@@ -39,8 +36,13 @@ int call_thread(const struct capability *capability, uint32_t *word, struct fram
 {
     struct thread *thread = capability->thread;
     switch (word[0]) {
+    case THREAD_SET_STACK:
+        return thread->top == thread->home && frame_set_stack(thread->home, word[1], word[2]) ? 0 : -EINVAL;
     case THREAD_START:
-        return thread->top == thread->home ? thread_start(thread, word[1], word[2], word[3]) : -EBUSY;
+        if (thread->top != thread->home || !thread->home->stack)
+            return -EINVAL;
+        thread_start(thread, word[1]);
+        return 0;
     case THREAD_RECALL:
         thread->recalled = true;
         thread->home->pc = RECALL_ADDRESS;

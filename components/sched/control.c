@@ -25,7 +25,7 @@ int sched_launch(uint32_t index)
     handle_issue(&sched_plan.threads, index, plan->home);
     thread->base_priority = plan->priority;
     thread->is_metered = thread->budget;
-    require(thread_launch(thread, plan->stack, 0) == 0);
+    thread_launch(thread);
     return (int)thread->handle.id;
 }
 
@@ -49,6 +49,8 @@ int sched_boot(void)
         thread->acts_for = sched_plan.thread_plans[index].acts_for;
         thread->budget = component_at(thread->acts_for)->budget;
         thread->deadline = TIME_NEVER;
+        if (sched_plan.thread_plans[index].stack)
+            require(thread_set_stack(thread, sched_plan.thread_plans[index].stack, 0) == 0);
         scheduler.has_budgets |= thread->budget != NULL;
     }
     source_bind(sched_plan.console_device, DOMAIN_CONSOLE);
@@ -84,6 +86,8 @@ int sched_component_reset(uint32_t domain)
     component->main_started = component->finished = false;
     /* Reserved now, so that patina_init() cannot use up its place. */
     component->main = component->main_stack ? thread_reserve(domain, component->priority) : NULL;
+    if (component->main)
+        require(thread_set_stack(component->main, component->main_stack, 0) == 0);
     return 0;
 }
 
@@ -92,7 +96,7 @@ int sched_component_start_main(uint32_t domain)
     struct component *component = component_at(domain);
     if (component->main) {
         component->main_started = true;
-        require(thread_launch(component->main, component->main_stack, 0) == 0);
+        thread_launch(component->main);
         component->main = NULL;
     }
     return 0;

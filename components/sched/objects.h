@@ -83,13 +83,14 @@ struct thread {
 
     uint8_t state;
     uint8_t base_priority;
+    bool has_stack;
     bool is_metered; /* it has a slice or a budget */
     bool throttled;
     bool goes_back; /* at its pending change of priority */
     bool waits_for_mutex;
     uint8_t acts_for; /* its home; for a keeper, the component that it keeps */
     /* The outermost domain that it is being hurried out of, or 0. It cannot wait until it has left. */
-    uint32_t evicted_from;
+    uint16_t evicted_from;
 
     struct blockpoint *awaited;
     uint32_t ticket; /* its place among waiters of one priority */

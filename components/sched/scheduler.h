@@ -118,8 +118,9 @@ void unthrottle(struct thread *thread);
 
 /* thread.c */
 struct thread *thread_reserve(uint32_t home, uint32_t priority);
-/* The kernel may refuse the stack. */
-int thread_launch(struct thread *thread, uintptr_t stack, uintptr_t bottom);
+/* The kernel may refuse it. With an MPU this takes a step of its own. */
+int thread_set_stack(struct thread *thread, uintptr_t stack, uintptr_t bottom);
+void thread_launch(struct thread *thread);
 void thread_end(struct thread *thread, int status);
 void thread_recall(struct thread *thread);
 bool thread_release(struct thread *thread);

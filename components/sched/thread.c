@@ -35,17 +35,23 @@ struct thread *thread_reserve(uint32_t home, uint32_t priority)
     struct thread *thread = handle_take(&sched_plan.threads, &sched_plan.components[home].threads, home);
     if (thread) {
         thread->state = THREAD_RESERVED;
+        thread->has_stack = false;
         thread->base_priority = (uint8_t)priority;
         set_timing(thread, 0, 0);
     }
     return thread;
 }
 
-int thread_launch(struct thread *thread, uintptr_t stack, uintptr_t bottom)
+int thread_set_stack(struct thread *thread, uintptr_t stack, uintptr_t bottom)
 {
-    int error = system_call4(thread->slot + 1, THREAD_START, thread->handle.id, stack, bottom).status;
-    if (error)
-        return error;
+    int error = stack ? thread_control(thread, THREAD_SET_STACK, stack, bottom) : -EINVAL;
+    thread->has_stack = !error;
+    return error;
+}
+
+void thread_launch(struct thread *thread)
+{
+    require(thread_control(thread, THREAD_START, thread->handle.id, 0) == 0);
     component_of(thread)->live_threads++;
     thread->state = THREAD_READY;
     TRACE(TRACE_START, thread->handle.id, thread->base_priority);
@@ -56,7 +62,6 @@ int thread_launch(struct thread *thread, uintptr_t stack, uintptr_t bottom)
     thread->needs_care = thread->is_metered;
     ready_release_now(thread);
     ready_add_back(thread);
-    return 0;
 }
 
 /* The thread is at home, and not waiting. What is lent to it goes on to the lenders by pass_loan_on(). */
@@ -157,7 +162,12 @@ int sched_thread_start(uint32_t id, uint32_t stack, uint32_t stack_bottom)
     struct thread *thread = own_thread_but_reserved_main(id);
     if (!thread || thread->state != THREAD_RESERVED)
         return -EBADF;
-    return thread_launch(thread, stack, stack_bottom);
+    if (!thread->has_stack) {
+        int error = thread_set_stack(thread, stack, stack_bottom);
+        return error ? error : call_again();
+    }
+    thread_launch(thread);
+    return 0;
 }
 
 int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint64_t deadline)

@@ -50,6 +50,7 @@ void kernel_main(void)
 
     /* Every interrupt is masked at the controller until there is a scheduler to ask for one. */
     struct thread *first = retype_thread(constructor);
-    thread_start(first, 0, plan->constructor_stack, 0);
+    frame_set_stack(first->home, plan->constructor_stack, 0);
+    thread_start(first, 0);
     frame_restore(first->home);
 }

@@ -54,6 +54,7 @@ void kernel_main(void)
     frame_set_stack(idle, formed->scheduler_stack, 0);
     scheduler = (struct scheduler){idle, idle->domain, formed->interrupt_entry};
     fault_appoint(formed->domains[DOMAIN_PROCMGR], formed->fault_entry);
-    thread_start(first, 0, formed->constructor_stack, 0);
+    frame_set_stack(first->home, formed->constructor_stack, 0);
+    thread_start(first, 0);
     frame_restore(first->home);
 }

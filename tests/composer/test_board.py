@@ -14,7 +14,11 @@ def changed_board(project, old, new, name="mine.toml"):
 def test_only_the_emulators_have_semihosting():
     boards = [load_board(name) for name in built_in_boards()]
     assert len(boards) > 1
-    assert {board.name for board in boards if board.semihosting} == {"qemu-zynq", "qemu-mps2", "qemu-mps2-64k"}
+    assert {board.name for board in boards if board.semihosting} == {
+        "qemu-zynq",
+        "qemu-mps2",
+        "qemu-mps2-64k",
+    }
 
 
 def test_own_board_is_relative_to_the_script_and_sets_the_defaults(project, monkeypatch):

@@ -3,6 +3,7 @@
 import bisect
 import functools
 import itertools
+import json
 import os
 import re
 import subprocess
@@ -13,20 +14,26 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos import qemu
+from patina_rtos.board import load_board
 from patina_rtos.build import build_system
+from patina_rtos.build.toolchain import internal_flags
 from patina_rtos.script import load_system
 
 HERE = Path(__file__).parent
-ROOT = HERE.parents[1]
 FULL = os.environ.get("EVIDENCE") == "full"
 SEED = int(os.environ.get("SEED", "1"))
 MASKED_LIMIT = 500
 BUDGET = 'budget = "900us"\nperiod = "1ms"'
+WAYS_IN = {
+    "armv7a": {"system_call": ("vectors", 0x08), "fault": ("vectors", 0x0C), "interrupt": ("vectors", 0x18)},
+    "armv7m": {way: (f"{way}_entry", 0) for way in ("system_call", "fault", "interrupt")},
+}
 
 
 @dataclass
 class Part:
     functions: dict
+    breath: int | None  # the kernel's first instruction after it has let interrupts in
     code_address: int
     code: bytes
 
@@ -34,12 +41,13 @@ class Part:
     def read(cls, path):
         with path.open("rb") as file:
             elf = ELFFile(file)
-            symbols = elf.get_section_by_name(".symtab").iter_symbols()
+            symbols = list(elf.get_section_by_name(".symtab").iter_symbols())
+            breath = next((each["st_value"] for each in symbols if each.name == "breath_is_over"), None)
             functions = {
                 each.name: each["st_value"] & ~1 for each in symbols if each["st_info"]["type"] == "STT_FUNC"
             }
             text = elf.get_section_by_name(".text")
-            return cls(functions, text["sh_addr"], text.data())
+            return cls(functions, breath, text["sh_addr"], text.data())
 
 
 @dataclass
@@ -73,10 +81,10 @@ class Run:
 
 
 class Guest:
-    def __init__(self, folder, plugin, script):
+    def __init__(self, folder, plugin, script, board):
         self.folder, self.plugin = folder, plugin
         (folder / "system.toml").write_text(script)
-        self.system = load_system(folder / "system.toml", None)
+        self.system = load_system(folder / "system.toml", board)
         self.image = build_system(self.system, folder / "build")
         self.parts = {name: Part.read(path) for name, path in self.image.parts.items()}
 
@@ -106,9 +114,12 @@ class Guest:
 
     def _landmarks(self):
         kernel, sched = self.parts["kernel"], self.parts["sched"]
+        ways_in = WAYS_IN[self.system.board.chip.arch]
         return {
-            "vectors": kernel.functions["vectors"],
-            "breathe": kernel.functions["path_breathe"],
+            **{way: kernel.functions[function] + offset for way, (function, offset) in ways_in.items()},
+            "breath": kernel.breath,
+            "kernel_start": kernel.code_address,
+            "kernel_end": kernel.code_address + len(kernel.code),
             "sched_start": sched.code_address,
             "sched_end": sched.code_address + len(sched.code),
             **{name: at for at, name in self._functions if name in ("probe_begin", "probe_end")},
@@ -132,24 +143,26 @@ def full():
 
 
 @pytest.fixture(scope="session")
-def build(tmp_path_factory):
+def build(tmp_path_factory, board_named):
     """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
 
     `budgeted` names a component that gets a budget.
     """
     plugin = tmp_path_factory.mktemp("plugin") / "probe.so"
-    flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{ROOT}/kernel/include"]
+    flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
     subprocess.run(["gcc", *flags, HERE / "probe.c", "-o", plugin], check=True)
 
-    def build(name, scheduler="fixed-priority", budgeted=None, **defines):
-        folder = tmp_path_factory.mktemp(name)
-        (folder / "patina").symlink_to(ROOT)
+    def build(name, scheduler="fixed-priority", budgeted=None, board="qemu-zynq", **defines):
+        folder, board = tmp_path_factory.mktemp(name), board_named(board)
         for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
             (folder / source.name).symlink_to(source)
         macros = ", ".join(f"{key} = {value}" for key, value in {"SEED": SEED, **defines}.items())
         script = (HERE / "guests" / name / "system.toml").read_text()
-        script = script.replace("\nsources =", f"\ndefines = {{ {macros} }}\nsources =")
+        cflags = json.dumps(list(map(str, internal_flags(load_board(board)))))
+        script = script.replace("\nsources =", f"\ndefines = {{ {macros} }}\ncflags = {cflags}\nsources =")
         script = script.replace(f"[component.{budgeted}]", f"[component.{budgeted}]\n{BUDGET}")
-        return Guest(folder, plugin, script.replace("[system]", f'[system]\nscheduler = "{scheduler}"'))
+        return Guest(
+            folder, plugin, script.replace("[system]", f'[system]\nscheduler = "{scheduler}"'), board
+        )
 
     return build

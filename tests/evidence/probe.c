@@ -8,7 +8,6 @@
  *   stretch LENGTH ADDRESS...   the longest masked stretch after boot, for each way into the scheduler
  *   hit BOUNDARY ADDRESS        the first interrupt between probe_begin() and probe_end()
  *   calm SYSTEM_CALLS ADDRESS...   no interrupt came between them; an address for each boundary */
-#include <kernel/abi.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -27,8 +26,6 @@ struct instruction *qemu_plugin_tb_get_insn(const struct block *, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const struct instruction *);
 int qemu_plugin_version = 1;
 
-enum { VECTOR_SYSTEM_CALL = 0x08, VECTOR_PREFETCH_ABORT = 0x0C, VECTOR_INTERRUPT = 0x18 };
-enum { BREATHE_CPSID = 8 };
 enum { TRAIL_LIMIT = 8192, ENTRY_LIMIT = 256 };
 
 struct trail {
@@ -36,7 +33,8 @@ struct trail {
     uint32_t addresses[TRAIL_LIMIT];
 };
 
-static uint32_t vectors, breathe, sched_start, sched_end, begin, end;
+static uint32_t system_call, interrupt, fault, breath; /* in the kernel */
+static uint32_t kernel_start, kernel_end, sched_start, sched_end, begin, end;
 static FILE *out;
 
 static bool has_booted;
@@ -113,12 +111,12 @@ static void on_boundary(unsigned cpu, void *data)
 
 static void on_vector(unsigned cpu, void *address)
 {
-    uint32_t vector = (uintptr_t)address - vectors;
+    uint32_t vector = (uintptr_t)address;
     /* These two can follow a return to user mode at once, with no instruction run there. */
-    if (vector == VECTOR_INTERRUPT || vector == VECTOR_PREFETCH_ABORT)
+    if (vector == interrupt || vector == fault)
         end_stretch();
-    system_calls += vector == VECTOR_SYSTEM_CALL;
-    if (vector == VECTOR_INTERRUPT && is_watching && boundaries.length <= TRAIL_LIMIT) {
+    system_calls += vector == system_call;
+    if (vector == interrupt && is_watching && boundaries.length <= TRAIL_LIMIT) {
         (void)fprintf(out, "hit %u %u\n", (unsigned)boundaries.length - 1,
                       boundaries.addresses[boundaries.length - 1]);
         is_watching = false;
@@ -135,9 +133,9 @@ static void on_translation(uint64_t id, struct block *block)
         void (*callback)(unsigned, void *) = on_masked;
         if (address >= sched_start && address < sched_end)
             callback = on_scheduler;
-        else if ((address >= USER_START && address < USER_END) || address == breathe + BREATHE_CPSID)
+        else if (address < kernel_start || address >= kernel_end || address == breath)
             callback = on_boundary;
-        else if (address >= vectors && address <= vectors + VECTOR_INTERRUPT)
+        else if (address == system_call || address == interrupt || address == fault)
             callback = on_vector;
         qemu_plugin_register_vcpu_insn_exec_cb(instruction, callback, 0, (void *)address);
     }
@@ -163,8 +161,12 @@ static const char *argument(int argc, char **argv, const char *prefix)
 int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
 {
     (void)info;
-    vectors = strtoul(argument(argc, argv, "vectors="), NULL, 0);
-    breathe = strtoul(argument(argc, argv, "breathe="), NULL, 0);
+    system_call = strtoul(argument(argc, argv, "system_call="), NULL, 0);
+    interrupt = strtoul(argument(argc, argv, "interrupt="), NULL, 0);
+    fault = strtoul(argument(argc, argv, "fault="), NULL, 0);
+    breath = strtoul(argument(argc, argv, "breath="), NULL, 0);
+    kernel_start = strtoul(argument(argc, argv, "kernel_start="), NULL, 0);
+    kernel_end = strtoul(argument(argc, argv, "kernel_end="), NULL, 0);
     sched_start = strtoul(argument(argc, argv, "sched_start="), NULL, 0);
     sched_end = strtoul(argument(argc, argv, "sched_end="), NULL, 0);
     begin = strtoul(argument(argc, argv, "probe_begin="), NULL, 0);

@@ -5,10 +5,11 @@ import pytest
 CALLS_IN_FULL = {"fixed-priority": 1_000_000, "edf": 200_000}
 
 
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "compact"])
 @pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
-def test_the_victim_is_unharmed(build, full, scheduler):
+def test_the_victim_is_unharmed(build, full, scheduler, board):
     calls = CALLS_IN_FULL[scheduler] if full else 10_000
-    run = build("hostile", scheduler, CALLS=calls).boot()
+    run = build("hostile", scheduler, board=board, CALLS=calls).boot()
     run.check_status()
 
     assert set(run.faulted()) <= {"hostile"}

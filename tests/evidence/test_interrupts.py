@@ -3,18 +3,20 @@
 import pytest
 
 
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
 @pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
 @pytest.mark.parametrize("budgeted", [None, "herd"])
-def test_200_threads_wake_at_one_instant(build, full, scheduler, budgeted):
+def test_200_threads_wake_at_one_instant(build, full, scheduler, budgeted, board):
     if budgeted and scheduler == "edf" and not full:
         pytest.skip("only in the full run")
-    run = build("herd", scheduler, budgeted).boot()
+    run = build("herd", scheduler, budgeted, board).boot()
     run.check_status()
     run.check_masked_stretches()
 
 
-def test_an_alarm_among_other_time_outs(build):
-    run = build("alarms").boot()
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "compact"])
+def test_an_alarm_among_other_time_outs(build, board):
+    run = build("alarms", board=board).boot()
     run.check_status()
     run.check_masked_stretches()
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-# An instruction takes 64 ns. The alarm moves by 50 ns, and the clock's rounding by less than 10 more.
-ICOUNT_SHIFT = 6
-STEP = 50
+#: An instruction takes 2**shift ns. The alarm moves by a step, and the clock's rounding by a tick at most.
+SHIFT_AND_STEP = {"qemu-zynq": (6, 50), "qemu-mps2": (7, 80), "compact": (7, 80)}
 ALL = 1000
 
 
@@ -21,13 +20,15 @@ def races_of(windows):
             path, hits = set(), set()
 
 
+@pytest.mark.parametrize("board", SHIFT_AND_STEP)
 @pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
-def test_every_boundary_is_safe(build, full, scheduler):
+def test_every_boundary_is_safe(build, full, scheduler, board):
     if scheduler == "edf" and not full:
         pytest.skip("only in the full run")
     exhaustive = ALL if full else 1
-    guest = build("preemption", scheduler, STEP=STEP, EXHAUSTIVE_RACES=exhaustive)
-    run = guest.boot(icount_shift=ICOUNT_SHIFT)
+    shift, step = SHIFT_AND_STEP[board]
+    guest = build("preemption", scheduler, board=board, STEP=step, EXHAUSTIVE_RACES=exhaustive)
+    run = guest.boot(icount_shift=shift)
     run.check_status()
 
     races = list(zip(run.said("sweep"), races_of(run.windows), strict=True))

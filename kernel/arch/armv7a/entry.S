@@ -189,6 +189,7 @@ path path_idle
 path path_breathe
     cpsie   i
     isb
+breath_is_over:
     cpsid   i
     ldmdb   sp, {r6-lr}^
     rfeia   sp

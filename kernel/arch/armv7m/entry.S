@@ -203,6 +203,7 @@ path path_breathe
     ldr     r6, [r6]
     ubfx    r6, r6, #12, #9             /* the pending vector */
     cbnz    r6, 1f
+breath_is_over:
     movs    r7, #PRIORITY_INTERRUPT
     b       1f
 path path_idle

@@ -106,7 +106,8 @@ enum grant {
 };
 
 enum thread_operation {
-    THREAD_START,     /* (id, stack, its bottom or 0): at its home's thread entry */
+    THREAD_SET_STACK, /* (thread pointer, the stack's bottom or 0) */
+    THREAD_START,     /* (id): at its home's thread entry */
     THREAD_RECALL,    /* makes it raise FAULT_RECALLED at home; 1 if it is there now */
     THREAD_IS_INSIDE, /* (domain number) */
     THREAD_UNWIND,    /* out of the fault handler and the faulted domain, whose number it gives;

@@ -7,7 +7,7 @@ static int call_five(void) { return inspect_five(1, 2, 3, 4, 5); }
 
 static void check_call(int (*function)(void), int expected)
 {
-    struct registers after;
+    struct registers after = {0};
     __builtin_arm_set_fpscr(ROUNDING_MODE);
     EQUAL(call_with_secret(function, CLIENT_SECRET, &after), expected);
     EQUAL(count_of(&after, SERVER_SECRET), 0);

@@ -1,6 +1,10 @@
     .syntax unified
-    .arm
-    .fpu vfpv3
+
+#if __ARM_ARCH_PROFILE == 'M'
+#define DOUBLES 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+#else
+#define DOUBLES 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+#endif
 
 .macro function name
     .global \name
@@ -9,7 +13,7 @@
 .endm
 
 .macro spread secret
-    .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+    .irp n, DOUBLES
     vmov    d\n, \secret, \secret
     .endr
     .irp n, 1,2,3,4,5,6,7,8,9,10,11,12
@@ -22,8 +26,9 @@
     stm     lr!, {r0-r12}
     vmrs    r1, fpscr
     str     r1, [lr], #4
-    vstm    lr!, {d0-d15}
-    vstm    lr!, {d16-d31}
+    .irp n, DOUBLES
+    vstm    lr!, {d\n}
+    .endr
 .endm
 
 function call_with_secret

@@ -9,7 +9,7 @@ struct registers {
     uint32_t floating[64];
 };
 
-/* Fills r1-r12 and d0-d31 with the secret, calls the function, and records what it left. */
+/* Fills r1-r12 and the FPU with the secret, calls the function, and records what it left. */
 int call_with_secret(int (*function)(void), uint32_t secret, struct registers *after);
 void record_registers(struct registers *now);
 /* Breaks the calling convention: every register but sp and lr ends up with the secret. */

@@ -8,7 +8,7 @@ static struct registers on_entry;
 static _Noreturn void return_untidily(int result)
 {
     __builtin_arm_set_fpscr(1u << 22);
-    __asm__ volatile("push {%0, %1}\n mov r0, %1\n bl spill_secret\n pop {r0, r1}\n"
+    __asm__ volatile("push {%1}\n push {%0}\n mov r0, %1\n bl spill_secret\n pop {r0, r1}\n"
                      "mov r1, #0\n mov r2, #0\n mov r3, #0\n mov ip, #0\n svc 0"
                      :
                      : "r"(result), "r"(SERVER_SECRET));

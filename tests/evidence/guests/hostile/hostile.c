@@ -17,6 +17,8 @@ static uint32_t below(uint32_t limit)
     return (uint32_t)((uint64_t)random_next(&random_state) * limit >> 32);
 }
 
+static bool is_address(uint32_t word) { return word >= USER_START || word >> 24 == (uintptr_t)notes >> 24; }
+
 /* Not an address near the notes, which could become a thread's stack. */
 static void learn(uint32_t word)
 {
@@ -36,7 +38,7 @@ static uint32_t nearly_valid(void)
     if (kind < 12)
         return below(kind == 9 ? 64 : 4);
     if (kind == 12)
-        return real < USER_START ? real ^ 1u << below(32) : real + 1;
+        return is_address(real) ? real + 1 : real ^ 1u << below(32);
     if (kind == 13)
         return notes->victim_ids[below(COUNT_OF(notes->victim_ids))];
     return kind == 14 ? edges[below(COUNT_OF(edges))] + below(3) - 1 : random_next(&random_state);
@@ -107,7 +109,7 @@ static void make_call(void)
     record->succeeded += got.status >= 0;
     if (got.status >= 0 && slot != SLOT_CLOCK) {
         learn((uint32_t)got.status);
-        if (handle_kind(got.word[0]) == KIND_LOCK || got.word[0] >= USER_START)
+        if (handle_kind(got.word[0]) == KIND_LOCK || is_address(got.word[0]))
             learn(got.word[0]);
     }
 }

@@ -1,0 +1,3 @@
+#include <stdint.h>
+
+int vault_keep(const uint64_t *value);

@@ -1,0 +1,81 @@
+"""What only a chip with an MPU has."""
+
+from pathlib import Path
+
+import pytest
+
+from patina_rtos.build import build_system
+from patina_rtos.diagnostics import CompositionError
+from patina_rtos.report.memory import memory_of
+from patina_rtos.script import load_system
+
+HERE = Path(__file__).parent
+BOARDS = ["qemu-mps2", "qemu-mps2-64k"]
+
+
+def build(folder, board, out):
+    return build_system(load_system(folder / "system.toml", board), out / "build")
+
+
+def faults_in(lines):
+    return [line.removeprefix("patina: fault in ") for line in lines if line.startswith("patina: fault in ")]
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_kernel_is_entered_with_a_bad_stack_pointer(boot, tmp_path, board):
+    status, lines = boot(build(HERE / "bad-stack", board, tmp_path))
+    assert status == 0 and "[warden] passed" in lines
+    assert [fault.startswith("wanderer: stack overflow") for fault in faults_in(lines)] == [True] * 33
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_a_driver_takes_its_interrupt(boot, tmp_path, board):
+    status, lines = boot(build(HERE / "timer", board, tmp_path))
+    assert status == 0 and "[driver] passed" in lines
+    (fault,) = faults_in(lines)
+    assert fault.startswith("driver: write to unmapped address 0x40000000")
+
+
+def test_the_sensor_node_outlives_a_crash_in_24_kb(boot, tmp_path):
+    image = build(HERE.parents[1] / "composition/sensor-node", None, tmp_path)
+    status, lines = boot(image)
+
+    assert status == 0
+    assert [fault.partition(":")[0] for fault in faults_in(lines)] == ["detector"]
+    assert {
+        "[detector] listening (restarts: 1)",
+        "[detector] walking at sample 160",
+        "[counter] counted to 15, and the LEDs show 11",
+        "[sampler] 200 samples, 0 missed",
+    } <= set(lines)
+    memory, applications = memory_of(image), image.plan.layout.graph.applications
+    system = [part for part in memory.parts if part.name not in applications]
+    assert (memory.board, memory.flash) == (64 << 10, 512 << 10)
+    assert sum(part.total for part in system) <= 24_000
+    assert sum(part.code for part in system) <= 48_000
+
+
+def test_too_many_regions_is_an_error_that_says_what_to_drop(boot, tmp_path):
+    (tmp_path / "app.c").write_text(
+        "#include <patina.h>\n"
+        "int main(void) {\n"
+        "    patina_endpoint_t end;\n"
+        "    for (char name[] = \"c0\"; name[1] < '6'; name[1]++)\n"
+        "        if (patina_channel_retrieve_send(&end, name) || patina_channel_send(&end, name, 2)) return 1;\n"
+        "    return 0;\n"
+        "}\n"
+    )
+    (tmp_path / "peer.c").write_text("int main(void) { return 0; }\n")
+    script = '[component.app]\nsources = ["app.c"]\n[component.peer]\nsources = ["peer.c"]\n'
+    script += "".join(
+        f'[channel.c{n}]\nfrom = "app"\nto = "peer"\nmessage_size = 2\ndepth = 1\n' for n in range(6)
+    )
+    (tmp_path / "system.toml").write_text(script)
+
+    with pytest.raises(
+        CompositionError, match=r"'app' needs 9 regions.* has 8: .*drop 1: .*transport = \"copy\""
+    ):
+        build(tmp_path, "qemu-mps2-64k", tmp_path)
+
+    (tmp_path / "system.toml").write_text(script + 'transport = "copy"\n')
+    assert boot(build(tmp_path, "qemu-mps2-64k", tmp_path))[0] == 0
