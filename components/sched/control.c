@@ -2,7 +2,7 @@
 #include "scheduler.h"
 #include <sched/control.h>
 
-#define LOCKS_AT_A_TIME   16
+#define LOCKS_AT_A_TIME   8
 #define THREADS_AT_A_TIME 5
 
 static struct thread *thread_at(uint32_t index)

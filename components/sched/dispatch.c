@@ -16,16 +16,16 @@ ALWAYS_INLINE void set_alarm(uint64_t time)
  * consistent here, and `attention` is still raised. */
 ALWAYS_INLINE void breathe(void) { system_call0(SLOT_BREATHE); }
 
-ALWAYS_INLINE void expire(struct timeout *timeout)
+ALWAYS_INLINE void expire(struct timeout *timeout, bool now_is_fresh)
 {
     struct alarm *alarm = CONTAINER_OF(timeout, struct alarm, timeout);
     if (UNLIKELY(alarm->refills)) {
-        budget_refill(CONTAINER_OF(alarm, struct budget, refill));
+        budget_refill(CONTAINER_OF(alarm, struct budget, refill), now_is_fresh);
         return;
     }
     struct thread *thread = CONTAINER_OF(alarm, struct thread, alarm);
     if (UNLIKELY(thread->budget))
-        meter_charge_work_to(thread->budget);
+        meter_charge_work(thread->budget, now_is_fresh);
     wait_expire(thread);
     if (UNLIKELY(timeout_is_filed(timeout)))
         mark_stale(thread);
@@ -49,7 +49,7 @@ ALWAYS_INLINE bool work_off_step(uint32_t level)
     } else if (has_timeouts) {
         struct timeout *due = timeouts_examine(&scheduler.timeouts, level, scheduler.now);
         if (due)
-            expire(due);
+            expire(due, false);
     } else {
         refresh_stale(CONTAINER_OF(stale, struct thread, stale_link));
     }
@@ -101,7 +101,7 @@ OUT_OF_LINE void dispatch_with_care(bool rested)
             idle();
         } else if (UNLIKELY(next->state == THREAD_ENDED)) {
             if (next->donor->budget)
-                meter_charge_work_to(next->donor->budget);
+                meter_charge_work(next->donor->budget, false);
             pass_loan_on(next);
         } else if (LIKELY(!next->needs_care) || meter_start(next, nothing_between)) {
             run_after_work(next);
@@ -133,7 +133,7 @@ ALWAYS_INLINE _Noreturn void take_alarm(void)
         breathe(); /* With any of these the rest needs a whole step. */
     }
     timeouts_take_due(timeouts, &due, scheduler.now);
-    expire(due.first);
+    expire(due.first, true);
 
     struct link *next = *queue_level(&scheduler.ready, level);
     if (UNLIKELY(scheduler.ready.top != level || level <= scheduler.stale.top ||

@@ -39,7 +39,7 @@ OUT_OF_LINE void meter_move_refill(void)
 static void throttle(struct thread *thread)
 {
     struct budget *budget = thread->budget;
-    meter_charge_work_to(budget);
+    meter_charge_work(budget, true);
     if (!thread->throttled) {
         bool raises_top = thread->base_priority > budget->throttled.top;
         thread->throttled = true;
@@ -58,9 +58,9 @@ void unthrottle(struct thread *thread)
 }
 
 /* Its refill is due. Lets one thread go, and is due again for the next. */
-OUT_OF_LINE void budget_refill(struct budget *budget)
+OUT_OF_LINE void budget_refill(struct budget *budget, bool now_is_fresh)
 {
-    meter_charge_work_to(budget);
+    meter_charge_work(budget, now_is_fresh);
     renew_period(budget);
     struct link *first = queue_first(&budget->throttled);
     if (first && budget->left > 0) {
@@ -91,14 +91,14 @@ OUT_OF_LINE void meter_stop_at(uint64_t time)
     meter.running = false;
 }
 
-OUT_OF_LINE void meter_charge_work_to(struct budget *budget)
+OUT_OF_LINE void meter_charge_work(struct budget *budget, bool now_is_fresh)
 {
     if (meter.running && meter.budget == budget)
         return;
-    if (meter.running)
-        meter_stop();
-    else
+    if (!now_is_fresh)
         read_clock();
+    if (meter.running)
+        meter_stop_at(scheduler.now);
     meter.running = true;
     meter.runner = meter.payer = NULL;
     meter.budget = budget;

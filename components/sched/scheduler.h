@@ -109,11 +109,11 @@ extern struct meter {
     uint64_t since, until;
 } meter;
 bool meter_start(struct thread *runner, bool just_stopped);
-void meter_charge_work_to(struct budget *budget);
+void meter_charge_work(struct budget *budget, bool now_is_fresh);
 void meter_stop_at(uint64_t time);
 ALWAYS_INLINE void meter_stop(void) { meter_stop_at(read_clock()); }
 void meter_move_refill(void);
-void budget_refill(struct budget *budget);
+void budget_refill(struct budget *budget, bool now_is_fresh);
 void unthrottle(struct thread *thread);
 
 /* thread.c */

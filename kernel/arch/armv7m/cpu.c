@@ -47,7 +47,7 @@ void cpu_init(void)
 void frame_prepare(struct frame *frame, uintptr_t entry)
 {
     uint32_t *registers = frame_registers(frame);
-    memset(registers, 0, FRAME_REGISTER_COUNT * sizeof *registers);
+    memset(registers, 0, offsetof(struct whole_frame, frame.status));
     registers[THREAD_ID_REGISTER] = frame->thread->id;
     frame->sp = frame->stack;
     frame->pc = entry;

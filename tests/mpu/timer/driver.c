@@ -3,8 +3,16 @@
 enum { CONTROL, VALUE, RELOAD, CLEAR };
 enum { COUNTS = 1, INTERRUPTS = 8, TICKS_IN_100_US = 2500 };
 
+/* QEMU lets a period of its timer go by unseen if the CPU is idle. */
+static int keep_busy(void *unused)
+{
+    spin_until(in(PATINA_MS(4)));
+    return 0;
+}
+
 int main(void)
 {
+    start(keep_busy, NULL, 1);
     patina_device_t timer;
     OK(patina_device_open(&timer, "timer0"));
     volatile uint32_t *registers = timer.registers;
