@@ -75,7 +75,8 @@ ALWAYS_INLINE int reason_not_to_wait(struct blockpoint *blockpoint, struct threa
     const struct thread *self = scheduler.current;
     if (owner && (owner == self || (UNLIKELY(owner->awaited) && leads_to_caller(owner, blockpoint))))
         return -EDEADLK;
-    if (has_passed(deadline))
+    /* Lending leaves no time to read the clock. If the caller has not either, the alarm ends its wait. */
+    if (deadline != TIME_NEVER && (owner ? deadline <= scheduler.now : has_passed(deadline)))
         return -ETIMEDOUT;
     return UNLIKELY(self->evicted_from) && !(flags & SCHED_WAITS_FOR_MUTEX) ? -ECANCELED : 0;
 }

@@ -85,6 +85,13 @@ void mark_stale(struct thread *thread);
 void unmark_stale(struct thread *thread);
 void refresh_stale(struct thread *thread);
 
+/* The caller sees to the borrower's priority. */
+ALWAYS_INLINE void call_in_loan(struct blockpoint *blockpoint)
+{
+    queue_remove(&blockpoint->borrower->lenders, &blockpoint->loan, blockpoint->loan_level);
+    blockpoint->borrower = NULL;
+}
+
 /* wait.c */
 void waiters_add(struct blockpoint *blockpoint, struct thread *thread);
 int wait_begin(struct blockpoint *blockpoint, uint64_t deadline, int late_result);

@@ -74,6 +74,8 @@ void thread_end(struct thread *thread, int status)
     thread->status = status;
     thread->base_priority = 0;
     mark_stale(thread);
+    if (thread->departed.borrower == thread)
+        call_in_loan(&thread->departed); /* It is stale, so a later step lowers it. */
     wake_all_later(&thread->departed, 0);
     if (READY_IS_CONSTANT_TIME)
         wake_all(&thread->ended, 0);
@@ -163,7 +165,7 @@ int sched_thread_start(uint32_t id, uint32_t stack, uint32_t stack_bottom)
     if (!thread || thread->state != THREAD_RESERVED)
         return -EBADF;
     if (!thread->has_stack) {
-        int error = thread_set_stack(thread, stack, stack_bottom);
+        int error = stack_bottom ? thread_set_stack(thread, stack, stack_bottom) : -EINVAL;
         return error ? error : call_again();
     }
     thread_launch(thread);

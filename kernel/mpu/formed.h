@@ -14,7 +14,7 @@ extern const struct capability kernel_capabilities[];
 const struct area *map_find(const struct memory_map *map, uintptr_t address);
 /* Its byte of readable pages, which that of the writable ones follows. Null outside the pool. */
 uint8_t *map_page_group(const struct memory_map *map, uintptr_t address);
-/* Empty if the domain has no such stack. */
+/* `bottom` is 0 for one that the composer placed. Empty if the domain has no such stack. */
 struct range map_stack(const struct memory_map *map, uintptr_t pointer, uintptr_t bottom);
 
 /* ---- From the CPU ---- */

@@ -42,8 +42,8 @@ uint8_t *map_page_group(const struct memory_map *map, uintptr_t address)
 /* The kernel writes to a stack, so it must be memory that can never become another domain's. */
 struct range map_stack(const struct memory_map *map, uintptr_t pointer, uintptr_t bottom)
 {
-    const struct area *area = area_at(map, pointer);
     struct range made = {bottom, pointer + map->stack_reserve};
+    const struct area *area = bottom ? NULL : area_at(map, pointer);
     if (area && area->kind == AREA_STACK && area->range.end == made.end)
         return area->range;
     bool is_own = within(map->own_pages, bottom) && bottom < pointer && pointer < made.end &&

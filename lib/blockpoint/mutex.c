@@ -67,7 +67,11 @@ int patina_mutex_lock(patina_mutex_t *mutex) { return lock(mutex); }
 
 int patina_mutex_lock_until(patina_mutex_t *mutex, patina_time_t deadline)
 {
-    return LIKELY(lock_try_once(mutex)) ? 0 : mutex_lock_slowly(mutex, deadline);
+    if (LIKELY(lock_try_once(mutex)))
+        return 0;
+    /* The scheduler knows without its clock that 0 has passed. */
+    bool has_passed = deadline == 0 || (deadline != PATINA_FOREVER && deadline <= clock_now());
+    return mutex_lock_slowly(mutex, has_passed ? 0 : deadline);
 }
 
 int patina_mutex_try_lock(patina_mutex_t *mutex)

@@ -6,6 +6,7 @@
 #define HANDLE_H
 
 #include <profile.h>
+#include <runtime/compiler.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -54,13 +55,13 @@ static inline uint32_t component_id(uint32_t domain) { return KIND_COMPONENT << 
 /* An id of any other kind gives a number too large for a domain. */
 static inline uint32_t component_domain(uint32_t id) { return id ^ component_id(0); }
 
-static inline void *handle_at(const struct handle_table *table, uint32_t id_or_index)
+ALWAYS_INLINE void *handle_at(const struct handle_table *table, uint32_t id_or_index)
 {
     return (char *)table->entries + index_in_table(id_or_index & table->mask, table->count) * table->stride;
 }
 
 /* Stale, forged and foreign ids fail alike, so a client learns nothing about its peers. */
-static inline void *handle_find(const struct handle_table *table, uint32_t id, uint32_t owner)
+ALWAYS_INLINE void *handle_find(const struct handle_table *table, uint32_t id, uint32_t owner)
 {
     struct handle *handle = handle_at(table, id);
     return handle->id == id && handle->owner == owner ? handle : NULL;

@@ -23,6 +23,7 @@ HERE = Path(__file__).parent
 FULL = os.environ.get("EVIDENCE") == "full"
 SEED = int(os.environ.get("SEED", "1"))
 MASKED_LIMIT = 500
+COMPACT_MASKED_LIMIT = 550  # its queues are lists; see docs/evidence.md
 BUDGET = 'budget = "900us"\nperiod = "1ms"'
 WAYS_IN = {
     "armv7a": {"system_call": ("vectors", 0x08), "fault": ("vectors", 0x0C), "interrupt": ("vectors", 0x18)},
@@ -54,6 +55,7 @@ class Part:
 class Run:
     status: int
     lines: list
+    masked_limit: int
     #: (instructions, the functions that they were in), longest first
     stretches: list = field(default_factory=list)
     #: ("hit", boundary, [address]) or ("calm", system calls, addresses), in order
@@ -76,7 +78,7 @@ class Run:
 
     def check_masked_stretches(self):
         print("longest with interrupts off: {} instructions: {}".format(*self.stretches[0]))
-        too_long = [f"{length}: {where}" for length, where in self.stretches if length > MASKED_LIMIT]
+        too_long = [f"{length}: {where}" for length, where in self.stretches if length > self.masked_limit]
         assert not too_long, "\n".join(too_long)
 
 
@@ -103,7 +105,7 @@ class Guest:
             icount_shift=icount_shift,
             extra_args=["-plugin", ",".join(each.replace(",", ",,") for each in arguments)],
         )
-        run = Run(status, lines)
+        run = Run(status, lines, COMPACT_MASKED_LIMIT if self.system.board.compact else MASKED_LIMIT)
         for kind, number, *addresses in map(str.split, log.read_text().splitlines()):
             if kind == "stretch":
                 run.stretches.append((int(number), self._describe(map(int, addresses))))

@@ -51,8 +51,8 @@ def test_the_sensor_node_outlives_a_crash_in_24_kb(boot, tmp_path):
     memory, applications = memory_of(image), image.plan.layout.graph.applications
     system = [part for part in memory.parts if part.name not in applications]
     assert (memory.board, memory.flash) == (64 << 10, 512 << 10)
-    assert sum(part.total for part in system) <= 24_000
-    assert sum(part.code for part in system) <= 48_000
+    assert sum(part.total for part in system) <= 24 << 10
+    assert sum(part.code for part in system) <= 48 << 10
 
 
 def test_too_many_regions_is_an_error_that_says_what_to_drop(boot, tmp_path):

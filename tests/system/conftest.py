@@ -25,10 +25,10 @@ class Run:
 def boot(tmp_path):
     """Builds and boots a script as a user does."""
 
-    def run(script):
+    def run(script, *options):
         command = [sys.executable, "-m", "patina_rtos", "run", script, "--out", tmp_path / "out"]
         result = subprocess.run(
-            [*command, "--timeout", str(TIMEOUT_SECONDS)],
+            [*command, "--timeout", str(TIMEOUT_SECONDS), *options],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

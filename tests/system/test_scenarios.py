@@ -3,6 +3,7 @@
     # expect status N     the exit status, if not 0
     # expect line REGEX   some line of the output matches
     # expect never REGEX  none does
+    # needs the Zynq      for its devices; tests/mpu/ tries the Cortex-M4's
 
 Unless the composer is to refuse the script, some component must also print "passed".
 """
@@ -27,14 +28,26 @@ def expectations(script):
     return rules
 
 
-@pytest.mark.parametrize("script", SCRIPTS, ids=name_of)
-def test_scenario(boot, script):
+def runs():
+    """On "qemu-mps2" only those about memory: the rest of its code is the Zynq's, or that of "compact"."""
+    for script in SCRIPTS:
+        boards = ["qemu-zynq"]
+        if "# needs the Zynq" not in script.read_text(encoding="utf-8"):
+            boards += [
+                "compact",
+                *["qemu-mps2"] * bool(re.search("boot|memory|fault-kinds", script.parent.name)),
+            ]
+        yield from (pytest.param(script, board, id=f"{name_of(script)}-{board}") for board in boards)
+
+
+@pytest.mark.parametrize(("script", "board"), runs())
+def test_scenario(boot, board_named, script, board):
     rules = expectations(script)
     (status,) = map(int, rules["status"] or ["0"])
     if status != REFUSED:
         rules["line"].append(r"^\[[\w-]+\] passed$")
 
-    run = boot(script)
+    run = boot(script, "--board", board_named(board))
 
     def matching(pattern):
         return [line for line in run.lines if re.search(pattern, line)]

@@ -31,6 +31,9 @@ _Noreturn void component_fault(struct frame *frame);
 _Noreturn void stack_fault(struct frame *frame, uintptr_t sp);
 _Noreturn void kernel_fault(uintptr_t pc);
 
+/* In place of an FPSCR, which has bits that are always 0. */
+#define FPU_UNUSED UINT32_MAX
+
 /* Floating-point state belongs to a frame, and moves only when another frame uses the FPU. */
 static struct frame *fpu_owner;
 
@@ -63,13 +66,15 @@ void fpu_reset(struct frame *frame)
     if (fpu_owner == frame)
         fpu_owner = NULL;
     frame->fpu_enable = 0;
-    memset(frame->fpu, 0, sizeof *frame->fpu);
+    frame->fpu->status = FPU_UNUSED;
 }
 
 static void fpu_take(struct frame *frame)
 {
     *system_register(CPACR) = frame->fpu_enable = CPACR_FPU;
     barrier();
+    if (frame->fpu->status == FPU_UNUSED)
+        memset(frame->fpu, 0, sizeof *frame->fpu);
     if (fpu_owner)
         fpu_owner->fpu_enable = 0;
     fpu_exchange(fpu_owner ? fpu_owner->fpu : NULL, frame->fpu);

@@ -180,6 +180,7 @@ int main(void)
     ends_fire("ring");
     ends_fire("queue");
     unnamed_channel_is_shared();
-    corruption_is_reported();
+    if (HAS_MMU) /* Else the peer cannot guess the ring's address. The hostile component knows it. */
+        corruption_is_reported();
     return passed();
 }

@@ -31,14 +31,15 @@ static void pages_are_exact_and_zeroed(void)
     EQUAL(patina_mem_free_pages(NULL), -EINVAL);
     EQUAL(patina_mem_free_pages(&size), -EINVAL);
 
-    /* However the quota was cut up, what is left of it can be had in one piece. */
+    /* However the quota was cut up, with an MMU what is left of it can be had in one piece. */
     void *pages[16];
     for (int i = 0; i < 16; i++)
         OK(patina_mem_alloc_pages(&pages[i], 1));
     for (int i = 0; i < 16; i += 2)
         OK(patina_mem_free_pages(pages[i]));
-    OK(patina_mem_alloc_pages(&address, 8));
-    OK(patina_mem_free_pages(address));
+    EQUAL(patina_mem_alloc_pages(&address, 8), HAS_MMU ? 0 : -ENOSPC);
+    EQUAL(patina_mem_free_pages(address), HAS_MMU ? 0 : -EINVAL);
+    EQUAL(patina_mem_available(), 8 * PAGE);
     for (int i = 1; i < 16; i += 2)
         OK(patina_mem_free_pages(pages[i]));
 }
