@@ -40,7 +40,7 @@ def runs():
         yield from (pytest.param(script, board, id=f"{name_of(script)}-{board}") for board in boards)
 
 
-@pytest.mark.parametrize(("script", "board"), runs())
+@pytest.mark.parametrize(("script", "board"), list(runs()))
 def test_scenario(boot, board_named, script, board):
     rules = expectations(script)
     (status,) = map(int, rules["status"] or ["0"])

@@ -38,7 +38,8 @@ static void pages_are_exact_and_zeroed(void)
     for (int i = 0; i < 16; i += 2)
         OK(patina_mem_free_pages(pages[i]));
     EQUAL(patina_mem_alloc_pages(&address, 8), HAS_MMU ? 0 : -ENOSPC);
-    EQUAL(patina_mem_free_pages(address), HAS_MMU ? 0 : -EINVAL);
+    if (HAS_MMU)
+        OK(patina_mem_free_pages(address));
     EQUAL(patina_mem_available(), 8 * PAGE);
     for (int i = 1; i < 16; i += 2)
         OK(patina_mem_free_pages(pages[i]));

@@ -15,7 +15,8 @@ void record_registers(struct registers *now);
 /* Breaks the calling convention: every register but sp and lr ends up with the secret. */
 int spill_secret(uint32_t secret);
 
-static inline int count_of(const struct registers *registers, uint32_t secret)
+/* Apart, or its caller could have the secret ready in a register. */
+static __attribute__((noipa, unused)) int count_of(const struct registers *registers, uint32_t secret)
 {
     int count = 0;
     for (int i = 0; i < 13; i++)
