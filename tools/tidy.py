@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,11 +16,13 @@ from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
 _BRIEF_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
+#: What is built only for the Cortex-M4.
+_CORTEX_M = re.compile(r"\b(armv7m|mpu|mps2|leds|sensor-node)\b")
 
 
-def target_flags() -> list[str]:
+def target_flags(name: str) -> list[str]:
     """Clang's spelling of the cross compiler's target, with the C library's headers."""
-    board = load_board(DEFAULT_BOARD)
+    board = load_board(name)
     probe = subprocess.run(
         [*compiler(board), "-E", "-v", "-"], input="", capture_output=True, text=True, check=True
     )
@@ -43,7 +46,9 @@ def script_flags() -> dict[Path, list[str]]:
         path for top in ("bench", "composition", "tests") for path in SOURCE_ROOT.glob(f"{top}/**/*.toml")
     ):
         with contextlib.suppress(CompositionError):  # Some are wrong on purpose, or are no scripts.
-            system = load_system(script)
+            system = load_system(
+                script, "qemu-mps2" if _CORTEX_M.search(str(script.relative_to(SOURCE_ROOT))) else None
+            )
             for component in system.components.values():
                 folders = [
                     *component.include,
@@ -58,13 +63,14 @@ def script_flags() -> dict[Path, list[str]]:
 
 
 def main() -> int:
-    target, by_source = target_flags(), script_flags()
-    host = [flag for flag in target if flag.startswith(("-I", "-D", "-std"))]
+    cortex_a, cortex_m, by_source = target_flags(DEFAULT_BOARD), target_flags("qemu-mps2-64k"), script_flags()
+    host = [flag for flag in cortex_a if flag.startswith(("-I", "-D", "-std"))]
 
     def tidy(source: Path) -> bool:
         # A compile_flags.txt beside a file says what a test adds when it builds that file itself.
         beside = source.with_name("compile_flags.txt")
         extra = beside.read_text(encoding="utf-8").split() if beside.exists() else []
+        target = cortex_m if _CORTEX_M.search(source.as_posix()) else cortex_a
         on_host = "host" in source.parts or "-DON_HOST" in extra
         flags = [*by_source.get(source.resolve(), []), *extra, *(host if on_host else target)]
         done = subprocess.run(

@@ -1,10 +1,13 @@
 """What only a chip with an MPU has."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 from patina_rtos.build import build_system
+from patina_rtos.build.callgraph import deepest, read_call_graph
+from patina_rtos.build.linked import read_linked
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.report.memory import memory_of
 from patina_rtos.script import load_system
@@ -36,6 +39,19 @@ def test_a_driver_takes_its_interrupt(boot, tmp_path, board):
     assert fault.startswith("driver: write to unmapped address 0x40000000")
 
 
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_kernels_stack_holds_its_deepest_call(tmp_path, board):
+    image = build(HERE / "timer", board, tmp_path)
+    symbols, functions = read_linked(image.parts["kernel"]).symbols, read_call_graph(image.parts["kernel"])
+    called_from_assembly = re.compile(r"call_\w+|\w+_fault|kernel_main|interrupt_take|fault_at_gate")
+    depths = [
+        deepest(functions, f.address).bytes for f in functions.values() if called_from_assembly.match(f.name)
+    ]
+    room = symbols["kernel_stack_top"] - symbols["bss_start"] - image.plan.layout.exception_bytes
+    print(sorted(depths), room)
+    assert 100 < max(depths) <= room
+
+
 def test_the_sensor_node_outlives_a_crash_in_24_kb(boot, tmp_path):
     image = build(HERE.parents[1] / "composition/sensor-node", None, tmp_path)
     status, lines = boot(image)
@@ -61,7 +77,8 @@ def test_too_many_regions_is_an_error_that_says_what_to_drop(boot, tmp_path):
         "int main(void) {\n"
         "    patina_endpoint_t end;\n"
         "    for (char name[] = \"c0\"; name[1] < '6'; name[1]++)\n"
-        "        if (patina_channel_retrieve_send(&end, name) || patina_channel_send(&end, name, 2)) return 1;\n"
+        "        if (patina_channel_retrieve_send(&end, name) || patina_channel_send(&end, name, 2))\n"
+        "            return 1;\n"
         "    return 0;\n"
         "}\n"
     )
