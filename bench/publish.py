@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import tempfile
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -16,7 +17,10 @@ from patina_rtos.bench.rows import ROWS
 from patina_rtos.bench.scripts import rows_on
 from patina_rtos.bench.tables import Table, number
 from patina_rtos.board import DEFAULT_BOARD, load_board
+from patina_rtos.build import build_system
 from patina_rtos.paths import SOURCE_ROOT
+from patina_rtos.report.memory import memory_of
+from patina_rtos.script import load_system
 
 LINUX = "Linux PREEMPT_RT*"
 Medians = dict[str, dict[str, int]]
@@ -81,6 +85,22 @@ def sizes() -> Table:
     totals = [sum(column) for column in zip(*counts.values(), strict=True)]
     rows = [[part, *map(number, row)] for part, row in [*counts.items(), ("Sum", totals)]]
     return Table("", ["part", *PORTS, "paper: Composite", "paper: seL4"], rows)
+
+
+def footprint() -> Table:
+    system = load_system(SOURCE_ROOT / "composition/sensor-node/system.toml")
+    with tempfile.TemporaryDirectory() as out:
+        memory = memory_of(build_system(system, Path(out)))
+    own = [part for part in memory.parts if part.name not in system.components]
+    groups = {f"`{part.name}`": [part] for part in own} | {
+        "**Kernel and managers**": own,
+        "Applications and the driver": [part for part in memory.parts if part not in own],
+    }
+    sums = {name: (sum(p.total for p in parts), sum(p.code for p in parts)) for name, parts in groups.items()}
+    sums["The channel"] = (memory.shared, 0)
+    sums["Padding"] = (memory.padding, memory.flash_padding)
+    sums["All"] = (memory.used, memory.flash_used)
+    return Table("", ["bytes", "RAM", "flash"], [[name, *map(number, row)] for name, row in sums.items()])
 
 
 def medians(results: Results) -> Medians:
@@ -199,7 +219,7 @@ def main(report: Path) -> None:
         sys.exit(f"{report} must be measured with --load, --crowd and --linux")
     for board, path in paths.items():
         shutil.copyfile(path, committed_path(board))
-    fresh = sections() | {"sizes": markdown(sizes())}
+    fresh = sections() | {"sizes": markdown(sizes()), "footprint": markdown(footprint())}
     for page in (SOURCE_ROOT / name for name in PAGES):
         page.write_text(renewed(page.read_text(encoding="utf-8"), fresh), encoding="utf-8")
     folder = SOURCE_ROOT / "docs/plots"

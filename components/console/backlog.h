@@ -9,10 +9,10 @@
 
 struct printer {
     const char *prefix; /* of the component's own lines */
-    uint32_t priority;
-    struct link link; /* in the backlog while it has bytes */
-    uint16_t first, count;
     char *bytes;
+    struct link link; /* in the backlog while it has bytes */
+    uint32_t priority;
+    uint16_t first, count;
 };
 
 struct backlog {

@@ -25,12 +25,12 @@ static unsigned turns, refusals;
 static void add_line(uint32_t who)
 {
     struct model *model = &models[who];
-    char line[LINE_BYTES];
+    char line[LINE_BYTES] = PREFIX;
     size_t letters = below(LINE_BYTES - 4), length = letters + 4;
-    memcpy(line, PREFIX, 2);
     for (size_t i = 0; i < letters; i++)
         line[2 + i] = (char)('a' + below(26));
-    memcpy(line + 2 + letters, "\r\n", 2);
+    line[length - 2] = '\r';
+    line[length - 1] = '\n';
     bool fits = model->length + length <= PRINTER_BYTES;
     CHECK(backlog_add(&backlog, &printers[who], PREFIX, line + 2, letters) == fits);
     refusals += !fits;
@@ -75,7 +75,7 @@ int main(int argc, char **argv)
     for (int round = 0; round < 10; round++) {
         for (int i = 0; i < PRINTERS; i++) {
             uint16_t first = (uint16_t)below(PRINTER_BYTES);
-            printers[i] = (struct printer){"", 1 + 31 * below(3), {0}, first, 0, buffers[i]};
+            printers[i] = (struct printer){"", buffers[i], {0}, 1 + 31 * below(3), first, 0};
         }
         for (int step = 0; step < 400; step++) {
             add_line(below(PRINTERS));

@@ -1,7 +1,6 @@
 /* The priority queue, against a table of levels and places that is searched in full. */
 #include "property.h"
 #include <queue/queue.h>
-#include <string.h>
 
 static struct item {
     struct link link;
@@ -61,6 +60,7 @@ int main(int argc, char **argv)
         }
         for (struct item *first; (first = compare());)
             take_out(first);
-        CHECK(memcmp(&queue, &(struct queue){0}, sizeof queue) == 0);
+        for (size_t i = 0; i < sizeof queue; i++)
+            CHECK(((const char *)&queue)[i] == 0);
     }
 }

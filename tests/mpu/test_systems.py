@@ -48,7 +48,6 @@ def test_the_kernels_stack_holds_its_deepest_call(tmp_path, board):
         deepest(functions, f.address).bytes for f in functions.values() if called_from_assembly.match(f.name)
     ]
     room = symbols["kernel_stack_top"] - symbols["bss_start"] - image.plan.layout.exception_bytes
-    print(sorted(depths), room)
     assert 100 < max(depths) <= room
 
 
