@@ -94,7 +94,7 @@ void thread_recall(struct thread *thread)
     thread->evicted_from = DOMAIN_LIMIT;
     bool at_home = thread_control(thread, THREAD_RECALL, 0, 0);
     if (at_home)
-        mark_stale(thread); /* leaves its time-out to a later step */
+        thread->deadline = TIME_NEVER; /* Its end makes it stale, which leaves the alarm to a later step. */
     wait_cancel(thread, at_home);
     if (at_home)
         thread_end(thread, PATINA_STATUS_KILLED);
