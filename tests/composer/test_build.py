@@ -58,7 +58,7 @@ def test_a_changed_header_is_noticed_and_a_failed_build_leaves_no_image(tmp_path
             "api.h:1: 'app' provides serve, but none of its sources defines it",
         ),
         ("", "int nowhere(void);\nint main(void) { return nowhere(); }", "undefined reference to `nowhere'"),
-        ("", "volatile char all[1023 << 20];\nint main(void) { return all[1]; }", "system.toml:1: "),
+        ("", "volatile char all[1023 << 20];\nint main(void) { return all[1]; }", "K of static variables"),
     ],
 )
 def test_what_only_the_linker_can_find_is_explained(tmp_path, keys, source, expected):

@@ -14,7 +14,6 @@ from patina_rtos.build.linked import Starts
 from patina_rtos.build.prebuilt import SystemFunction
 from patina_rtos.build.stubs import copy_bytes, needs_slot, slot_bytes
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
-from patina_rtos.model import System
 from patina_rtos.regions import round_up
 from patina_rtos.units import format_size
 
@@ -55,8 +54,14 @@ class Window:
     extents: int
 
 
-def out_of_memory(system: System, what: str) -> NoReturn:
+def out_of_memory(graph: Graph, what: str) -> NoReturn:
+    """Points at the largest quota, or at static variables that are larger still."""
+    system = graph.system
     largest = max(system.components.values(), key=lambda component: component.memory)
+    data, owner = max((app.probe.segments[-1].size, name) for name, app in graph.applications.items())
+    if data > largest.memory:
+        hint = f"{quote(owner)} has {format_size(round_up(data, 1024))} of static variables"
+        raise CompositionError(Diagnostic(system.where("component", owner, "sources"), what, hint))
     hint = f"lower `memory` ({quote(largest.name)} has {format_size(largest.memory)}), `stack` or `limits`"
     raise CompositionError(Diagnostic(system.where("component", largest.name, "memory"), what, hint))
 
@@ -160,4 +165,4 @@ class Layout(ABC):
 
     def refuse_size(self, what: str = "memory quotas, stacks, tables and code") -> NoReturn:
         ram = format_size(self.board.ram_end - self.board.ram_base)
-        out_of_memory(self.graph.system, f"{what} exceed the {ram} of board {self.board.name}")
+        out_of_memory(self.graph, f"{what} exceed the {ram} of board {self.board.name}")

@@ -86,7 +86,7 @@ class PagedLayout(Layout):
     def _take_addresses(self, size: int) -> int:
         self._next_address += size
         if self._next_address + self.board.ram_end + 2 * SECTION > ABI["USER_END"]:
-            out_of_memory(self.graph.system, "static data and stacks need more addresses than there are")
+            out_of_memory(self.graph, "static data and stacks need more addresses than there are")
         return self._next_address - size
 
     def _area(self, size: int, count: int = 1, reserve: int = 0) -> Pages:

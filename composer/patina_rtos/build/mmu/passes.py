@@ -20,7 +20,7 @@ def _components(linker: Linker, layout: PagedLayout) -> dict[str, Linked]:
     linked = linker.link("components", plans, layout.starts, probes={"constructor"})
     for name in (name for name, part in linked.items() if part.size > layout.spans[name]):
         out_of_memory(
-            layout.graph.system, f"the `limits` of all components together are too much for {name}'s tables"
+            layout.graph, f"the `limits` of all components together are too much for {name}'s tables"
         )
     return linked
 
