@@ -67,6 +67,14 @@ def test_what_only_the_linker_can_find_is_explained(tmp_path, keys, source, expe
     assert failed.returncode == 2 and expected in failed.stderr and "Traceback" not in failed.stderr
 
 
+def test_a_component_that_nothing_would_run_is_pointed_out(tmp_path):
+    script = f'{SCRIPT}[component.setup]\nsources = ["setup.c"]\n'
+    sources = {"app_c": "int mian(void) { return 1; }\n", "setup_c": "int patina_init(void) { return 0; }\n"}
+    built = patina("build", project(tmp_path, system_toml=script, **sources))
+    (warning,) = built.stderr.splitlines()
+    assert built.returncode == 0 and "system.toml:2: warning: 'app' has no main()" in warning
+
+
 def test_a_call_outside_uses_is_explained_when_the_header_is_elsewhere(tmp_path):
     project(tmp_path / "vault", api_h="int serve(void);\n", vault_c="int serve(void) { return 0; }\n")
     script = f'{SCRIPT}[component.vault]\nsources = ["vault/vault.c"]\nprovides = ["vault/api.h"]\n'

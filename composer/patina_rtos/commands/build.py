@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from patina_rtos import images
 from patina_rtos.commands import check
-from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
 from patina_rtos.model import System
 from patina_rtos.script import find_script, load_system
 
@@ -90,7 +90,17 @@ def _build(system: System, out: Path) -> "Image":
     image = build_system(system, out)
     if (out / _FLAT).read_bytes() != before:
         images.remove_images(out)
+    _warn_of_idle_components(image)
     return image
+
+
+def _warn_of_idle_components(image: "Image") -> None:
+    """A forgotten source or a misspelt main() links, and the system would end at once with 0."""
+    graph = image.plan.layout.graph
+    for name, application in graph.applications.items():
+        if not (application.has_main or application.provides or "patina_init" in application.probe.symbols):
+            message = f"warning: {quote(name)} has no main() or patina_init(), and provides nothing"
+            print(Diagnostic(graph.system.where("component", name, "sources"), message), file=sys.stderr)
 
 
 def _warn_of_overflows(image: "Image") -> None:
