@@ -20,6 +20,8 @@ from patina_rtos.tools import find_tool
 
 _LAST_LINE = re.compile(r"patina: system ended with status (-?[0-9]{1,10})")
 _HARMLESS = re.compile(r"warning: nic \S+ has no peer|Terminated via GDBstub")
+_NO_TIMERS = "icount sleep disabled and no active timers"
+_ALL_WAIT = "patina: every thread is waiting, and none has a deadline; `patina debug` can list them"
 _PR_SET_PDEATHSIG = 1
 _LONGEST_LINE = 1 << 16
 
@@ -221,7 +223,9 @@ class _Console:
 
     def _show_errors(self) -> None:
         for line in self._errors.read():
-            if not _HARMLESS.search(line):
+            if _NO_TIMERS in line:
+                print(_ALL_WAIT, file=sys.stderr)
+            elif not _HARMLESS.search(line):
                 print(line, file=sys.stderr)
 
     def _show_other(self) -> None:

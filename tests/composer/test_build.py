@@ -75,6 +75,16 @@ def test_a_component_that_nothing_would_run_is_pointed_out(tmp_path):
     assert built.returncode == 0 and "system.toml:2: warning: 'app' has no main()" in warning
 
 
+def test_a_system_that_waits_for_good_says_so(tmp_path):
+    source = "#include <patina.h>\nint main(void) { return patina_thread_sleep_until(PATINA_FOREVER); }\n"
+    folder = project(tmp_path, system_toml=SCRIPT, app_c=source)
+    command = [sys.executable, "-m", "patina_rtos", "run", folder, "--timeout", "60"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as run:
+        said = run.stderr.readline()
+        run.terminate()
+    assert said.startswith("patina: every thread is waiting")
+
+
 def test_a_call_outside_uses_is_explained_when_the_header_is_elsewhere(tmp_path):
     project(tmp_path / "vault", api_h="int serve(void);\n", vault_c="int serve(void) { return 0; }\n")
     script = f'{SCRIPT}[component.vault]\nsources = ["vault/vault.c"]\nprovides = ["vault/api.h"]\n'
