@@ -61,8 +61,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="patina", description="Compose, build and run a Patina system.")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
     chosen = arguments[0] if arguments else ""
+    parser.add_argument("--version", action="version", version="" if chosen in COMMANDS else _version())
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name == chosen:
@@ -72,3 +73,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     if chosen.isalpha() and chosen not in COMMANDS and (hint := did_you_mean(chosen, COMMANDS)):
         parser.error(f"unknown command '{chosen}'; {hint}")
     return parser.parse_args(arguments)
+
+
+def _version() -> str:
+    from importlib.metadata import version  # slow, so not for a command
+
+    return f"patina {version('patina-rtos')}"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from patina_rtos.cli import main
@@ -35,6 +37,18 @@ def test_mistake_removes_the_stale_image(project, capsys, command, options, fold
     assert main([command, ".", *options]) == 2
     assert capsys.readouterr().err.startswith("system.toml:3: priority = 64")
     assert not stale.exists()
+
+
+def test_a_file_as_the_build_folder(project, capsys):
+    project.write("system.toml", APP)
+    assert main(["build", ".", "--out", "app.c"]) == 2
+    assert capsys.readouterr().err.endswith("app.c: it is not a folder\n")
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit) as caught:
+        main(["--version"])
+    assert caught.value.code == 0 and re.fullmatch(r"patina \d+\.\d+\.\d+\n", capsys.readouterr().out)
 
 
 def test_boards(capsys):

@@ -87,4 +87,6 @@ def build_system(system: System, out: Path, *, traced: bool = False) -> Image:
                 (out / stale).unlink(missing_ok=True)
             return _Build(system, out, traced).image()
     except OSError as error:
-        raise CompositionError(Diagnostic(None, f"cannot build in {out}: {error}")) from error
+        file = f"{error.filename}: " if error.filename and str(error.filename) != str(out) else ""
+        cause = "it is not a folder" if out.is_file() else f"{file}{error.strerror or error}"
+        raise CompositionError(Diagnostic(None, f"cannot build in {out}: {cause}")) from error
