@@ -101,7 +101,7 @@ static uint32_t hurry_threads(const struct process *process)
     return lingering;
 }
 
-static void print_fault(const struct process *process)
+void print_fault(const struct process *process)
 {
     see_out(process->reporter & procmgr_plan.thread_mask, domain_of(process));
     report_print(plan_of(process)->report, domain_of(process));

@@ -41,6 +41,8 @@ enum ending process_fault(struct process *process);
 
 /* keeper.c */
 _Noreturn void keep(struct process *process);
+/* Waits until the thread that faulted has left, which completes the report. */
+void print_fault(const struct process *process);
 /* All that there is to do after a manager's fault. It waits for no other manager. */
 void retire(struct process *manager);
 

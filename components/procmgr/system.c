@@ -6,7 +6,6 @@
 
 struct system the_system;
 
-static bool is_process(uint32_t domain) { return procmgr_plan.plans[domain].report != NULL; }
 static bool is_boot_main(const struct process_plan *plan) { return plan->starts_at_boot && plan->has_main; }
 
 bool system_ends_with(const struct process *process, bool faulted)
@@ -38,12 +37,17 @@ void system_finish(void)
     system_attend();
 }
 
+/* The thread that faulted may still be taking the report, or the keeper printing it. */
 static void print_last_report(struct process *process)
 {
-    struct report *report = plan_of(process)->report;
-    report_print(report, domain_of(process));
     lock(&process_lock);
-    while (report->state == REPORT_PRINTING)
+    bool has_faulted = process->phase == PHASE_ENDING && process->reporter;
+    unlock(&process_lock);
+    if (!has_faulted)
+        return;
+    print_fault(process);
+    lock(&process_lock);
+    while (plan_of(process)->report->state == REPORT_PRINTING)
         process_await_change(process, true, PATINA_FOREVER);
     unlock(&process_lock);
 }
@@ -67,10 +71,8 @@ static void attend_once(void)
     }
     if (!READ_ONCE(the_system.may_finish))
         return;
-    for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
-        if (is_process(domain))
-            print_last_report(process_at(domain));
-    }
+    for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++)
+        print_last_report(process_at(domain));
     power_off();
 }
 
