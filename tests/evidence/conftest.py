@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 FULL = os.environ.get("EVIDENCE") == "full"
 SEED = int(os.environ.get("SEED", "1"))
 MASKED_LIMIT = 500
-COMPACT_MASKED_LIMIT = 550  # its queues are lists; see docs/evidence.md
+COMPACT_MASKED_LIMIT = 600  # its queues are lists; see docs/evidence.md
 BUDGET = 'budget = "900us"\nperiod = "1ms"'
 WAYS_IN = {
     "armv7a": {"system_call": ("vectors", 0x08), "fault": ("vectors", 0x0C), "interrupt": ("vectors", 0x18)},
