@@ -37,9 +37,10 @@ OUTPUTS = {
 }
 
 
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2-64k"])
 @pytest.mark.parametrize("name", OUTPUTS)
-def test_example(boot, name):
-    run = boot(EXAMPLES / name)
+def test_example(boot, name, board):
+    run = boot(EXAMPLES / name, "--board", board)
     assert [line for line in run.lines if line.startswith("[")] == OUTPUTS[name]
     assert "warning" not in run.output
     assert run.status == 0
