@@ -188,6 +188,11 @@ def _check_memory(board: Board) -> Iterator[tuple[str, str]]:
     if not soc.flash:
         for key in (key for key in ("flash_base", "flash_end", "compact") if getattr(board, key)):
             yield key, f"{key} is for a chip that runs its code from flash, which {board.soc} does not"
+    elif not board.flash_end:
+        yield "soc", f"{board.soc} runs its code from flash, so the file needs the key 'flash_end'"
+    elif board.flash_base not in soc.flash:
+        span = f"{soc.flash.start:#x} to {soc.flash.stop - 1:#x}"
+        yield "flash_base", f"flash_base = {board.flash_base:#x} is not in the flash of {board.soc} ({span})"
     elif board.flash_base % _VECTOR_ALIGNMENT:
         yield "flash_base", f"flash_base = {board.flash_base:#x} is not a multiple of 1K"
     elif not board.flash_base < board.flash_end <= soc.flash.stop:
@@ -209,6 +214,14 @@ def _check_board(board: Board, document: Document) -> Iterator[Diagnostic]:
     if board.console not in uarts:
         message = f"console = {quote(board.console)} is not one of the board's UARTs"
         yield Diagnostic(document.where("console"), message, suggest(board.console, uarts))
+    elif board.devices[board.console].irq is None:
+        message = f"device {quote(board.console)} needs the key 'irq': the console sends by interrupt"
+        yield Diagnostic(document.where("device", board.console), message)
+    if board.cycle_counter and soc.protection == "mpu":
+        message = f"cycle_counter: a {soc.cpu} cannot open its counter to components"
+        yield Diagnostic(document.where("cycle_counter"), message)
+    if board.led is not None and "gpio" not in soc.driven:
+        yield Diagnostic(document.where("led"), f"led is a pin of the gpio driver, which {board.soc} lacks")
 
 
 def check_devices(

@@ -4,8 +4,8 @@ from patina_rtos.board import built_in_boards, load_board
 from patina_rtos.diagnostics import CompositionError
 
 
-def changed_board(project, old, new, name="mine.toml"):
-    text = built_in_boards()["zedboard"].read_text()
+def changed_board(project, old, new, name="mine.toml", board="zedboard"):
+    text = built_in_boards()[board].read_text()
     assert old in text
     project.write(name, text.replace(old, new))
     return text[: text.index(old)].count("\n") + 1
@@ -47,6 +47,24 @@ def test_own_board_is_relative_to_the_script_and_sets_the_defaults(project, monk
 )
 def test_mistake_in_a_board_file(project, old, new, words):
     line = changed_board(project, old, new)
+    with pytest.raises(CompositionError) as caught:
+        load_board("mine.toml")
+    [message] = str(caught.value).splitlines()
+    assert message.startswith(f"mine.toml:{line}: ") and words in message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (", irq = 1 }", " }", "'uart0' needs the key 'irq'"),
+        ("flash_base = 0x0000_0000", "flash_base = 0x0800_0000", "is not in the flash of mps2"),
+        ('soc = "mps2"\n\nflash_base = 0x0000_0000\nflash_end = 0x0008_0000', 'soc = "mps2"', "'flash_end'"),
+        ("semihosting = true", "cycle_counter = true", "cannot open its counter"),
+        ("semihosting = true", "led = 3", "which mps2 lacks"),
+    ],
+)
+def test_mistake_in_a_cortex_m_board_file(project, old, new, words):
+    line = changed_board(project, old, new, board="qemu-mps2-64k")
     with pytest.raises(CompositionError) as caught:
         load_board("mine.toml")
     [message] = str(caught.value).splitlines()
