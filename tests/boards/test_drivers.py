@@ -128,6 +128,7 @@ def test_baud_divisors(load, board, clock, baud):
         (UART + 'sources = ["app.c"]', 3, "gets these from Patina"),
         (UART + 'devices = ["ttc0"]', 3, "it can drive 'uart1'"),
         (UART + 'devices = ["uart0"]', 3, "console"),
+        ('[component.lights]\ndriver = "leds"', 1, "take a board whose chip is mps2"),
         (UART + "baud = 4_000_000", 3, "the nearest is 4166667"),
         (UART + UART.replace("serial", "second"), 3, "'uart1' already belongs to 'serial'"),
         ('[system]\nexit_with = "serial"\n' + UART, 2, "never ends"),

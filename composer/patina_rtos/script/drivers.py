@@ -9,6 +9,7 @@ from patina_rtos.limits import GPIO_PINS
 from patina_rtos.model import Component, System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script.draft import Draft
+from patina_rtos.soc import SOCS
 
 _DEFAULT_BAUD = 115200
 _BAUD_TOLERANCE = 0.02
@@ -66,6 +67,10 @@ def _choose_device(draft: Draft, system: System, driver: Component) -> str:
         return wanted[0]
     hint = f"on board {system.board.name} it can drive {', '.join(map(quote, fitting)) or 'none'}"
     message = f"the {driver.driver} driver needs one device of its kind that is not the console"
+    if not addresses:
+        chips = " or ".join(name for name, soc in SOCS.items() if driver.driver in soc.driven)
+        message = f"there is no {driver.driver} driver for the chip of board {system.board.name}"
+        hint = f"take a board whose chip is {chips}, or write a driver with `sources` and `devices`"
     draft.diagnostics.append(draft.mistake(("component", driver.name, "devices"), message, hint))
     return ""
 
