@@ -77,10 +77,6 @@ class FlatLayout(Layout):
 
         self._ram.add_all(self._blocks)
         self.ram_used = self._ram.used
-        if self.ram_used > self.board.ram_end - self.board.ram_base:
-            self.refuse_size(
-                f"memory quotas, stacks and tables take {format_size(round_up(self.ram_used, 1024))}, and so"
-            )
         self.data = {name: block.span for name, block in data.items()}
         self.home_stacks = {name: self._stacks(name, blocks) for name, blocks in homes.items()}
         self.visitor_stacks = {name: self._stacks(name, blocks) for name, blocks in visits.items()}
@@ -90,6 +86,12 @@ class FlatLayout(Layout):
         self.rings = {name: block.span for name, block in rings.items()}
         self._place_flash()
         self.starts = {name: Starts(self.code[name].start, self.data[name].start) for name in sizes}
+
+    def check_fit(self) -> None:
+        if self.ram_used > self.board.ram_end - self.board.ram_base:
+            self._refuse_ram()
+        if self.flash_used > self.board.flash_end - self.board.flash_base:
+            self._refuse_flash()
 
     def pool_plan(self, file: CFile) -> Value:
         page, made = self.board.page_size, [*self.regions.values(), *self.rings.values()]
@@ -236,14 +238,31 @@ class FlatLayout(Layout):
         self.code = {name: block.span for name, block in (code | {"kernel": own}).items()}
         self.images = {name: block.span for name, block in images.items()}
         self.flash_used = flash.used
-        if flash.used > board.flash_end - board.flash_base:
-            self._refuse_flash()
+
+    def _refuse_ram(self) -> NoReturn:
+        taken = format_size(round_up(self.ram_used, 1024))
+        what = f"memory quotas, data, stacks and tables take {taken}, and so"
+        name = max(self.graph.applications, key=lambda name: len(self.data[name]))
+        stacks = (
+            stack
+            for area in (*self.home_stacks.values(), *self.visitor_stacks.values())
+            for stack in area.pieces
+        )
+        if len(self.data[name]) <= max(len(self.pool), sum(map(len, set(stacks)))):
+            self.refuse_size(what)
+        ram = format_size(self.board.ram_end - self.board.ram_base)
+        message = f"{what} exceed the {ram} of board {self.board.name}"
+        hint = f"the variables of {quote(name)} take {format_size(len(self.data[name]))}"
+        raise CompositionError(
+            Diagnostic(self.graph.system.where("component", name, "sources"), message, hint)
+        )
 
     def _refuse_flash(self) -> NoReturn:
         sizes = {name: len(self.code[name]) + len(self.images[name]) for name in self.graph.applications}
         name = max(sizes, key=sizes.__getitem__)
         flash = format_size(self.board.flash_end - self.board.flash_base)
-        message = f"code and initial data exceed the {flash} of flash of board {self.board.name}"
+        taken = format_size(round_up(self.flash_used, 1024))
+        message = f"code and initial data take {taken}, and so exceed the {flash} of flash of board {self.board.name}"
         hint = f"the largest is {quote(name)}, with {format_size(sizes[name])}"
         raise CompositionError(
             Diagnostic(self.graph.system.where("component", name, "sources"), message, hint)

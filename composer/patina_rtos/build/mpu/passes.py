@@ -17,6 +17,7 @@ from patina_rtos.regions import LEAST_UNIT
 
 #: The compiler touches a larger frame at this distance as it makes it.
 _PROBE_BYTES = 4096
+_LINKABLE_BYTES = 1 << 28
 _ERASED = b"\xff"
 
 
@@ -69,8 +70,11 @@ def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
 
     names = [*graph.numbers, "kernel"]
     draft = FlatLayout(graph, guards, dict.fromkeys(names, Size()))
+    if draft.ram_used > _LINKABLE_BYTES:  # Any other waits for the true sizes, to say how much it needs.
+        draft.check_fit()
     _, probes = _link(linker, draft, dict.fromkeys(names, ANYWHERE), probing=True)
     layout = FlatLayout(graph, guards, {name: _size(probes[name]) for name in names})
+    layout.check_fit()
     placement, parts = _link(linker, layout, layout.starts, probing=False)
 
     flash = bytearray(_ERASED * layout.flash_used)
