@@ -119,7 +119,10 @@ def _command(
 ) -> list[str]:
     soc = board.chip
     command = [find_tool("qemu-system-arm"), "-M", soc.qemu_machine]
-    command += [] if soc.flash else ["-m", f"{board.ram_end >> 20}M"]
+    if soc.flash:  # Reset stands in for a loader below `flash_base`.
+        command += ["-global", f"armv7m.init-nsvtor={board.flash_base}"]
+    else:
+        command += ["-m", f"{board.ram_end >> 20}M"]
     command += ["-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
     other = "null"
     if other_fd is not None:

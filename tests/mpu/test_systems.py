@@ -1,10 +1,13 @@
 """What only a chip with an MPU has."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from patina_rtos import qemu
+from patina_rtos.board import built_in_boards
 from patina_rtos.build import build_system
 from patina_rtos.build.callgraph import deepest, read_call_graph
 from patina_rtos.build.linked import read_linked
@@ -95,3 +98,37 @@ def test_too_many_regions_is_an_error_that_says_what_to_drop(boot, tmp_path):
 
     (tmp_path / "system.toml").write_text(script + 'transport = "copy"\n')
     assert boot(build(tmp_path, "qemu-mps2-64k", tmp_path))[0] == 0
+
+
+def small_board_with(folder, **changes):
+    text = built_in_boards()["qemu-mps2-64k"].read_text()
+    for key, value in changes.items():
+        text = re.sub(rf"^{key} = .*", f"{key} = {value}", text, flags=re.M)
+    (folder / "mine.toml").write_text(text)
+    return str(folder / "mine.toml")
+
+
+def test_a_system_above_a_loader_starts_from_what_that_leaves(boot, tmp_path):
+    image = build(HERE / "timer", small_board_with(tmp_path, flash_base=0x8000), tmp_path)
+    assert boot(image)[0] == 0
+
+    loader = tmp_path / "loader.elf"
+    flags = ["-mcpu=cortex-m4", "-nostdlib", "-Wl,-Ttext=0"]
+    subprocess.run(["arm-none-eabi-gcc", *flags, HERE / "loader.S", "-o", loader], check=True)
+    first = ["-global", "armv7m.init-nsvtor=0", "-device", f"loader,file={loader}"]
+    assert qemu.boot(image.elf, image.plan.layout.board, timeout=60, on_line=print, extra_args=first) == 0
+
+
+@pytest.mark.parametrize(("key", "base"), [("ram_end", 0x2000_0000), ("flash_end", 0)])
+def test_what_a_refusal_asks_for_is_enough(tmp_path, key, base):
+    with pytest.raises(CompositionError) as caught:
+        build(HERE / "timer", small_board_with(tmp_path, **{key: base + 4096}), tmp_path)
+    needed = int(re.search(r"take (\d+)K, and so exceed the 4K", str(caught.value))[1])
+    build(HERE / "timer", small_board_with(tmp_path, **{key: base + (needed + needed % 2 << 10)}), tmp_path)
+
+
+def test_variables_that_do_not_fit_are_blamed(tmp_path):
+    (tmp_path / "app.c").write_text("volatile char log_[64 << 10];\nint main(void) { return log_[1]; }\n")
+    (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
+    with pytest.raises(CompositionError, match="exceed the 64K .* the variables of 'app' take 80K"):
+        build(tmp_path, "qemu-mps2-64k", tmp_path)

@@ -10,6 +10,8 @@
 #define SYSTICK_CONTROL    0xE000E010
 #define ICSR               0xE000ED04
 #define VTOR               0xE000ED08
+#define AIRCR              0xE000ED0C
+#define SCR                0xE000ED10
 #define CCR                0xE000ED14
 #define SHPR1              0xE000ED18
 #define SHPR2              0xE000ED1C
@@ -24,6 +26,8 @@
 #define FPCCR              0xE000EF34
 
 #define ICSR_PEND_SERVICE   (1 << 28)
+#define ICSR_CLEAR_SYSTICK  (1 << 25)
+#define AIRCR_KEY           0x05FA0000
 #define CPACR_FPU           (0xF << 20)
 #define MPU_ON              5 /* and privileged code has the default map */
 #define STATUS_THUMB        (1 << 24)

@@ -38,6 +38,9 @@ _start:
     str     r0, [r1]
     ldr     r2, =vectors
     str     r2, [r1, #VTOR - MPU_CTRL]
+    str     r0, [r1, #SCR - MPU_CTRL]
+    ldr     r2, =AIRCR_KEY              /* and every priority bit counts for preemption */
+    str     r2, [r1, #AIRCR - MPU_CTRL]
 
     ldr     r0, =data_start
     ldr     r1, =data_image
@@ -51,9 +54,9 @@ _start:
 
     /* Only an exception can return to unprivileged code, so the rest of the boot is one. */
     ldr     r0, =ICSR
-    mov     r1, #ICSR_PEND_SERVICE
+    mov     r1, #ICSR_PEND_SERVICE | ICSR_CLEAR_SYSTICK
     str     r1, [r0]
-    cpsie   i
+    cpsie   if
     b       .
 
     .type   kernel_fault_entry, %function
