@@ -87,11 +87,15 @@ int capmgr_ring_set_closed(uint32_t index, uint32_t role, uint32_t closed)
     const struct shared *ring = ring_at(index);
     if (!ring || role > RING_RECEIVER)
         return -EINVAL;
+    uint32_t lead = 0;
     lock(&ledger);
-    if (ring->is_open)
-        WRITE_ONCE(((struct ring *)frame_contents(ring->frames.first))->sides[role].closed, closed);
+    if (ring->is_open) {
+        struct ring_side *sides = ((struct ring *)frame_contents(ring->frames.first))->sides;
+        WRITE_ONCE(sides[role].closed, closed);
+        lead = READ_ONCE(sides[RING_SENDER].position) - READ_ONCE(sides[RING_RECEIVER].position);
+    }
     unlock(&ledger);
-    return 0;
+    return (int)lead;
 }
 
 /* chanmgr has done this already, unless it has faulted. */

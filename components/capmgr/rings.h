@@ -14,7 +14,8 @@ int capmgr_ring_open(uint32_t ring, uint32_t client, PATINA_OUT uint32_t *addres
 int capmgr_ring_close(uint32_t ring, uint32_t client);
 /* Undoes the attachment that capmgr_ring_create() made. */
 int capmgr_ring_disown(uint32_t ring, uint32_t client);
-/* Sets an end's `closed` word. So chanmgr needs no view of the messages. */
+/* Sets an end's `closed` word. So chanmgr needs no view of the messages. Gives the sender's position less
+ * the receiver's, which the ends may have made anything. */
 int capmgr_ring_set_closed(uint32_t ring, uint32_t role, uint32_t closed);
 
 #endif

@@ -45,10 +45,15 @@ int chanmgr_open(uint32_t id, uint32_t role, struct chanmgr_ring *ring)
     return result;
 }
 
-static void tell_peer_of_close(uint32_t id)
+/* The end of a component that restarts stays open. But the fault may have come between its last message
+ * and the wake-up for it, if that message ended the ring's being empty, or full. */
+static void tell_peer(uint32_t id, bool closed)
 {
-    capmgr_ring_set_closed(channel_index(channel_of_end(id)), role_of_end(id), true);
-    sched_fire_peer(id);
+    const struct channel *channel = channel_of_end(id);
+    uint32_t lead = (uint32_t)capmgr_ring_set_closed(channel_index(channel), role_of_end(id), closed);
+    uint32_t at_edge = role_of_end(id) == RING_SENDER ? 1 : channel->depth - 1;
+    if (closed || lead == at_edge || lead + 2 * channel->depth == at_edge)
+        sched_fire_peer(id);
 }
 
 static int close_end(uint32_t id, uint32_t domain, bool restarting)
@@ -65,8 +70,7 @@ static int close_end(uint32_t id, uint32_t domain, bool restarting)
     /* Only a channel that still has its name can be opened again by the next run. */
     bool kept = restarting && channel->name != CHANMGR_UNNAMED && READ_ONCE(channel->is_open);
     sched_unbind(id);
-    if (!kept)
-        tell_peer_of_close(id);
+    tell_peer(id, !kept);
     capmgr_ring_close(channel_index(channel), domain);
 
     lock(&channels_lock);
@@ -89,7 +93,7 @@ void ends_drop(uint32_t index, uint32_t domain, bool restarting)
         lock(&channels_lock);
         if (!restarting && end->kept_for == domain) {
             end->kept_for = 0;
-            tell_peer_of_close(end->handle.id);
+            tell_peer(end->handle.id, true);
         }
         unlock(&channels_lock);
     }
