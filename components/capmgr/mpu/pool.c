@@ -100,9 +100,11 @@ void frames_give_back(struct frames frames)
 {
     if (frames.count == 0)
         return;
-    for (uint32_t below = frames.first;
-         below-- > capmgr_plan.pool.first_frame && *use_of(below) == FRAME_GUARD;)
-        *use_of(below) = FRAME_FREE;
+    /* Measured before any is freed: a new stack could go there, and its guard would pass for this one's. */
+    while (frames.first > capmgr_plan.pool.first_frame && *use_of(frames.first - 1) == FRAME_GUARD) {
+        frames.first--;
+        frames.count++;
+    }
     memset(use_of(frames.first), FRAME_FREE, frames.count);
 }
 
