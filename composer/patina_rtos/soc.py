@@ -11,7 +11,7 @@ class Soc:
     arch: str  # the folder of its code, in the kernel and in the runtime
     protection: Literal["mmu", "mpu"]  # likewise
     cpu_flags: tuple[str, ...]  # select the CPU and an application's ABI, for GCC and Clang alike
-    code_flags: tuple[str, ...]  # select the instruction set, for GCC
+    code_flags: tuple[str, ...]  # for GCC alone, such as the instruction set
     page_sizes: range
     device_alignment: int
     ram: tuple[range, ...]  # where a board can have RAM
@@ -56,7 +56,12 @@ SOCS = {
         arch="armv7m",
         protection="mpu",
         cpu_flags=("-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"),
-        code_flags=("-mthumb", "-Wa,-mimplicit-it=always"),
+        # An array of variable size is probed one step late, and the CPU saves registers below both steps.
+        code_flags=(
+            "-mthumb",
+            "-Wa,-mimplicit-it=always",
+            "--param=stack-clash-protection-probe-interval=11",
+        ),
         page_sizes=range(0x100, 0x1001),
         device_alignment=32,
         ram=(range(0x2000_0000, 0x2040_0000), range(0x2100_0000, 0x2200_0000)),

@@ -132,3 +132,16 @@ def test_variables_that_do_not_fit_are_blamed(tmp_path):
     (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
     with pytest.raises(CompositionError, match="exceed the 64K .* the variables of 'app' take 80K"):
         build(tmp_path, "qemu-mps2-64k", tmp_path)
+
+
+def test_an_array_of_variable_size_overflows_no_further_than_the_guard(boot, tmp_path):
+    """The CPU saves registers wherever the stack pointer is, which must not be in a ring or a region."""
+    (tmp_path / "app.c").write_text(
+        "volatile int size = 20000;\nint main(void) { volatile char array[size]; return array[0] = 1; }\n"
+    )
+    (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
+    image = build(tmp_path, "qemu-mps2-64k", tmp_path)
+    (fault,) = faults_in(boot(image)[1])
+    reached = int(re.match(r"app: stack overflow at (\w+)", fault)[1], 16)
+    bottom = image.plan.layout.home_stacks["app"].pieces[0].start
+    assert 0 < bottom - reached <= 4096
