@@ -53,7 +53,12 @@ def find_folders(draft: Draft, key: Key, names: Sequence[str]) -> tuple[Path, ..
     for index, name in enumerate(names):
         if not os.path.isdir(folder / name):
             message = f"{key[-1]}: {quote(name)} is not a folder"
-            draft.diagnostics.append(draft.mistake((*key, index), message, _nearest(folder, name, ("",))))
+            hint = (
+                "name the one that holds it"
+                if os.path.isfile(folder / name)
+                else _nearest(folder, name, ("",))
+            )
+            draft.diagnostics.append(draft.mistake((*key, index), message, hint))
     return tuple(dict.fromkeys(Path(os.path.realpath(folder / name)) for name in names))
 
 

@@ -51,6 +51,13 @@ def _macro_names(defines: dict[str, str]) -> dict[str, str]:
     return defines
 
 
+def _one_flag(flag: str) -> str:
+    """GCC would take "-DA=1 -DB=2" for one macro, in silence."""
+    if re.search(r"\s--?[A-Za-z]", flag) and '"' not in flag:
+        raise ValueError("holds several flags; give each an entry of its own")
+    return flag
+
+
 def _pin(value: object) -> object:
     if value == "led" or (type(value) is int and 0 <= value < GPIO_PINS):
         return value
@@ -81,7 +88,7 @@ class ComponentTable(Table):
     pins: PinsTable = Field(default_factory=lambda: PinsTable(write=[], read=[]))
     include: list[Text] = Field([])
     defines: Annotated[dict[str, _MacroText], AfterValidator(_macro_names)] = Field({})
-    cflags: list[Text] = Field([])
+    cflags: list[Annotated[Text, AfterValidator(_one_flag)]] = Field([])
     libraries: list[Text] = Field([])
     priority: _Priority = 10
     max_priority: _Priority | None = None
