@@ -130,7 +130,7 @@ def test_what_a_refusal_asks_for_is_enough(tmp_path, key, base):
 def test_variables_that_do_not_fit_are_blamed(tmp_path):
     (tmp_path / "app.c").write_text("volatile char log_[64 << 10];\nint main(void) { return log_[1]; }\n")
     (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
-    with pytest.raises(CompositionError, match="exceed the 64K .* the variables of 'app' take 80K"):
+    with pytest.raises(CompositionError, match=r"exceed the 64K .* the variables of 'app' take 80K"):
         build(tmp_path, "qemu-mps2-64k", tmp_path)
 
 

@@ -252,7 +252,7 @@ class FlatLayout(Layout):
             self.refuse_size(what)
         ram = format_size(self.board.ram_end - self.board.ram_base)
         message = f"{what} exceed the {ram} of board {self.board.name}"
-        hint = f"the variables of {quote(name)} take {format_size(len(self.data[name]))}"
+        hint = f"the variables of {quote(name)} take {format_size(len(self.data[name]))} with their padding"
         raise CompositionError(
             Diagnostic(self.graph.system.where("component", name, "sources"), message, hint)
         )
@@ -262,7 +262,8 @@ class FlatLayout(Layout):
         name = max(sizes, key=sizes.__getitem__)
         flash = format_size(self.board.flash_end - self.board.flash_base)
         taken = format_size(round_up(self.flash_used, 1024))
-        message = f"code and initial data take {taken}, and so exceed the {flash} of flash of board {self.board.name}"
+        room = f"{flash} of flash of board {self.board.name}"
+        message = f"code and initial data take {taken}, and so exceed the {room}"
         hint = f"the largest is {quote(name)}, with {format_size(sizes[name])}"
         raise CompositionError(
             Diagnostic(self.graph.system.where("component", name, "sources"), message, hint)
