@@ -145,3 +145,24 @@ def test_an_array_of_variable_size_overflows_no_further_than_the_guard(boot, tmp
     reached = int(re.match(r"app: stack overflow at (\w+)", fault)[1], 16)
     bottom = image.plan.layout.home_stacks["app"].pieces[0].start
     assert 0 < bottom - reached <= 4096
+
+
+def test_a_policy_overflows_into_a_guard_and_not_into_the_schedulers_data(boot, tmp_path):
+    (tmp_path / "app.c").write_text("int main(void) { return 0; }\n")
+    (tmp_path / "policy.c").write_text(
+        "#include <patina/policy.h>\n"
+        "uint64_t patina_policy_rank(const patina_job_t *job) {\n"
+        "    volatile char table[1500];\n"
+        "    for (int i = 0; i < 1500; i++)\n"
+        "        table[i] = 85;\n"
+        "    return table[0];\n"
+        "}\n"
+    )
+    (tmp_path / "system.toml").write_text(
+        'system.scheduler = "policy.c"\ncomponent.app.sources = ["app.c"]\n'
+    )
+    image = build(tmp_path, "qemu-mps2-64k", tmp_path)
+    (stack,), data = image.plan.layout.home_stacks["sched"].pieces, image.plan.layout.data["sched"]
+    assert not 0 <= stack.start - data.stop < 4096
+    status, lines = boot(image)
+    assert status == 139 and faults_in(lines)[0].startswith("sched: stack overflow")

@@ -43,7 +43,7 @@ class FlatLayout(Layout):
     exception_bytes = MPU["EXCEPTION_FRAME_BYTES"] + 4  # and a word that may align them
 
     def __init__(self, graph: Graph, guards: Mapping[str, int], sizes: Mapping[str, Size]) -> None:
-        """`guards`: how far below its stack each application can reach in one step."""
+        """`guards`: how far below its stack each part with a user's code can reach in one step."""
         super().__init__(graph)
         self._guards, self.sizes = guards, sizes
         self._ram = Packer(range(self.board.ram_base, self.board.ram_end))
@@ -138,7 +138,7 @@ class FlatLayout(Layout):
             return self._block(
                 self.application_stack(name), (name,), alignment=alignment, guard=self._guards[name]
             )
-        return self._block(self._manager_stack(name, home), ())
+        return self._block(self._manager_stack(name, home), (name,), guard=self._guards.get(name, 0))
 
     def _visits(self, names: frozenset[str]) -> Iterator[tuple[str, Block]]:
         """One thread's stacks. On a compact board the managers of one level take turns on the same."""

@@ -1,6 +1,7 @@
 """From the graph to the image. Addresses depend on sizes, so everything is linked twice."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
@@ -67,6 +68,8 @@ def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
     check_regions(graph)
     frames = {name: largest_frame(a.probe.path) or _PROBE_BYTES for name, a in graph.applications.items()}
     guards = {name: min(frame, _PROBE_BYTES) + FlatLayout.exception_bytes for name, frame in frames.items()}
+    if isinstance(graph.system.scheduler, Path):  # Nothing has measured a user's policy.
+        guards["sched"] = _PROBE_BYTES
 
     names = [*graph.numbers, "kernel"]
     draft = FlatLayout(graph, guards, dict.fromkeys(names, Size()))
