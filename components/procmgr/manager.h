@@ -54,7 +54,6 @@ extern struct system {
 } the_system;
 /* With the lock held: a process has ended for good. True if the system ends with it. */
 bool system_ends_with(const struct process *process, bool faulted);
-void system_stop_applications(void);
 /* These two wake the system's own thread. */
 void system_attend(void);
 void system_finish(void);

@@ -24,13 +24,17 @@ enum ending process_end(struct process *process, int status, bool faulted)
     const struct process_plan *plan = plan_of(process);
     if (process->phase != PHASE_STARTING && process->phase != PHASE_RUNNING)
         return ENDING_NOT_OURS;
-    process_set_state(process, DOMAIN_CLOSED);
-    process->phase = PHASE_ENDING;
     process->status = status;
     process->restarts_next =
         faulted && plan->on_fault == ON_FAULT_RESTART && process->restarts_in_run < plan->max_restarts;
+    bool ends_system = !process->restarts_next && system_ends_with(process, faulted);
+    /* Stops all applications first: an urgent one that met the closed domain could retry for good. */
+    if (ends_system)
+        system_attend();
+    process_set_state(process, DOMAIN_CLOSED);
+    process->phase = PHASE_ENDING;
     process->reporter = faulted ? own_thread_id() : 0;
-    if (!process->restarts_next && system_ends_with(process, faulted))
+    if (ends_system)
         return ENDING_OF_SYSTEM;
     if (plan->is_manager) {
         system_attend();
@@ -45,25 +49,23 @@ enum ending process_end(struct process *process, int status, bool faulted)
     return ENDING_OF_RUN;
 }
 
-static enum ending end_and_stop(struct process *process, int status, bool faulted)
+static enum ending end_with_lock(struct process *process, int status, bool faulted)
 {
     lock(&process_lock);
     enum ending ending = process_end(process, status, faulted);
     unlock(&process_lock);
-    if (ending == ENDING_OF_SYSTEM)
-        system_stop_applications();
     return ending;
 }
 
 void process_exit(struct process *process, int status)
 {
-    if (end_and_stop(process, status, false) == ENDING_OF_SYSTEM)
+    if (end_with_lock(process, status, false) == ENDING_OF_SYSTEM)
         system_finish();
 }
 
 enum ending process_fault(struct process *process)
 {
-    return end_and_stop(process, PATINA_STATUS_FAULTED, true);
+    return end_with_lock(process, PATINA_STATUS_FAULTED, true);
 }
 
 /* A started process never ends the system, unless it faults. */

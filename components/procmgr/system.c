@@ -23,7 +23,7 @@ bool system_ends_with(const struct process *process, bool faulted)
     return the_system.is_ending;
 }
 
-void system_stop_applications(void)
+static void stop_applications(void)
 {
     for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++)
         process_set_state(process_at(domain), DOMAIN_CLOSED);
@@ -65,6 +65,8 @@ static OUT_OF_LINE _Noreturn void power_off(void)
 static void attend_once(void)
 {
     sched_keeper_wait(DOMAIN_PROCMGR, PATINA_FOREVER, &(int){0});
+    if (READ_ONCE(the_system.is_ending))
+        stop_applications();
     for (uint32_t domain = 0; domain < DOMAIN_FIRST_APPLICATION; domain++) {
         if (READ_ONCE(process_at(domain)->phase) == PHASE_ENDING)
             retire(process_at(domain));
