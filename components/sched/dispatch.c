@@ -4,7 +4,7 @@
 struct scheduler scheduler;
 struct thread janitor;
 
-ALWAYS_INLINE void set_alarm(uint64_t time)
+FAST_INLINE void set_alarm(uint64_t time)
 {
     if (time == scheduler.alarm)
         return;
@@ -16,7 +16,7 @@ ALWAYS_INLINE void set_alarm(uint64_t time)
  * consistent here, and `attention` is still raised. */
 ALWAYS_INLINE void breathe(void) { system_call0(SLOT_BREATHE); }
 
-ALWAYS_INLINE void expire(struct timeout *timeout, bool now_is_fresh)
+FAST_INLINE void expire(struct timeout *timeout, bool now_is_fresh)
 {
     struct alarm *alarm = CONTAINER_OF(timeout, struct alarm, timeout);
     if (UNLIKELY(alarm->refills)) {
@@ -56,7 +56,7 @@ ALWAYS_INLINE bool work_off_step(uint32_t level)
     return true;
 }
 
-ALWAYS_INLINE _Noreturn void run_after_work(struct thread *thread)
+FAST_INLINE _Noreturn void run_after_work(struct thread *thread)
 {
     uint64_t alarm = timeouts_earliest(&scheduler.timeouts);
     if (UNLIKELY(meter.running)) {

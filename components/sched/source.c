@@ -28,7 +28,7 @@ static struct blockpoint *find_managed(uint32_t id)
     return caller_manages(id) && blockpoint->handle.id == id && blockpoint->handle.owner ? blockpoint : NULL;
 }
 
-ALWAYS_INLINE struct blockpoint *find_of_kind(uint32_t id, enum handle_kind kind, uint32_t holder)
+FAST_INLINE struct blockpoint *find_of_kind(uint32_t id, enum handle_kind kind, uint32_t holder)
 {
     return handle_find(&sched_plan.blockpoints[kind], id, holder);
 }
@@ -61,7 +61,7 @@ ALWAYS_INLINE void wake_collector(struct blockpoint *handler)
         wait_end(thread_of(waiter), 0, handler->epoch);
 }
 
-ALWAYS_INLINE void record_firings(struct blockpoint *source, uint32_t count)
+FAST_INLINE void record_firings(struct blockpoint *source, uint32_t count)
 {
     struct blockpoint *handler = handler_of(source);
     if (!handler || as_source(source)->count > 0) {
@@ -80,7 +80,7 @@ ALWAYS_INLINE void record_firings(struct blockpoint *source, uint32_t count)
     wake_collector(handler);
 }
 
-ALWAYS_INLINE void fire_endpoint(struct blockpoint *end)
+FAST_INLINE void fire_endpoint(struct blockpoint *end)
 {
     wake_one(end);
     if (as_source(end)->handler)

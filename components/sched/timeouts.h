@@ -39,13 +39,13 @@ ALWAYS_INLINE uint32_t lowest_of(uint64_t levels)
 }
 ALWAYS_INLINE bool timeout_is_filed(const struct timeout *timeout) { return timeout->node.position != 0; }
 
-ALWAYS_INLINE void timeouts_set_unexamined(struct timeouts *all, uint64_t levels)
+FAST_INLINE void timeouts_set_unexamined(struct timeouts *all, uint64_t levels)
 {
     all->unexamined = levels;
     all->frontier = levels ? highest_of(levels) + 1 : 0;
 }
 
-ALWAYS_INLINE void timeouts_first_changed(struct timeouts *all, uint32_t level)
+FAST_INLINE void timeouts_first_changed(struct timeouts *all, uint32_t level)
 {
     uint64_t bit = level_bit(level), from_here_down = bit | (bit - 1);
     all->occupied = all->heaps[level].size > 0 ? all->occupied | bit : all->occupied & ~bit;
@@ -61,7 +61,7 @@ static inline void timeouts_add(struct timeouts *all, struct timeout *timeout, u
         timeouts_first_changed(all, level);
 }
 
-ALWAYS_INLINE void timeouts_remove(struct timeouts *all, struct timeout *timeout)
+FAST_INLINE void timeouts_remove(struct timeouts *all, struct timeout *timeout)
 {
     bool was_first = timeout->node.position == 1;
     heap_remove(&all->heaps[timeout->level], &timeout->node);
@@ -69,7 +69,7 @@ ALWAYS_INLINE void timeouts_remove(struct timeouts *all, struct timeout *timeout
         timeouts_first_changed(all, timeout->level);
 }
 
-ALWAYS_INLINE uint64_t earliest_of(const struct timeouts *all, uint64_t steps)
+FAST_INLINE uint64_t earliest_of(const struct timeouts *all, uint64_t steps)
 {
     return steps ? all->heaps[lowest_of(steps)].nodes[1]->key : TIME_NEVER;
 }

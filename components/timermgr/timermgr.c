@@ -11,7 +11,7 @@ static const struct timermgr_plan *const plan = &timermgr_plan;
 
 /* Gives the number of firings up to `now`, and moves the timer past them. Stepping from the old due
  * time, and not from `now`, keeps lateness from becoming drift. Only an overrun divides. */
-ALWAYS_INLINE uint32_t take_firings(struct timer *timer, uint64_t now)
+FAST_INLINE uint32_t take_firings(struct timer *timer, uint64_t now)
 {
     uint64_t due = timer->due.key, period = timer->period, missed = 0;
     if (period > 0 && UNLIKELY(now - due >= period)) {
@@ -94,7 +94,7 @@ int timermgr_start_periodic(uint32_t id, uint64_t first, uint64_t period)
 }
 
 /* Locks the client of the handler. Null if that is no client of timermgr. */
-ALWAYS_INLINE struct schedule *lock_schedule(uint32_t handler)
+FAST_INLINE struct schedule *lock_schedule(uint32_t handler)
 {
     struct schedule *schedule = &plan->schedules[handler & plan->schedule_mask];
     if (UNLIKELY(!schedule->client))
@@ -149,7 +149,7 @@ int timermgr_forget(uint32_t handler)
 }
 
 /* The handler may have been deleted, and its place taken, since evtmgr looked. */
-ALWAYS_INLINE struct timer *first_timer(const struct schedule *schedule, uint32_t handler)
+FAST_INLINE struct timer *first_timer(const struct schedule *schedule, uint32_t handler)
 {
     return schedule->handler == handler && schedule->timers.size > 0
                ? CONTAINER_OF(schedule->timers.nodes[1], struct timer, due)
