@@ -8,6 +8,8 @@ CALLS_IN_FULL = {"fixed-priority": 1_000_000, "edf": 200_000}
 @pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "compact"])
 @pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
 def test_the_victim_is_unharmed(build, full, scheduler, board):
+    if scheduler == "edf" and board != "qemu-zynq" and not full:
+        pytest.skip("only in the full run")
     calls = CALLS_IN_FULL[scheduler] if full else 10_000
     run = build("hostile", scheduler, board=board, CALLS=calls).boot()
     run.check_status()
