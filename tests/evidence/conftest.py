@@ -14,6 +14,7 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos import qemu
+from patina_rtos.bench.trace import CPUS
 from patina_rtos.board import load_board
 from patina_rtos.build import build_system
 from patina_rtos.build.toolchain import internal_flags
@@ -25,10 +26,6 @@ SEED = int(os.environ.get("SEED", "1"))
 MASKED_LIMIT = 500
 COMPACT_MASKED_LIMIT = 600  # its queues are lists; see docs/evidence.md
 BUDGET = 'budget = "900us"\nperiod = "1ms"'
-WAYS_IN = {
-    "armv7a": {"system_call": ("vectors", 0x08), "fault": ("vectors", 0x0C), "interrupt": ("vectors", 0x18)},
-    "armv7m": {way: (f"{way}_entry", 0) for way in ("system_call", "fault", "interrupt")},
-}
 
 
 @dataclass
@@ -116,7 +113,8 @@ class Guest:
 
     def _landmarks(self):
         kernel, sched = self.parts["kernel"], self.parts["sched"]
-        ways_in = WAYS_IN[self.system.board.chip.arch]
+        cpu = CPUS[self.system.board.chip.arch]
+        ways_in = {"system_call": cpu.system_call, "interrupt": cpu.interrupt, "fault": cpu.faults[0]}
         return {
             **{way: kernel.functions[function] + offset for way, (function, offset) in ways_in.items()},
             "breath": kernel.breath,

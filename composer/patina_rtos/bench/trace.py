@@ -25,26 +25,24 @@ _STOP_CALL = 2  # instructions that calibration counts as the cost of measuring
 
 
 @dataclass(frozen=True)
-class _Cpu:
+class Cpu:
     """The kernel's entries, each as a symbol and an offset, and the instruction that changes protection."""
 
     system_call: tuple[str, int]
     interrupt: tuple[str, int]
-    faults: tuple[tuple[str, int], ...]
+    faults: tuple[tuple[str, int], ...]  # that of a fetch first
     switch: int  # as it lies in memory
     switch_mask: int
     uses_in_a_switch: int
 
 
-_CPUS = {
+CPUS = {
     # mcr to CONTEXTIDR, from any register
-    "armv7a": _Cpu(
-        ("vectors", 8), ("vectors", 24), tuple(("vectors", n) for n in (4, 12, 16)), 0xEE0D0F30, ~0xF000, 1
+    "armv7a": Cpu(
+        ("vectors", 8), ("vectors", 24), tuple(("vectors", n) for n in (12, 4, 16)), 0xEE0D0F30, ~0xF000, 1
     ),
     # stm lr, {r0-r3, r7-r10}, which writes four regions of the MPU
-    "armv7m": _Cpu(
-        ("system_call_entry", 0), ("interrupt_entry", 0), (("fault_entry", 0),), 0x078FE88E, ~0, 2
-    ),
+    "armv7m": Cpu(("system_call_entry", 0), ("interrupt_entry", 0), (("fault_entry", 0),), 0x078FE88E, ~0, 2),
 }
 
 
@@ -116,7 +114,7 @@ def trace_rows(
 def _trace_system(system: System, folder: Path) -> dict[str, Trace]:
     image = build_system(system, folder)
     parts = {name: Part(name, elf) for name, elf in image.parts.items()}
-    cpu, file = _CPUS[system.board.chip.arch], folder / "trace.bin"
+    cpu, file = CPUS[system.board.chip.arch], folder / "trace.bin"
     markers = _Markers(parts, cpu)
     options = [_build_plugin(folder), f"from={markers.print:#x}", f"to={file}"]
     plugin = ",".join(str(option).replace(",", ",,") for option in options)
@@ -145,7 +143,7 @@ def _trace_system(system: System, folder: Path) -> dict[str, Trace]:
 
 
 class _Markers:
-    def __init__(self, parts: dict[str, Part], cpu: _Cpu) -> None:
+    def __init__(self, parts: dict[str, Part], cpu: Cpu) -> None:
         runner = parts["runner"]
         self.print = runner.function("patina_measure_print").start
         self._stop = runner.function("patina_measure_stop").start

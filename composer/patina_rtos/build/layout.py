@@ -116,10 +116,9 @@ class Layout(ABC):
         strides = {("procmgr", "console"): slot_bytes(functions["console_report"].function, call_size)}
         for name, application in graph.applications.items():
             callable_here: list[SystemFunction | Import] = [*functions.values(), *application.imports]
+            calls = application.probe.calls - graph.never_called
             for entry in callable_here:
-                if entry.function.name in application.probe.calls - graph.never_called and needs_slot(
-                    entry.function
-                ):
+                if entry.function.name in calls and needs_slot(entry.function):
                     needed = slot_bytes(entry.function, call_size)
                     strides[name, entry.server] = max(strides.get((name, entry.server), 0), needed)
         return strides

@@ -9,7 +9,7 @@ enum {
     SHCSR_FAULTS_ENABLED = 7 << 16,
     SHCSR_PENDING = 0xF << 12,
     THREAD_ID_REGISTER = 6,
-    /* The compiler probes a larger frame at this distance. */
+    /* The compiler is never further ahead of its probes of a large frame than this. */
     PROBE_BYTES = 4096,
 };
 

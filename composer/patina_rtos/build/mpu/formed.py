@@ -6,7 +6,7 @@ from patina_rtos.build.abi import ABI
 from patina_rtos.build.cdata import CFile, Value, initialiser
 from patina_rtos.build.grants import Grant, domain_flags, domain_slot, thread_slot
 from patina_rtos.build.kernel_plan import add_kernel_plan
-from patina_rtos.build.linked import THREAD_ENTRY, Tls
+from patina_rtos.build.linked import THREAD_ENTRY
 from patina_rtos.build.mpu.maps import FIRST_FREE_REGION, FlatPlacement
 from patina_rtos.build.parts import FAULT, SCHEDULER_ENTRY
 from patina_rtos.build.stubs import ENTRY_PREFIX
@@ -70,7 +70,6 @@ class _Former:
 
     def _map(self, name: str) -> Value:
         layout, areas, window = self.layout, self.placement.areas[name], self.layout.windows.get(name)
-        application = self.graph.applications.get(name)
         groups = -(-len(layout.pool) // (SUBREGIONS * layout.board.page_size))
         entries: list[Value] = [
             [_span(a.span), f"AREA_{a.kind}", a.access, a.is_switched, a.region] for a in areas
@@ -83,7 +82,7 @@ class _Former:
             "mapped": self.file.array("uint8_t", -(-len(areas) // 8)) if window else 0,
             "pool_pages": self.file.array("uint8_t", 2 * groups) if window else 0,
             "own_pages": [window.plan["heap"], window.plan["sharing"]] if window else [0, 0],
-            "stack_reserve": (application.probe.tls if application else Tls()).reserve,
+            "stack_reserve": layout.home_stacks[name].reserve,
             "first_spare_region": FIRST_FREE_REGION + sum(area.region > 0 for area in areas),
         }
 

@@ -16,7 +16,7 @@ from patina_rtos.build.mpu.layout import RESET_VECTOR_BYTES, FlatLayout, Size
 from patina_rtos.build.mpu.maps import FlatPlacement, check_regions
 from patina_rtos.regions import LEAST_UNIT
 
-#: The compiler touches a larger frame at this distance as it makes it.
+#: The compiler probes a large frame as it makes it, and is never further ahead of its probes than this.
 _PROBE_BYTES = 4096
 _LINKABLE_BYTES = 1 << 28
 _ERASED = b"\xff"
