@@ -12,6 +12,11 @@ _INSTALLED = _PACKAGE / "source"
 SOURCE_ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
 
 
+def system_sources(*patterns: str) -> list[Path]:
+    """In the order of the patterns, and sorted within one."""
+    return [source for pattern in patterns for source in sorted(SOURCE_ROOT.glob(pattern))]
+
+
 def cache_dir() -> Path:
     """The user's cache folder, which may not exist yet. $PATINA_CACHE moves it."""
     return Path(os.environ.get("PATINA_CACHE") or platformdirs.user_cache_dir("patina-rtos")).absolute()

@@ -8,37 +8,20 @@ from pathlib import Path
 from patina_rtos.board import Board
 from patina_rtos.build.abi import ABI
 from patina_rtos.build.callgraph import deepest, read_call_graph
+from patina_rtos.build.library import build_library
 from patina_rtos.build.linked import ANYWHERE, link_component, read_linked
 from patina_rtos.build.parts import CLIENT_ENDED, INIT, PARTS, Part
 from patina_rtos.build.stubs import ENTRY_PREFIX, Server, client_stub, server_stub
 from patina_rtos.build.toolchain import (
     Argument,
     Stage,
-    binutil,
     compiler,
     exclusively,
     internal_flags,
     write_if_changed,
 )
 from patina_rtos.interface import Function, read_interface
-from patina_rtos.paths import SOURCE_ROOT, cache_dir
-
-#: Everything else in the library's object is made local, so that no name of it collides with a user's.
-_LIBRARY_EXPORTS = [
-    "patina_*",
-    "__*",
-    "_exit",
-    "abort",
-    "sbrk",
-    "getpid",
-    "kill",
-    "gettimeofday",
-    "stdin",
-    "stdout",
-    "stderr",
-    "memcpy",
-    "memset",
-]
+from patina_rtos.paths import SOURCE_ROOT, cache_dir, system_sources
 
 
 @dataclass(frozen=True)
@@ -85,10 +68,6 @@ def system_compiler(board: Board, prebuilt_folder: Path, *, kernel: bool = False
     return [*compiler(board), *flags, *(f"-I{folder}" for folder in folders), *strict, *tuned, *early]
 
 
-def _sources(*patterns: str) -> list[Path]:
-    return [source for pattern in patterns for source in sorted(SOURCE_ROOT.glob(pattern))]
-
-
 class _Builder:
     def __init__(self, board: Board, folder: Path, traced: bool) -> None:
         self.board, self.folder, self.traced = board, folder, traced
@@ -117,45 +96,25 @@ class _Builder:
         own = [entry.function for entry in self.functions.values() if entry.server == part.name]
         return own + [self.lifecycle[name] for name in lifecycle]
 
-    def unit(self, name: str, sources: list[Path], stubs: str, command: list[Argument], *flags: str) -> Path:
-        """One translation unit for a whole part, so that the compiler can inline across its files."""
-        text = "".join(f'#include "{source}"\n' for source in sources) + stubs
-        for source in sources:
-            self.stage.describe(source, command)
-        unit = write_if_changed(self.folder / f"{name}.c", text)
-        return self.stage.compile(self.folder / f"{name}.o", unit, [*command, *flags])
-
     def server_stubs(self, functions: list[Function], server: Server) -> str:
         stubs = (server_stub(function, server, self.board.call_size) for function in functions)
         return "#include <runtime/marshal.h>\n" + "".join(stubs)
 
     def part(self, part: Part, name: str, *flags: str) -> Path:
-        sources = _sources(*(f"components/{part.name}/{f}/*.c" for f in (".", self.board.chip.protection)))
+        sources = system_sources(
+            *(f"components/{part.name}/{f}/*.c" for f in (".", self.board.chip.protection))
+        )
         if part.name not in ("constructor", "sched"):
-            sources += _sources("lib/blockpoint/blockpoint.c", "lib/blockpoint/mutex.c")
+            sources += system_sources("lib/blockpoint/blockpoint.c", "lib/blockpoint/mutex.c")
         stubs = self.server_stubs(
             self.served_by(part), Server.SCHEDULER if part.name == "sched" else Server.MANAGER
         )
-        return self.unit(name, sources, stubs, [*self.command, *flags], "-fwhole-program", *self.smallest)
-
-    def library(self) -> Path:
-        sources = _sources(
-            "lib/patina/*.c",
-            "lib/blockpoint/*.c",
-            "lib/runtime/application.c",
-            "lib/runtime/libc.c",
-            "lib/runtime/arch/*.c",
-            f"lib/runtime/arch/{self.board.chip.arch}/*.c",
-        )
-        stubs = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
-        whole = self.unit("whole-library", sources, stubs, self.command, "-fstack-clash-protection")
-        exports = [f"--keep-global-symbol={pattern}" for pattern in _LIBRARY_EXPORTS]
-        output = self.folder / "library.o"
-        return self.stage.run(output, [whole], [binutil("objcopy"), "--wildcard", *exports, whole, output])
+        command = [*self.command, *flags]
+        return self.stage.compile_together(name, sources, stubs, command, "-fwhole-program", *self.smallest)
 
     def kernel(self) -> list[Path]:
         command = system_compiler(self.board, self.folder, kernel=True)
-        sources = _sources(*(f"{folder}/*.c" for folder in kernel_folders(self.board)))
+        sources = system_sources(*(f"{folder}/*.c" for folder in kernel_folders(self.board)))
         offsets = next(source for source in sources if source.name == "offsets.c")
         sources.remove(offsets)
         recorder = ["kernel/trace/*.c", f"kernel/trace/{self.board.chip.arch}.S"] * self.traced
@@ -163,9 +122,11 @@ class _Builder:
         include = self.stage.run(
             self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
         )
-        return [self.unit("kernel", sources, "", command, *self.smallest)] + [
+        return [self.stage.compile_together("kernel", sources, "", command, *self.smallest)] + [
             self.stage.compile(self.folder / f"{source.stem}.o", source, command, [include])
-            for source in _sources(*(f"{folder}/*.S" for folder in kernel_folders(self.board)), *recorder)
+            for source in system_sources(
+                *(f"{folder}/*.S" for folder in kernel_folders(self.board)), *recorder
+            )
         ]
 
     def build(self) -> Prebuilt:
@@ -176,7 +137,8 @@ class _Builder:
         )
         objects = {name: [self.part(part, name), memory] for name, part in PARTS.items()}
         objects["sched-ranked"] = [self.part(PARTS["sched"], "sched-ranked", "-DSCHED_RANKED"), memory]
-        objects["library"] = [self.library(), memory]
+        lifecycle = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
+        objects["library"] = [*build_library(self.stage, self.board, self.command, lifecycle), memory]
         objects["kernel"] = [*self.kernel(), memory]
         entries = {
             name: [*part.own_entries, *(ENTRY_PREFIX + f.name for f in self.served_by(part))]
@@ -210,7 +172,7 @@ def _fingerprint(board: Board) -> str:
     command = compiler(board)
     digest = hashlib.sha256(repr((command, Path(command[0]).stat().st_mtime_ns, board.call_size)).encode())
     digest.update(repr((board.soc, board.compact)).encode())
-    sources = _sources(
+    sources = system_sources(
         *(f"{folder}/**/*.{kind}" for folder in ("kernel", "lib", "components") for kind in ("[chS]", "ld"))
     )
     for source in [*sources, *sorted(Path(__file__).parents[1].glob("[bi]*/*.py"))]:

@@ -75,6 +75,7 @@ class Stage:
     """One run of Ninja. What a stage builds decides what the next one is."""
 
     def __init__(self, folder: Path, name: str, *, working_folder: Path | None = None) -> None:
+        self.folder = folder
         self._file = folder / f"{name}.ninja"
         self._working_folder = working_folder or folder
         self.compile_commands: list[dict[str, object]] = []
@@ -101,6 +102,16 @@ class Stage:
         self._add("compile", output, [source, *after], shlex.join(map(str, full)))
         self._lines.append(f"  dependencies = {str(dependencies).replace('$', '$$')}")
         return output
+
+    def compile_together(
+        self, name: str, sources: Sequence[Path], tail: str, command: Sequence[Argument], *flags: str
+    ) -> Path:
+        """One translation unit for a whole part, so that the compiler can inline across its files."""
+        text = "".join(f'#include "{source}"\n' for source in sources) + tail
+        for source in sources:
+            self.describe(source, command)
+        unit = write_if_changed(self.folder / f"{name}.c", text)
+        return self.compile(self.folder / f"{name}.o", unit, [*command, *flags])
 
     def describe(self, source: Path, command: Sequence[Argument]) -> None:
         arguments = [*map(str, command), "-c", str(source)]
