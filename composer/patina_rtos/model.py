@@ -42,6 +42,7 @@ class Component:
     budget: int | None  # set together with `period`
     period: int | None
     provides: tuple[Path, ...]
+    call_size: int  # the most that a call of it carries each way
     uses: tuple[Use, ...]
     starts: tuple[str, ...]
     devices: tuple[str, ...]  # keys of System.devices

@@ -98,6 +98,7 @@ class ComponentTable(Table):
     budget: Annotated[Duration, duration_from(MIN_BUDGET_NS)] | None = None
     period: Annotated[Duration, duration_from(MIN_PERIOD_NS)] | None = None
     provides: list[Text] = Field([])
+    call_size: Extent | None = Field(None, description="The most that a call of it carries each way.")
     uses: list[Text] = Field([])
     starts: list[Text] = Field([])
     devices: list[Text] = Field([])
