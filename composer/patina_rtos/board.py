@@ -72,7 +72,9 @@ class Board:
     timer_hz: int
     uart_clock_hz: int
     console: str  # a key of `devices`
-    semihosting: bool
+    semihosting: bool  # how the system ends, and sends a trace
+    emulated: bool  # an instruction takes 1 ns, and no loader starts the image
+    benchmarked_in_qemu: bool  # otherwise `patina bench` only builds an image
     cycle_counter: bool  # open to every component
     led: int | None  # an MIO pin
     stack: int  # with `memory` and `limits`, a component's defaults
@@ -111,6 +113,7 @@ class _BoardFile(Table):
     uart_clock_hz: Annotated[int, between(10**6, 10**9)]
     console: Text
     semihosting: bool = False
+    emulated: bool | None = None
     cycle_counter: bool = False
     led: Annotated[int, between(0, 53)] | None = None
     defaults: _Defaults
@@ -137,7 +140,12 @@ def load_board(board: str = DEFAULT_BOARD, named_in: Document | None = None) -> 
 def emulated_boards(soc: str) -> list[Board]:
     """The built-in boards that are QEMU's model of a chip, by name."""
     boards = map(load_board, sorted(built_in_boards()))
-    return [board for board in boards if board.semihosting and board.soc == soc]
+    return [board for board in boards if board.emulated and board.soc == soc]
+
+
+def _is_built_in_emulator(path: Path) -> bool:
+    """Their files do not say so, or a copy that was meant for silicon would get an emulator's bounds."""
+    return path.stem.startswith("qemu-") and path.resolve() in map(Path.resolve, built_in_boards().values())
 
 
 def _read(path: Path) -> Board:
@@ -156,13 +164,16 @@ def _read(path: Path) -> Board:
         for field in fields(Limits)
         if field.name not in limits
     )
+    emulated = bool(file.emulated) or _is_built_in_emulator(path)
     board = Board(
         name=path.stem,
+        emulated=emulated,
+        benchmarked_in_qemu=emulated or (file.semihosting and file.emulated is None),
         stack=file.defaults.stack,
         memory=file.defaults.memory,
         limits=Limits(**limits),
         devices={name: Device(name, **table.model_dump()) for name, table in file.device.items()},
-        **file.model_dump(exclude={"version", "defaults", "device"}),
+        **file.model_dump(exclude={"version", "emulated", "defaults", "device"}),
     )
     raise_if_any([*_check_board(board, document), *check_devices(board, {}, board.devices, document)])
     return board

@@ -11,14 +11,29 @@ def changed_board(project, old, new, name="mine.toml", board="zedboard"):
     return text[: text.index(old)].count("\n") + 1
 
 
-def test_only_the_emulators_have_semihosting():
-    boards = [load_board(name) for name in built_in_boards()]
-    assert len(boards) > 1
-    assert {board.name for board in boards if board.semihosting} == {
-        "qemu-zynq",
-        "qemu-mps2",
-        "qemu-mps2-64k",
-    }
+EMULATORS = ["qemu-mps2", "qemu-mps2-64k", "qemu-zynq"]
+
+
+@pytest.mark.parametrize("quality", ["semihosting", "emulated", "benchmarked_in_qemu"])
+def test_only_the_emulators_are_taken_for_one(quality):
+    assert sorted(name for name in built_in_boards() if getattr(load_board(name), quality)) == EMULATORS
+
+
+@pytest.mark.parametrize("name", EMULATORS)
+@pytest.mark.parametrize(
+    ("keys", "emulated", "benchmarked_in_qemu"),
+    [
+        ("semihosting = true", False, True),
+        ("semihosting = false", False, False),
+        ("semihosting = true\nemulated = true", True, True),
+        ("semihosting = false\nemulated = true", True, True),
+        ("semihosting = true\nemulated = false", False, False),
+    ],
+)
+def test_a_copy_is_emulated_only_if_it_says_so(project, name, keys, emulated, benchmarked_in_qemu):
+    changed_board(project, "semihosting = true", keys, f"{name}.toml", name)
+    board = load_board(f"{name}.toml")
+    assert (board.emulated, board.benchmarked_in_qemu) == (emulated, benchmarked_in_qemu)
 
 
 def test_own_board_is_relative_to_the_script_and_sets_the_defaults(project, monkeypatch):

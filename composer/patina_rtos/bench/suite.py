@@ -60,7 +60,7 @@ def _fitted(system: System, rows: Sequence[str], samples: int, variant: Variant)
         "LOAD": int(variant == "load"),
         "CROWD_THREADS": threads,
         "CROWD_TIMERS": timers,
-        "SETTLE_MS": 1 if board.semihosting else 1000,
+        "SETTLE_MS": 1 if board.benchmarked_in_qemu else 1000,
     }
     if any(source.name == "interrupt.c" for source in runner.sources):
         runner = replace(runner, devices=(_raiser(board),), include=(_FOLDER / "soc" / board.soc,))

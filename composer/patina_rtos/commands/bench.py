@@ -102,7 +102,7 @@ def run(options: Namespace) -> int:
     board = load_board(options.board or DEFAULT_BOARD)
     if options.profile:
         return _profile(options, board)
-    if not board.semihosting:
+    if not board.benchmarked_in_qemu:
         return _build_for_board(options, board)
 
     if options.from_log:
@@ -165,7 +165,7 @@ def _collect(
 
 def _run_script(options: Namespace, progress: Progress) -> _Outcome:
     system = load_system(find_script(options.script), options.board)
-    if not system.board.semihosting:
+    if not system.board.benchmarked_in_qemu:
         raise _refuse(
             f"the script is for board {system.board.name}; choose it, or an emulated one, with --board"
         )
@@ -228,7 +228,7 @@ def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Prog
 
 
 def _profile(options: Namespace, board: Board) -> int:
-    if not board.semihosting:
+    if not board.benchmarked_in_qemu:
         raise _refuse(f"--profile needs an emulated board, which {board.name} is not")
     out, board_name = options.out, options.board or DEFAULT_BOARD
     variant: Variant = "crowd" if options.crowd else "plain"

@@ -43,7 +43,8 @@ def run(options: Namespace) -> int:
         raise CompositionError(Diagnostic(None, "--to must be later than --from"))
     system = load_system(options.script, options.board)
     if not system.board.semihosting:
-        message = f"a trace is recorded in QEMU, and {system.board.name} is a real board"
+        obstacle = "has no 'semihosting = true'" if system.board.emulated else "is a real board"
+        message = f"a trace is recorded in QEMU, and {system.board.name} {obstacle}"
         names = " or ".join(board.name for board in emulated_boards(system.board.soc))
         raise CompositionError(Diagnostic(None, message, f"add --board {names}"))
     out: Path = options.out.absolute()
