@@ -23,6 +23,8 @@ from patina_rtos.build.toolchain import (
 from patina_rtos.interface import Function, read_interface
 from patina_rtos.paths import SOURCE_ROOT, cache_dir, system_sources
 
+EDF_POLICY = SOURCE_ROOT / "components/sched/policies/edf.c"
+
 
 @dataclass(frozen=True)
 class SystemFunction:
@@ -144,8 +146,11 @@ class _Builder:
             name: [*part.own_entries, *(ENTRY_PREFIX + f.name for f in self.served_by(part))]
             for name, part in PARTS.items()
         }
+        # A call of an undefined function has no instruction set, and newer linkers refuse to guess.
+        policy = self.stage.compile(self.folder / "edf.o", EDF_POLICY, self.command)
+        linked = objects | {"sched-ranked": [*objects["sched-ranked"], policy]}
         probes = {
-            name: self.probe(name, objects[name], entries[name.removesuffix("-ranked")])
+            name: self.probe(name, linked[name], entries[name.removesuffix("-ranked")])
             for name in (*PARTS, "sched-ranked")
             if self.board.chip.protection == "mpu"
         }
