@@ -122,11 +122,27 @@ void patina_thread_exit(int status)
     raise_abort();
 }
 
+static int kill_self(void)
+{
+    CALL_HOOK(flush_line);
+    return sched_thread_kill(own_thread_id());
+}
+
+/* While the killer has the C library's lock, the victim is not halfway through a change of the heap.
+ * The same rule keeps the killer alive until it has let go. */
+static int kill_other(uint32_t id)
+{
+    libc_lock();
+    int error = sched_thread_kill(id);
+    libc_unlock();
+    return error;
+}
+
 int patina_thread_kill(patina_thread_t thread)
 {
-    if (thread.id == own_thread_id())
-        CALL_HOOK(flush_line);
-    int error = thread_exists(thread) ? sched_thread_kill(thread.id) : -EBADF;
+    if (!thread_exists(thread))
+        return -EBADF;
+    int error = thread.id == own_thread_id() ? kill_self() : kill_other(thread.id);
     if (error)
         return error;
     /* It may have died with a wake-up that it had not yet used, or not yet given. A spurious one does

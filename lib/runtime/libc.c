@@ -1,50 +1,37 @@
 /* What picolibc asks of a system. An application may define any of the weak ones itself. */
+#include <libc/libc.h>
 #include <runtime/runtime.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <stubs/capmgr.h>
-#include <sys/lock.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#define WEAK __attribute__((weak))
-
-/* One recursive mutex stands for all of the C library's locks. */
-struct __lock {
-    patina_mutex_t mutex;
-} __lock___libc_recursive_mutex;
-
-static patina_mutex_t *const libc_mutex = &__lock___libc_recursive_mutex.mutex;
-
-int libc_init(void) { return patina_mutex_create(libc_mutex, PATINA_MUTEX_RECURSIVE); }
-
-void __retarget_lock_init(_LOCK_T *lock) { *lock = &__lock___libc_recursive_mutex; }
-void __retarget_lock_init_recursive(_LOCK_T *lock) { __retarget_lock_init(lock); }
-void __retarget_lock_close(_LOCK_T) {}
-void __retarget_lock_close_recursive(_LOCK_T) {}
-void __retarget_lock_acquire(_LOCK_T) { patina_mutex_lock(libc_mutex); }
-void __retarget_lock_acquire_recursive(_LOCK_T) { patina_mutex_lock(libc_mutex); }
-void __retarget_lock_release(_LOCK_T) { patina_mutex_unlock(libc_mutex); }
-void __retarget_lock_release_recursive(_LOCK_T) { patina_mutex_unlock(libc_mutex); }
-
-/* malloc holds the lock. The heap only grows: freed blocks stay with malloc. */
-WEAK void *sbrk(ptrdiff_t increment)
+/* The heap only grows: freed blocks stay with malloc. */
+static void *grow_heap(size_t bytes)
 {
     static uintptr_t start;
     static size_t used, mapped;
-    if (increment < 0)
-        return (void *)-1;
-    if ((size_t)increment > mapped - used || !start) {
-        size_t pages = (used + (size_t)increment - mapped + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE;
+    if (bytes > mapped - used || !start) {
+        size_t pages = (used + bytes - mapped + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE;
         uint32_t heap;
         CALL_HOOK(reclaim_stacks);
         if (capmgr_heap_grow(pages, &heap) < 0)
-            return (void *)-1;
+            return NULL;
         start = heap;
         mapped += pages * PATINA_PAGE_SIZE;
     }
-    used += (size_t)increment;
-    return (void *)(start + used - (size_t)increment);
+    used += bytes;
+    return (void *)(start + used - bytes);
+}
+
+/* malloc holds the lock already, but an application may call this too. */
+WEAK void *sbrk(ptrdiff_t increment)
+{
+    libc_lock();
+    void *added = increment < 0 ? NULL : grow_heap((size_t)increment);
+    libc_unlock();
+    return added ? added : (void *)-1;
 }
 
 WEAK void _exit(int status) { patina_process_exit(status); }
@@ -55,7 +42,7 @@ WEAK void abort(void)
     raise_abort();
 }
 
-/* raise() ends here if the signal has no handler, as it does when the stack protector trips. */
+/* raise() ends here if the signal has no handler. */
 WEAK pid_t getpid(void) { return 1; }
 WEAK int kill(pid_t, int) { abort(); }
 

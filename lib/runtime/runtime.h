@@ -24,7 +24,11 @@ extern struct runtime_hooks {
 /* Gives the thread-local variables above a thread pointer their initial values. */
 void tls_fill(uintptr_t pointer);
 void thread_adopt_stack(uint32_t id);
+
+/* The lock on the heap and the rest of the C library's shared state. See locks.c. */
 int libc_init(void);
+void libc_lock(void);
+void libc_unlock(void);
 
 /* Managers make ids, which are positive, and give them as their result. */
 static inline int store_id(uint32_t *id, int result)

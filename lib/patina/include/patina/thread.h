@@ -31,7 +31,8 @@ patina_thread_t patina_thread_self(void);
 void patina_thread_yield(void);
 int patina_thread_sleep_until(patina_time_t deadline);
 _Noreturn void patina_thread_exit(int status);
-/* A thread that is inside a server finishes that call first, with its waits cancelled. */
+/* A thread that is inside a server finishes that call first, with its waits cancelled. One that is
+ * changing the heap finishes that change. */
 int patina_thread_kill(patina_thread_t thread);
 int patina_thread_get_exit_status(patina_thread_t thread, int *status);
 /* Joining or detaching is what frees a thread and its stack. `status` may be NULL. */
