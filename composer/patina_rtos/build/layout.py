@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NoReturn
 
 from patina_rtos.build.abi import ABI
 from patina_rtos.build.applications import Import
@@ -13,9 +12,7 @@ from patina_rtos.build.graph import Graph
 from patina_rtos.build.linked import Starts
 from patina_rtos.build.prebuilt import SystemFunction
 from patina_rtos.build.stubs import copy_bytes, needs_slot, slot_bytes
-from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
 from patina_rtos.regions import round_up
-from patina_rtos.units import format_size
 
 READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
 
@@ -52,18 +49,6 @@ class Window:
 
     plan: Mapping[str, int]  # its struct window
     extents: int
-
-
-def out_of_memory(graph: Graph, what: str) -> NoReturn:
-    """Points at the largest quota, or at static variables that are larger still."""
-    system = graph.system
-    largest = max(system.components.values(), key=lambda component: component.memory)
-    data, owner = max((app.probe.segments[-1].size, name) for name, app in graph.applications.items())
-    if data > largest.memory:
-        hint = f"{quote(owner)} has {format_size(round_up(data, 1024))} of static variables"
-        raise CompositionError(Diagnostic(system.where("component", owner, "sources"), what, hint))
-    hint = f"lower `memory` ({quote(largest.name)} has {format_size(largest.memory)}), `stack` or `limits`"
-    raise CompositionError(Diagnostic(system.where("component", largest.name, "memory"), what, hint))
 
 
 class Layout(ABC):
@@ -161,7 +146,3 @@ class Layout(ABC):
             *(self.ring_pages(c.name) for c in system.channels.values() if name in (c.sender, c.receiver)),
             *(pages(system.devices[device].size) for device in system.components[name].devices),
         ]
-
-    def refuse_size(self, what: str = "memory quotas, stacks, tables and code") -> NoReturn:
-        ram = format_size(self.board.ram_end - self.board.ram_base)
-        out_of_memory(self.graph, f"{what} exceed the {ram} of board {self.board.name}")

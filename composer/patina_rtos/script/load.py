@@ -9,6 +9,7 @@ from patina_rtos.board import Board, Device, load_board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote, raise_if_any
 from patina_rtos.document import Document
 from patina_rtos.model import Channel, Component, Region, System, Task, Use
+from patina_rtos.script.claims import TooLarge, check_claims
 from patina_rtos.script.draft import Draft
 from patina_rtos.script.drivers import expand_drivers
 from patina_rtos.script.files import absolute, find_files, find_folders
@@ -36,9 +37,13 @@ def load_system(path: Path | str, board: str | None = None) -> System:
     chosen = _choose_board(draft, board)
     system = expand_drivers(draft, _resolve(draft, chosen or load_board()))
     draft.diagnostics += check_relations(draft)
+    excesses = list(check_claims(system)) if chosen else []
     if chosen:
         draft.diagnostics += check_resources(draft, system)
-    raise_if_any(draft.diagnostics)
+    if any(diagnostic not in excesses for diagnostic in draft.diagnostics):
+        raise_if_any([*draft.diagnostics, *excesses])
+    if excesses:
+        raise TooLarge(system, *excesses)
     return system
 
 

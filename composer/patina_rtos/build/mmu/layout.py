@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from patina_rtos.build.abi import ABI, PAGE, SECTION
 from patina_rtos.build.cdata import CFile, Value
 from patina_rtos.build.graph import Graph
-from patina_rtos.build.layout import Area, Layout, Window, out_of_memory
+from patina_rtos.build.layout import Area, Layout, Window
 from patina_rtos.build.linked import Starts, Tls
+from patina_rtos.build.placement import Totals
 from patina_rtos.regions import round_up
 
 _MANAGER_STACK = 4096
@@ -77,16 +78,26 @@ class PagedLayout(Layout):
     def bus_address(self, device: str) -> int:
         return self.dma[device].physical
 
+    @property
+    def is_addressable(self) -> bool:
+        """If not, the plans cannot even be written."""
+        has_alias = self._next_address + self.board.ram_end + 2 * SECTION <= ABI["USER_END"]
+        return has_alias and self.pool_physical + self.pool_pages * PAGE < 1 << 32
+
+    def least_totals(self) -> Totals:
+        """Before the link, which adds the system's own parts and the kernel's objects."""
+        segments = [application.probe.segments for application in self.graph.applications.values()]
+        loaded = sum(sum(len(s.contents) for s in each) + each[-1].size for each in segments)
+        shared = self.pool_pages - sum(map(self.quota, self.graph.clients_of("capmgr")))
+        return Totals(SECTION + loaded + self.board.ram_end - self.ram_start, 0, 0, shared * PAGE)
+
     def take_ram(self, count: int) -> int:
+        """When RAM has run out, the layout goes on only to be measured, and any address will do."""
         self.ram_start -= count * PAGE
-        if self.ram_start < self.board.ram_base:
-            self.refuse_size()
-        return self.ram_start
+        return max(self.ram_start, self.board.ram_base)
 
     def _take_addresses(self, size: int) -> int:
         self._next_address += size
-        if self._next_address + self.board.ram_end + 2 * SECTION > ABI["USER_END"]:
-            out_of_memory(self.graph, "static data and stacks need more addresses than there are")
         return self._next_address - size
 
     def _area(self, size: int, count: int = 1, reserve: int = 0) -> Pages:
@@ -119,7 +130,7 @@ class PagedLayout(Layout):
             if address + size > ABI["USER_END"]:
                 address = self.alias
             end = min(address + size, ABI["USER_END"])
-            plan = {"heap": address, "start": address + (heap + 1) * PAGE, "end": end}
+            plan = {"heap": address, "start": min(address + (heap + 1) * PAGE, end), "end": end}
             windows[name] = Window(plan, quota + len(mappable))
             address = end
         return windows

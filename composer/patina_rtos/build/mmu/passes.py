@@ -2,14 +2,21 @@
 
 from patina_rtos.build.abi import SECTION
 from patina_rtos.build.cdata import CFile, Value
+from patina_rtos.build.fit import DoesNotFit, Measured, blame_largest, ram_excess
 from patina_rtos.build.kernel_plan import add_kernel_plan
-from patina_rtos.build.layout import EXECUTE, READ, WRITE, out_of_memory
+from patina_rtos.build.layout import EXECUTE, READ, WRITE
 from patina_rtos.build.linked import THREAD_ENTRY, Linked, Starts
 from patina_rtos.build.linker import Linker
 from patina_rtos.build.manager_plans import component_plan
 from patina_rtos.build.mmu.constructor_plan import PagedPlacement
 from patina_rtos.build.mmu.layout import PagedLayout
 from patina_rtos.regions import round_up
+
+
+def _check_fit(measured: Measured, *otherwise: str) -> None:
+    """`otherwise`: what else is too large, to be said if RAM is enough."""
+    for message in (*ram_excess(measured, "memory quotas, stacks, tables and code"), *otherwise):
+        raise DoesNotFit(measured, blame_largest(measured.layout.graph, message))
 
 
 def _components(linker: Linker, layout: PagedLayout) -> dict[str, Linked]:
@@ -19,9 +26,8 @@ def _components(linker: Linker, layout: PagedLayout) -> dict[str, Linked]:
     plans = {n: empty if n == "constructor" else component_plan(layout, n) for n in layout.graph.numbers}
     linked = linker.link("components", plans, layout.starts, probes={"constructor"})
     for name in (name for name, part in linked.items() if part.size > layout.spans[name]):
-        out_of_memory(
-            layout.graph, f"the `limits` of all components together are too much for {name}'s tables"
-        )
+        message = f"the `limits` of all components together are too much for {name}'s tables"
+        _check_fit(Measured.applications_only(layout, layout.least_totals()), message)
     return linked
 
 
@@ -38,12 +44,10 @@ def _memory_plan(placement: PagedPlacement, constructor: Linked) -> dict[str, Va
     image_end = placement.image_start + len(placement.image)
     untyped_start = round_up(image_end, SECTION)
     untyped_end = untyped_start + round_up(placement.untyped_bytes(), SECTION)
-    if untyped_end > layout.ram_start:
-        layout.refuse_size()
     return {
         "image": [placement.image_start, image_end],
         "untyped": [untyped_start, untyped_end],
-        "ram": [layout.ram_start, layout.board.ram_end],
+        "ram": [layout.take_ram(0), layout.board.ram_end],
         "constructor_mappings": [[area.address, area.physical, area.bytes, access] for area, access in areas],
         "constructor_entry": constructor.symbols[THREAD_ENTRY],
         "constructor_stack": stack.stack(),
@@ -54,10 +58,14 @@ def _memory_plan(placement: PagedPlacement, constructor: Linked) -> dict[str, Va
 def place(linker: Linker) -> tuple[PagedPlacement, int, bytes]:
     """Also gives the image's address and its bytes."""
     layout = PagedLayout(linker.graph)
+    if not layout.is_addressable:
+        message = "static data and stacks need more addresses than there are"
+        _check_fit(Measured.applications_only(layout, layout.least_totals()), message)
     placement, base = PagedPlacement(layout, _components(linker, layout)), layout.board.ram_base
     constructor = linker.link("constructor", {"constructor": placement.plan()}, layout.starts)["constructor"]
     plan = add_kernel_plan(CFile("plan.h"), layout.graph, _memory_plan(placement, constructor))
     kernel = linker.link("kernel", {"kernel": plan}, {"kernel": Starts(base)})["kernel"]
+    _check_fit(Measured.whole(placement, {n: linker.part(n) for n in ("kernel", *layout.graph.numbers)}))
 
     flat = bytearray(placement.image_start - base)
     for segment in kernel.segments:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NoReturn
 
 from patina_rtos.build.abi import MPU
 from patina_rtos.build.cdata import CFile, Value
@@ -11,10 +10,9 @@ from patina_rtos.build.layout import Area, Layout, Window
 from patina_rtos.build.linked import Starts, Tls
 from patina_rtos.build.mpu.packing import Block, Packer
 from patina_rtos.build.parts import PARTS
+from patina_rtos.build.placement import Totals
 from patina_rtos.build.stubs import ENTRY_PREFIX
-from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
 from patina_rtos.regions import LEAST_UNIT, round_up, unit_for
-from patina_rtos.units import format_size
 
 #: For the calls of a scheduling policy, which the scheduler's own figure lacks.
 _POLICY_STACK = 512
@@ -87,11 +85,12 @@ class FlatLayout(Layout):
         self._place_flash()
         self.starts = {name: Starts(self.code[name].start, self.data[name].start) for name in sizes}
 
-    def check_fit(self) -> None:
-        if self.ram_used > self.board.ram_end - self.board.ram_base:
-            self._refuse_ram()
-        if self.flash_used > self.board.flash_end - self.board.flash_base:
-            self._refuse_flash()
+    def totals(self) -> Totals:
+        page, regions = self.board.page_size, self.graph.system.regions
+        shared = sum(round_up(regions[name].size or 0, page) for name in self.regions)
+        return Totals(
+            self.ram_used, self.flash_used, 0, shared + sum(map(self.ring_pages, self.rings)) * page
+        )
 
     def pool_plan(self, file: CFile) -> Value:
         page, made = self.board.page_size, [*self.regions.values(), *self.rings.values()]
@@ -238,33 +237,3 @@ class FlatLayout(Layout):
         self.code = {name: block.span for name, block in (code | {"kernel": own}).items()}
         self.images = {name: block.span for name, block in images.items()}
         self.flash_used = flash.used
-
-    def _refuse_ram(self) -> NoReturn:
-        taken = format_size(round_up(self.ram_used, 1024))
-        what = f"memory quotas, data, stacks and tables take {taken}, and so"
-        name = max(self.graph.applications, key=lambda name: len(self.data[name]))
-        stacks = (
-            stack
-            for area in (*self.home_stacks.values(), *self.visitor_stacks.values())
-            for stack in area.pieces
-        )
-        if len(self.data[name]) <= max(len(self.pool), sum(map(len, set(stacks)))):
-            self.refuse_size(what)
-        ram = format_size(self.board.ram_end - self.board.ram_base)
-        message = f"{what} exceed the {ram} of board {self.board.name}"
-        hint = f"the variables of {quote(name)} take {format_size(len(self.data[name]))} with their padding"
-        raise CompositionError(
-            Diagnostic(self.graph.system.where("component", name, "sources"), message, hint)
-        )
-
-    def _refuse_flash(self) -> NoReturn:
-        sizes = {name: len(self.code[name]) + len(self.images[name]) for name in self.graph.applications}
-        name = max(sizes, key=sizes.__getitem__)
-        flash = format_size(self.board.flash_end - self.board.flash_base)
-        taken = format_size(round_up(self.flash_used, 1024))
-        room = f"{flash} of flash of board {self.board.name}"
-        message = f"code and initial data take {taken}, and so exceed the {room}"
-        hint = f"the largest is {quote(name)}, with {format_size(sizes[name])}"
-        raise CompositionError(
-            Diagnostic(self.graph.system.where("component", name, "sources"), message, hint)
-        )

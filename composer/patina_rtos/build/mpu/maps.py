@@ -95,11 +95,7 @@ class FlatPlacement(Placement):
         return [reach for reach in reaches if reach.bytes]
 
     def totals(self) -> Totals:
-        layout, page = self.layout, self.layout.board.page_size
-        shared = sum(round_up(layout.graph.system.regions[name].size or 0, page) for name in layout.regions)
-        return Totals(
-            layout.ram_used, layout.flash_used, 0, shared + sum(map(layout.ring_pages, layout.rings)) * page
-        )
+        return self.layout.totals()
 
     def _device(self, name: str) -> MapArea:
         device = self.layout.graph.system.devices[name]

@@ -8,9 +8,11 @@ from elftools.elf.elffile import ELFFile
 
 from patina_rtos.build.callgraph import largest_frame
 from patina_rtos.build.cdata import CFile, Value
+from patina_rtos.build.fit import Measured
 from patina_rtos.build.linked import ANYWHERE, Linked, Starts
 from patina_rtos.build.linker import Linker
 from patina_rtos.build.manager_plans import component_plan
+from patina_rtos.build.mpu.fit import check_fit
 from patina_rtos.build.mpu.formed import formed_kernel
 from patina_rtos.build.mpu.layout import RESET_VECTOR_BYTES, FlatLayout, Size
 from patina_rtos.build.mpu.maps import FlatPlacement, check_regions
@@ -74,10 +76,13 @@ def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
     names = [*graph.numbers, "kernel"]
     draft = FlatLayout(graph, guards, dict.fromkeys(names, Size()))
     if draft.ram_used > _LINKABLE_BYTES:  # Any other waits for the true sizes, to say how much it needs.
-        draft.check_fit()
+        sizes = {name: _size(application.probe) for name, application in graph.applications.items()}
+        rough = FlatLayout(graph, guards, {**draft.sizes, **sizes})
+        check_fit(rough, Measured.applications_only(rough, rough.totals()))
     _, probes = _link(linker, draft, dict.fromkeys(names, ANYWHERE), probing=True)
     layout = FlatLayout(graph, guards, {name: _size(probes[name]) for name in names})
-    layout.check_fit()
+    probed = FlatPlacement(layout, {name: probes[name] for name in graph.numbers})
+    check_fit(layout, Measured.whole(probed, {name: probe.path for name, probe in probes.items()}))
     placement, parts = _link(linker, layout, layout.starts, probing=False)
 
     flash = bytearray(_ERASED * layout.flash_used)
