@@ -33,6 +33,10 @@ _EXIT_DELAY = 1.0  # for QEMU to close its logs
 _Callback = Callable[[str], None]
 
 
+def print_remark(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
 def boot(
     elf: Path,
     board: Board,
@@ -47,19 +51,21 @@ def boot(
     on_partial: _Callback | None = None,
     on_other_uart: Callable[[bytes], None] | None = None,
     debugged: bool = False,
+    on_remark: _Callback = print_remark,
 ) -> int:
     """Run the system to its end and return its status, from 0 to 255.
 
     `on_line` gets every console line without its ending. `on_partial` gets a line so far when the
     guest pauses in the middle of it. The guest's console reads the file descriptor `stdin`.
     With `on_other_uart`, that gets what the second UART sends, and `stdin` goes there instead.
+    `on_remark` gets what QEMU itself has to say, and the news that it stopped early.
     If it is `debugged`, the debugger may end QEMU early, which gives 0.
     Raises TimeoutError after `timeout` seconds of the host's time.
     """
     our_end, qemus_end = socket.socketpair()
     other_uart = _Uart(our_end.fileno(), on_other_uart) if on_other_uart else None
     passed = [qemus_end.fileno()] if other_uart else []
-    command = [*_command(elf, board, realtime, icount_shift, *passed), *extra_args]
+    command = [*command_line(elf, board, realtime, icount_shift, *passed), *extra_args]
     pipe = subprocess.PIPE
     # In a session of its own, so that Ctrl-C reaches only this process, which then cleans up.
     with (
@@ -87,7 +93,7 @@ def boot(
         try:
             if timeout is not None:
                 watchdog.start()
-            status = _Console(qemu, on_line, on_partial, stdin, other_uart).relay()
+            status = _Console(qemu, on_line, on_partial, on_remark, stdin, other_uart).relay()
             if status is not None:
                 qemu.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -103,7 +109,7 @@ def boot(
         return 0
     if expired.is_set():
         raise TimeoutError(f"the system was still running after {timeout:g} s")
-    print(f"patina: QEMU stopped with status {qemu.returncode} before the system ended", file=sys.stderr)
+    on_remark(f"patina: QEMU stopped with status {qemu.returncode} before the system ended")
     return qemu.returncode if qemu.returncode > 0 else 1
 
 
@@ -114,8 +120,8 @@ def exit_status(line: str) -> int | None:
     return None
 
 
-def _command(
-    elf: Path, board: Board, realtime: bool, icount_shift: int, other_fd: int | None = None
+def command_line(
+    elf: Path, board: Board, realtime: bool = False, icount_shift: int = 0, other_fd: int | None = None
 ) -> list[str]:
     soc = board.chip
     command = [find_tool("qemu-system-arm"), "-M", soc.qemu_machine]
@@ -187,6 +193,7 @@ class _Console:
         qemu: subprocess.Popen[bytes],
         on_line: _Callback,
         on_partial: _Callback | None,
+        on_remark: _Callback,
         stdin: int | None,
         other: _Uart | None,
     ) -> None:
@@ -196,7 +203,7 @@ class _Console:
             _Lines(qemu.stderr),
             other.fd if other else qemu.stdin.fileno(),
         )
-        self._on_line, self._on_partial = on_line, on_partial
+        self._on_line, self._on_partial, self._on_remark = on_line, on_partial, on_remark
         self._stdin, self._other = stdin, other
         self._typed = b""
         self._listening_from = time.monotonic() + _INPUT_DELAY
@@ -227,9 +234,9 @@ class _Console:
     def _show_errors(self) -> None:
         for line in self._errors.read():
             if _NO_TIMERS in line:
-                print(_ALL_WAIT, file=sys.stderr)
+                self._on_remark(_ALL_WAIT)
             elif not _HARMLESS.search(line):
-                print(line, file=sys.stderr)
+                self._on_remark(line)
 
     def _show_other(self) -> None:
         if self._other and select.select([self._other.fd], [], [], 0)[0]:

@@ -75,6 +75,9 @@ power_off_by_idling:
     .global power_off_by_semihosting
     .type   power_off_by_semihosting, %function
 power_off_by_semihosting:
+    adr     r1, last_vectors
+    mcr     VBAR(r1)
+    isb
     mov     r1, r0
     ldr     r0, =0x20026                /* the application has exited */
     push    {r0, r1}
@@ -82,3 +85,10 @@ power_off_by_semihosting:
     mov     r1, sp
     svc     0x123456
     b       power_off_by_idling
+
+/* With no debugger to take it, the request is a system call. */
+    .balign 32
+last_vectors:
+    .rept   8
+    b       power_off_by_idling
+    .endr

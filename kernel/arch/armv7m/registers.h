@@ -25,13 +25,15 @@
 #define MPU_RBAR           0xE000ED9C /* then RASR, and three aliases of the pair */
 #define FPCCR              0xE000EF34
 
-#define ICSR_PEND_SERVICE   (1 << 28)
-#define ICSR_CLEAR_SYSTICK  (1 << 25)
-#define AIRCR_KEY           0x05FA0000
-#define CPACR_FPU           (0xF << 20)
-#define MPU_ON              5 /* and privileged code has the default map */
-#define STATUS_THUMB        (1 << 24)
-#define RETURN_TO_COMPONENT 0xFFFFFFFD
+#define ICSR_PEND_SERVICE         (1 << 28)
+#define ICSR_CLEAR_SYSTICK        (1 << 25)
+#define AIRCR_KEY                 0x05FA0000
+#define CCR_RETURN_FROM_ANY_LEVEL 1
+#define CPACR_FPU                 (0xF << 20)
+#define MPU_ON                    5 /* and privileged code has the default map */
+#define STATUS_THUMB              (1 << 24)
+#define RETURN_TO_COMPONENT       0xFFFFFFFD
+#define RETURN_TO_MAIN_STACK      0xFFFFFFF9
 
 #define EXCEPTION_FRAME_BYTES 32
 #define FIRST_INTERRUPT       16

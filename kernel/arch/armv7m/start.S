@@ -73,10 +73,33 @@ power_off_by_idling:
     b       power_off_by_idling
 
     .section .text.power_off_by_semihosting, "ax"
+/* With no debugger to take it, the request is a HardFault. */
+    .balign 256
+last_vectors:
+    .rept   4
+    .word   power_off_by_idling
+    .endr
+
     .global power_off_by_semihosting
     .type   power_off_by_semihosting, %function
 power_off_by_semihosting:
-    mov     r1, r0
+    cpsid   i
+    ldr     r1, =VTOR
+    ldr     r2, =last_vectors
+    str     r2, [r1]
+    /* A panic may be in a HardFault already, where a second locks the CPU up. So return from it first. */
+    mov     r2, #CCR_RETURN_FROM_ANY_LEVEL
+    str     r2, [r1, #CCR - VTOR]
+    movs    r2, #0
+    msr     control, r2
+    dsb
+    adr     r6, 1f
+    mov     r7, #STATUS_THUMB
+    push    {r0-r7}
+    ldr     pc, =RETURN_TO_MAIN_STACK
+
+    .balign 4
+1:  mov     r1, r0
     ldr     r0, =0x20026                /* the application has exited */
     push    {r0, r1}
     movs    r0, #0x20                   /* SYS_EXIT_EXTENDED */
