@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -131,3 +132,62 @@ def test_an_image_for_a_board_reads_the_cycle_counter(bench, tmp_path):
 def test_mistakes_are_named(bench, tmp_path, arguments, message):
     done = bench(*arguments, "--out", tmp_path)
     assert done.returncode == 2 and message in done.stderr
+
+
+#: What stands in for a program when it is given a plugin to load or to build, and the cause to be named.
+SABOTAGE = {
+    "no plugins": (
+        "qemu-system-arm",
+        "*-plugin*",
+        "echo 'built without plugins' >&2; exit 1",
+        "without plugins",
+    ),
+    "version": ("qemu-system-arm", "*-plugin*", "echo 'needs API version 99' >&2; exit 1", "API version 99"),
+    "crash": ("qemu-system-arm", "*-kernel*-plugin*", "kill -SEGV $$", "QEMU stopped with status -11"),
+    "cut short": (
+        "qemu-system-arm",
+        "*-kernel*-plugin*",
+        'set -- $(echo "$@" | sed "s/start=0x[0-9a-f]*/start=1/")',
+        "recorded is incomplete",
+    ),
+    "compiler": ("gcc", "*", "echo 'stdio.h: No such file' >&2; exit 1", "stdio.h: No such file"),
+}
+
+
+@pytest.fixture(scope="module")
+def shared_out(tmp_path_factory):
+    return tmp_path_factory.mktemp("untraced")
+
+
+@pytest.fixture
+def sabotage(tmp_path, monkeypatch):
+    def install(kind):
+        program, pattern, action, cause = SABOTAGE[kind]
+        wrapper = tmp_path / program
+        real = shutil.which(program)
+        wrapper.write_text(f'#!/bin/sh\ncase "$*" in {pattern}) {action};; esac\nexec "{real}" "$@"\n')
+        wrapper.chmod(0o755)
+        monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+        return cause
+
+    return install
+
+
+@pytest.mark.parametrize("kind", ["no plugins", "crash"])
+def test_a_failed_trace_costs_only_its_columns(bench, sabotage, shared_out, kind):
+    cause = sabotage(kind)
+    done = bench("--board", "qemu-mps2", "--rows", "invocation", "--samples", 3, "--out", shared_out)
+    (remark,) = [line for line in done.stderr.splitlines() if line.startswith(("patina", "qemu"))]
+    assert done.returncode == 0 and "warning" in remark and cause in remark
+    row = results_in(shared_out)["rows"]["invocation"]
+    assert row.keys() == {"samples", "mean", "stddev", "min", "median", "p95", "p99", "max", "bar"}
+    for shown in (done.stdout, (shared_out / "index.html").read_text()):
+        assert f"{row['bar']} met" in shown and "entries" not in shown
+
+
+@pytest.mark.parametrize("kind", ["version", "cut short", "compiler"])
+def test_a_profile_says_why_there_is_no_trace(bench, sabotage, shared_out, kind):
+    cause = sabotage(kind)
+    done = bench("--board", "qemu-mps2", "--profile", "invocation", "--out", shared_out)
+    (error,) = done.stderr.splitlines()
+    assert done.returncode == 2 and error.startswith("patina: cannot trace instructions") and cause in error

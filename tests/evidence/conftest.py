@@ -6,7 +6,6 @@ import itertools
 import json
 import os
 import re
-import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +13,7 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos import qemu
+from patina_rtos.bench.plugin import build_plugin, plugin_arguments
 from patina_rtos.bench.trace import CPUS
 from patina_rtos.board import load_board
 from patina_rtos.build import build_system
@@ -89,18 +89,13 @@ class Guest:
 
     def boot(self, elf=None, icount_shift=0):
         log, lines = self.folder / "probe.log", []
-        arguments = [
-            str(self.plugin),
-            f"out={log}",
-            *(f"{name}={at}" for name, at in self._landmarks().items()),
-        ]
         status = qemu.boot(
             elf or self.image.elf,
             self.system.board,
             on_line=lines.append,
             timeout=1800 if FULL else 120,
             icount_shift=icount_shift,
-            extra_args=["-plugin", ",".join(each.replace(",", ",,") for each in arguments)],
+            extra_args=plugin_arguments(self.plugin, out=log, **self._landmarks()),
         )
         run = Run(status, lines, COMPACT_MASKED_LIMIT if self.system.board.compact else MASKED_LIMIT)
         for kind, number, *addresses in map(str.split, log.read_text().splitlines()):
@@ -148,9 +143,8 @@ def build(tmp_path_factory, board_named):
 
     `budgeted` names a component that gets a budget.
     """
-    plugin = tmp_path_factory.mktemp("plugin") / "probe.so"
-    flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
-    subprocess.run(["gcc", *flags, HERE / "probe.c", "-o", plugin], check=True)
+    strict = ["-Wall", "-Wextra", "-Werror"]
+    plugin = build_plugin(HERE / "probe.c", tmp_path_factory.mktemp("plugin"), strict)
 
     def build(name, scheduler="fixed-priority", budgeted=None, board="qemu-zynq", **defines):
         folder, board = tmp_path_factory.mktemp(name), board_named(board)

@@ -8,23 +8,11 @@
  *   stretch LENGTH ADDRESS...   the longest masked stretch after boot, for each way into the scheduler
  *   hit BOUNDARY ADDRESS        the first interrupt between probe_begin() and probe_end()
  *   calm SYSTEM_CALLS ADDRESS...   no interrupt came between them; an address for each boundary */
+#include "../../bench/trace/qemu_plugin.h"
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Debian installs no header for the plugin interface. */
-struct block;
-struct instruction;
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*callback)(uint64_t, struct block *));
-void qemu_plugin_register_vcpu_insn_exec_cb(struct instruction *, void (*callback)(unsigned, void *),
-                                            int flags, void *data);
-void qemu_plugin_register_atexit_cb(uint64_t id, void (*callback)(uint64_t, void *), void *data);
-size_t qemu_plugin_tb_n_insns(const struct block *);
-struct instruction *qemu_plugin_tb_get_insn(const struct block *, size_t index);
-uint64_t qemu_plugin_insn_vaddr(const struct instruction *);
-int qemu_plugin_version = 1;
 
 enum { TRAIL_LIMIT = 8192, ENTRY_LIMIT = 256 };
 
@@ -124,26 +112,17 @@ static void on_vector(unsigned cpu, void *address)
     on_masked(cpu, address);
 }
 
-static void on_translation(uint64_t id, struct block *block)
+static instruction_watcher *watcher_of(uintptr_t address)
 {
-    (void)id;
-    for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
-        struct instruction *instruction = qemu_plugin_tb_get_insn(block, i);
-        uintptr_t address = qemu_plugin_insn_vaddr(instruction);
-        void (*callback)(unsigned, void *) = on_masked;
-        if (address >= sched_start && address < sched_end)
-            callback = on_scheduler;
-        else if (address < kernel_start || address >= kernel_end || address == breath)
-            callback = on_boundary;
-        else if (address == system_call || address == interrupt || address == fault)
-            callback = on_vector;
-        qemu_plugin_register_vcpu_insn_exec_cb(instruction, callback, 0, (void *)address);
-    }
+    if (address >= sched_start && address < sched_end)
+        return on_scheduler;
+    if (address < kernel_start || address >= kernel_end || address == breath)
+        return on_boundary;
+    return address == system_call || address == interrupt || address == fault ? on_vector : on_masked;
 }
 
-static void on_end(uint64_t id, void *data)
+static void on_end(void)
 {
-    (void)id, (void)data;
     for (uint32_t i = 0; i < entry_count; i++)
         print("stretch", longest[i].length, &longest[i]);
     (void)fclose(out);
@@ -158,9 +137,10 @@ static const char *argument(int argc, char **argv, const char *prefix)
     return "";
 }
 
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+int qemu_plugin_install(uint64_t id, const void *, int argc, char **argv)
 {
-    (void)info;
+    if (argc == 0)
+        return 0;
     system_call = strtoul(argument(argc, argv, "system_call="), NULL, 0);
     interrupt = strtoul(argument(argc, argv, "interrupt="), NULL, 0);
     fault = strtoul(argument(argc, argv, "fault="), NULL, 0);
@@ -172,7 +152,6 @@ int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
     begin = strtoul(argument(argc, argv, "probe_begin="), NULL, 0);
     end = strtoul(argument(argc, argv, "probe_end="), NULL, 0);
     out = fopen(argument(argc, argv, "out="), "w");
-    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-    qemu_plugin_register_atexit_cb(id, on_end, NULL);
+    start_watching(id);
     return out ? 0 : -1;
 }

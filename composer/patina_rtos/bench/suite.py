@@ -92,6 +92,7 @@ def collect(
     on_series: Callable[[], None] = lambda: None,
     timeout: float = DEFAULT_TIMEOUT,
     extra_args: Sequence[str] = (),
+    on_remark: Callable[[str], None] = qemu.print_remark,
 ) -> Measurement:
     """Boots the image, keeps its console in `log`, and reads the series from there."""
     shift = icount_shift(system.board)
@@ -111,6 +112,7 @@ def collect(
                 timeout=timeout,
                 icount_shift=shift,
                 extra_args=extra_args,
+                on_remark=on_remark,
             )
         except TimeoutError as error:
             raise CompositionError(Diagnostic(Where(log), f"timed out: {error}")) from error

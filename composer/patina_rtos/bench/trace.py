@@ -3,7 +3,7 @@
 import re
 import subprocess
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,10 +11,11 @@ from pathlib import Path
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from patina_rtos.bench.plugin import build_plugin, plugin_arguments
 from patina_rtos.bench.rows import RELEASES, ROWS, Variant
-from patina_rtos.bench.suite import collect, suite_systems
+from patina_rtos.bench.suite import DEFAULT_TIMEOUT, collect, suite_systems
 from patina_rtos.board import DEFAULT_BOARD
-from patina_rtos.build import build_system
+from patina_rtos.build import Image, build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
@@ -88,37 +89,46 @@ class Trace:
     address_space_switches: int
 
 
-def _build_plugin(folder: Path) -> Path:
-    """Each QEMU takes a range of versions of its plugin interface, and 9.0 dropped the first."""
-    banner = subprocess.run(
-        [find_tool("qemu-system-arm"), "--version"], capture_output=True, text=True
-    ).stdout
-    version = 1 if re.search(r"version [0-8]\.", banner) else 2
-    plugin, source = folder / "trace_plugin.so", SOURCE_ROOT / "bench/trace/plugin.c"
-    command = [find_tool("gcc"), "-O2", "-std=gnu2x", "-shared", "-fPIC", f"-DPLUGIN_VERSION={version}"]
-    done = subprocess.run([*command, str(source), "-o", str(plugin)], capture_output=True, text=True)
-    if done.returncode:
-        raise CompositionError(Diagnostic(None, f"cannot build the QEMU plugin:\n{done.stderr}"))
-    return plugin
+class TraceFailed(CompositionError):
+    """The system was built, and may well run without the plugin."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(Diagnostic(None, f"cannot trace instructions: {cause}"))
 
 
 def trace_rows(
-    rows: Sequence[str], work: Path, variant: Variant = "plain", board_name: str = DEFAULT_BOARD
+    rows: Sequence[str],
+    work: Path,
+    variant: Variant = "plain",
+    board_name: str = DEFAULT_BOARD,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> dict[str, Trace]:
     traces: dict[str, Trace] = {}
     for stem, system in suite_systems(rows, _SAMPLES, variant, board_name).items():
-        traces |= _trace_system(system, work / f"{stem}-{variant}")
+        image = build_system(system, work / f"{stem}-{variant}")
+        remarks: list[str] = []
+        try:
+            traces |= _trace_system(system, image, timeout, remarks.append)
+        except (CompositionError, OSError) as error:
+            causes = (cause.removeprefix("patina: ") for cause in remarks or [str(error)])
+            raise TraceFailed("; ".join(causes)) from error
+        except (ValueError, StopIteration) as error:
+            raise TraceFailed("what QEMU's plugin recorded is incomplete") from error
     return {row: traces[row] for row in ROWS if row in traces}
 
 
-def _trace_system(system: System, folder: Path) -> dict[str, Trace]:
-    image = build_system(system, folder)
+def _trace_system(
+    system: System, image: Image, timeout: float, on_remark: Callable[[str], None]
+) -> dict[str, Trace]:
     parts = {name: Part(name, elf) for name, elf in image.parts.items()}
-    cpu, file = CPUS[system.board.chip.arch], folder / "trace.bin"
-    markers = _Markers(parts, cpu)
-    options = [_build_plugin(folder), f"from={markers.print:#x}", f"to={file}"]
-    plugin = ",".join(str(option).replace(",", ",,") for option in options)
-    measured = collect(system, image, folder / "trace.log", extra_args=["-plugin", f"file={plugin}"]).series
+    cpu, folder = CPUS[system.board.chip.arch], image.elf.parent
+    markers, file = _Markers(parts, cpu), folder / "trace.bin"
+    file.unlink(missing_ok=True)
+    plugin = build_plugin(SOURCE_ROOT / "bench/trace/plugin.c", folder)
+    arguments = plugin_arguments(plugin, start=f"{markers.print:#x}", to=file)
+    measured = collect(
+        system, image, folder / "trace.log", timeout=timeout, extra_args=arguments, on_remark=on_remark
+    ).series
     addresses = array("I")
     data = file.read_bytes()
     addresses.frombytes(data[: len(data) - len(data) % addresses.itemsize])

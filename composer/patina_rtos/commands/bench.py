@@ -205,7 +205,7 @@ def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Prog
             )
         baseline.write(options.out / "linux.json")
     with _task(progress, "Tracing"):
-        traces = trace.trace_rows(rows, options.out / "work", "plain", board_name)
+        traces = _traces_if_any(options, rows, board_name)
 
     measurement = measure("plain", "Measuring")
     results, runs = (
@@ -225,6 +225,16 @@ def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Prog
         summarise(runs.get(r, {})) for r in ("load", "crowd", "linux")
     )
     return measurement, results, runs
+
+
+def _traces_if_any(options: Namespace, rows: list[str], board_name: str) -> dict[str, trace.Trace]:
+    timeout = options.timeout or suite.DEFAULT_TIMEOUT
+    try:
+        return trace.trace_rows(rows, options.out / "work", "plain", board_name, timeout)
+    except trace.TraceFailed as error:
+        warning = f"warning: the results will lack entries and switches: {error.diagnostics[0].message}"
+        print(Diagnostic(None, warning), file=sys.stderr)
+        return {}
 
 
 def _profile(options: Namespace, board: Board) -> int:
