@@ -1,7 +1,7 @@
 BIN := .venv/bin
 C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
 
-.PHONY: setup packages run test test-uboot test-report lint bench format
+.PHONY: setup packages run test test-newer test-uboot test-report lint bench format
 
 setup: packages $(BIN)/patina
 
@@ -19,6 +19,16 @@ run: setup
 
 test: setup
 	$(BIN)/pytest -n 2
+
+# Not part of `make test`: it fetches Debian 13's compiler, C library and QEMU, which take 1.1 GB.
+NEWER ?= trixie
+NEWER_TESTS = tests/newer/tools_in_use.py tests/system tests/mpu tests/boards tests/report/test_stacks.py \
+	tests/bench/test_command.py
+test-newer: setup build/$(NEWER)/bin
+	NEWER_TOOLS="$(CURDIR)/build/$(NEWER)" PATH="$(CURDIR)/build/$(NEWER)/bin:$$PATH" $(BIN)/pytest -n 2 $(NEWER_TESTS)
+
+build/$(NEWER)/bin: tools/fetch-toolchain
+	tools/fetch-toolchain $(NEWER) $(@D)
 
 # Not part of `make test`: it fetches and builds U-Boot. docs/boards.md lists what that needs.
 test-uboot: setup build/uboot/u-boot-dtb.bin
