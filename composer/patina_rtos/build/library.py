@@ -9,6 +9,7 @@ from patina_rtos.paths import SOURCE_ROOT, system_sources
 
 #: Searched after an application's own folders, and before picolibc's.
 HEADERS = SOURCE_ROOT / "lib/libc/include"
+PRELUDE = SOURCE_ROOT / "lib/libc/prelude.h"
 
 #: lib/libc/fallback/ has the wrappers.
 _WRAPPED = ("__bufio_put", "__bufio_get", "__bufio_seek", "__bufio_setvbuf", "freopen")

@@ -105,11 +105,6 @@ ROUTINE(uint64_t, __atomic_load_8, const uint64_t *object)
     return value;
 }
 
-ROUTINE(void, __sync_lock_release_8, uint64_t *object)
-{
-    copy_at_once(object, &(uint64_t){0}, sizeof *object);
-}
-
 ROUTINE(bool, __atomic_compare_exchange_8, uint64_t *object, uint64_t *expected, uint64_t desired)
 {
     return compare_exchange(sizeof *object, object, expected, &desired);

@@ -5,6 +5,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#ifndef NSIG
+#define NSIG _NSIG
+#endif
+
 typedef void (*signal_handler)(int);
 
 static signal_handler handlers[NSIG];

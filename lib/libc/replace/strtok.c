@@ -1,21 +1,27 @@
 /* C gives strtok one place for the whole program, and picolibc one for each thread. Programs rely on
- * either. So a thread that has begun a string keeps its own place, and any other goes on from the
- * latest, as main does after patina_init. */
+ * either. So threads that split different strings keep their own places, and threads that take turns
+ * at one string share its place, as patina_init and main may. */
 #include <libc/libc.h>
-#include <runtime/compiler.h>
-#include <stdbool.h>
 #include <string.h>
+#include <sys/lock.h>
+
+struct split {
+    const char *text;
+    char *place;
+};
 
 WEAK char *strtok(char *restrict text, const char *restrict separators)
 {
-    static char *latest_place;
-    static _Thread_local char *own_place;
-    static _Thread_local bool has_begun;
+    static struct split latest;
+    static _Thread_local struct split own;
 
-    has_begun |= text != NULL;
-    if (!has_begun)
-        own_place = READ_ONCE(latest_place);
-    char *token = strtok_r(text, separators, &own_place);
-    WRITE_ONCE(latest_place, own_place);
+    __LIBC_LOCK();
+    if (text)
+        own.text = text;
+    else if (!own.text || own.text == latest.text)
+        own = latest;
+    char *token = strtok_r(text, separators, &own.place);
+    latest = own;
+    __LIBC_UNLOCK();
     return token;
 }
