@@ -152,6 +152,7 @@ static void wake_waiters(unsigned bank)
     uint32_t raised = register_read(&device, INTERRUPT_STATUS(bank));
     raised &= ~register_read(&device, INTERRUPT_MASK(bank));
     register_write(&device, INTERRUPT_DISABLE(bank), raised);
+    register_read(&device, INTERRUPT_MASK(bank)); /* The line must drop before the next wait unmasks it. */
     for (; raised; raised &= raised - 1)
         patina_semaphore_give(&edge_seen[first_pin[bank] + (unsigned)__builtin_ctz(raised)]);
 }

@@ -37,7 +37,8 @@ int main(void)
     for (unsigned tick = 1; !error && tick <= TICKS_PER_SECOND; tick++) {
         error = patina_device_wait_until(&device, patina_time_current() + PATINA_MS(1000));
         unsigned long latency = load - timer->count;
-        timer->control = TICKING | EXPIRED; /* Lowers the line before the next wait unmasks it. */
+        timer->control = TICKING | EXPIRED;
+        (void)timer->control; /* Only now has the line dropped, so that the next wait may unmask it. */
         if (error)
             puts("no interrupt came: is the timer wired to IRQ_F2P[0]?");
         else

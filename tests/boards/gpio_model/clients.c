@@ -67,6 +67,7 @@ int patina_thread_create(patina_thread_t *thread, int (*entry)(void *), void *ar
 /* The thread returns where it would block. */
 int patina_device_wait_until(const patina_device_t *device, patina_time_t deadline)
 {
+    assert(!line_may_lag);
     return controller_interrupts() ? 0 : -ETIMEDOUT;
 }
 

@@ -3,6 +3,7 @@
 #include <registers.h>
 
 struct pin pins[PINS];
+bool line_may_lag;
 
 static const unsigned bank_start[] = {0, 32, 54, 86, PINS};
 
@@ -60,6 +61,7 @@ uint32_t register_read(const patina_device_t *device, uint32_t offset)
 {
     (void)device;
     uint32_t value = 0;
+    line_may_lag = false;
     unsigned bank = bank_of(&offset);
     for (unsigned number = bank_start[bank]; number < bank_start[bank + 1]; number++) {
         struct pin *pin = &pins[number];
@@ -86,6 +88,7 @@ void register_write(const patina_device_t *device, uint32_t offset, uint32_t val
         } else if (offset == 0x210) {
             pin->unmasked |= bit;
         } else if (offset == 0x214) {
+            line_may_lag |= bit && pin->unmasked && pin->raised;
             pin->unmasked &= !bit;
         } else if (offset == 0x218) {
             pin->raised &= !bit;

@@ -13,6 +13,8 @@ struct pin {
 };
 
 extern struct pin pins[PINS];
+/* A write that masks pins may be on its way until the next read. */
+extern bool line_may_lag;
 
 bool pin_is_driven(unsigned pin);
 void pin_pull(unsigned pin, bool level);
