@@ -88,6 +88,9 @@ void fault_appoint(struct domain *handler, uintptr_t entry);
 _Noreturn void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address);
 _Noreturn void fault_at_gate(struct frame *frame, const struct domain *server);
 
+/* dma.c */
+kernel_call call_dma_sync;
+
 /* panic.c */
 kernel_call call_power;
 /* `where` is null for the kernel itself. */

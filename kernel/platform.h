@@ -30,12 +30,14 @@ kernel_call domain_change;
 
 /* The clock, the interrupt controller and the console. */
 void soc_init_devices(void);
+/* Returns when every earlier write to uncached memory can be seen by a bus master. */
+void soc_drain_writes(void);
 
 uint64_t timer_ticks(void);
 void timer_arm(uint64_t ticks);
 void timer_disarm(void);
 
-/* Acknowledges an interrupt and silences it. Gives its number, INTERRUPT_ALARM or INTERRUPT_NONE. */
+/* Acknowledges an interrupt and silences it. Gives its number, or one of abi.h's INTERRUPT_ values. */
 uint32_t interrupt_take(void);
 bool interrupt_is_device(uint32_t number);
 void interrupt_mask(uint32_t number);

@@ -15,6 +15,7 @@ static void give_all_authority(struct domain *constructor)
     slots[SLOT_BREATHE].path = path_breathe;
     slots[SLOT_FAULT].call = call_fault;
     slots[SLOT_POWER].call = call_power;
+    slots[SLOT_DMA_SYNC].call = call_dma_sync;
     slots[SLOT_UNTYPED].call = call_untyped;
     slots[SLOT_IMAGE] = memory_capability(kernel_plan.memory.image);
     slots[SLOT_RAM] = memory_capability(kernel_plan.memory.ram);

@@ -22,8 +22,11 @@ kernel_call call_memory;
 
 /* ---- From the CPU ---- */
 
+/* A frame's two ways to go on with a system call, in entry.S. */
+void path_return(void), path_look_up(void);
+
 /* `root` is SPACE_ROOT_BYTES long and so aligned; `table` likewise, by SPACE_TABLE_BYTES. */
-struct space space_create(void *root, uint32_t number);
+struct space space_create(void *root, uint32_t number, bool drives);
 bool space_has_table(struct space space, uintptr_t address);
 void space_add_table(struct space space, uintptr_t address, void *table);
 int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_t access, bool device);

@@ -41,7 +41,7 @@ struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flag
     slots[SLOT_CLOCK].call = call_clock;
     slots[SLOT_ABORT].call = call_abort;
 
-    domain->own_space = space_create(root, number);
+    domain->own_space = space_create(root, number, flags & DOMAIN_DRIVES);
     domain->slots = slots;
     domain->slot_count = slot_count;
     domain->number = number;
@@ -61,6 +61,7 @@ struct frame *retype_frame(struct thread *thread, struct domain *domain, uintptr
     frame->slots = domain->slots;
     frame->slot_count = domain->slot_count;
     frame->stack = frame->thread_pointer = stack;
+    frame->return_path = thread->home ? path_return : path_look_up;
     if (domain->flags & DOMAIN_HAS_FPU) {
         frame->fpu = cut_object(sizeof *frame->fpu);
         if (!frame->fpu)

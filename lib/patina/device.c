@@ -33,3 +33,9 @@ int patina_device_dma_memory(const patina_device_t *device, patina_dma_memory_t 
         *memory = (patina_dma_memory_t){(void *)dma.address, dma.physical, dma.bytes};
     return error;
 }
+
+int patina_device_dma_sync(const patina_device_t *device)
+{
+    int error = capmgr_device_dma(device->source.id, &(struct capmgr_dma){0});
+    return error ? error : (int)system_call0(SLOT_DMA_SYNC);
+}

@@ -40,8 +40,6 @@ def boot(tmp_path):
 class Machine:
     """A QEMU under the control of its GDB stub."""
 
-    PC = 15
-
     def __init__(self, image, stub, console):
         self.image, self._stub, self._console = image, stub, console
         self.ask("qXfer:features:read:target.xml:0,fff")  # Without it the stub serves no single register.
@@ -65,6 +63,9 @@ class Machine:
 
     def set_register(self, number, value):
         assert self.ask(f"P{number:x}={value.to_bytes(4, 'little').hex()}") == "OK"
+
+    def load(self, address):
+        return int.from_bytes(bytes.fromhex(self.ask(f"m{address:x},4")), "little")
 
     def store(self, address, word):
         assert self.ask(f"M{address:x},4:{word.to_bytes(4, 'little').hex()}") == "OK"

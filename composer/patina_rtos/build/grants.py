@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from patina_rtos.board import Device
 from patina_rtos.build import manager_plans, parts
 from patina_rtos.build.abi import ABI
 from patina_rtos.build.graph import Graph
@@ -40,10 +41,16 @@ def thread_slot(graph: Graph, index: int) -> int:
     return graph.prebuilt.first_free_slot + graph.domain_count + index
 
 
-def domain_flags(name: str) -> int:
+def domain_flags(graph: Graph, name: str) -> int:
     if name in parts.PARTS:
         return ABI["DOMAIN_IS_VITAL"] * parts.PARTS[name].is_vital
-    return ABI["DOMAIN_HAS_FPU"]
+    return ABI["DOMAIN_HAS_FPU"] | ABI["DOMAIN_DRIVES"] * bool(_devices(graph, name))
+
+
+def _devices(graph: Graph, name: str) -> list[Device]:
+    """Those that it can open."""
+    opens = name in graph.applications and graph.calls(name, "capmgr_device_open")
+    return [graph.system.devices[device] for device, driver in graph.devices if driver == name and opens]
 
 
 def _callable(graph: Graph, name: str) -> Iterator[tuple[Function, str, int]]:
@@ -67,7 +74,8 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
         for function, server, slot in _callable(graph, name):
             if function.name in calls:
                 yield invocation(name, slot, server, function.name, "WIDE" if is_wide(function) else "INVOKE")
-        for right in _KERNEL_RIGHTS.get(name, ()):
+        syncs = "capmgr_device_dma" in calls and any(device.dma for device in _devices(graph, name))
+        for right in ("DMA_SYNC",) if syncs else _KERNEL_RIGHTS.get(name, ()):
             yield Grant(name, ABI[f"SLOT_{right}"], ABI[f"SLOT_{right}"], "COPY")
 
         if name in graph.processes:

@@ -17,9 +17,10 @@
 
 typedef struct capability table_entry;
 
-/* The three values of an address-space switch, in the order in which it writes them. */
+/* The values of an address-space switch, in the order in which it uses them. */
 struct space {
     uint32_t kernel_table, asid, table;
+    struct frame **last_entered; /* `last_driver`, or a word that nothing reads */
 };
 
 struct fpu_state {
@@ -44,6 +45,7 @@ struct frame {
     struct thread *thread;
     struct frame *caller; /* null unless the thread is visiting here */
     struct fpu_state *fpu;
+    void (*return_path)(void); /* At home there is nowhere to return to. */
 };
 
 static inline uint32_t *frame_registers(struct frame *frame)

@@ -25,7 +25,6 @@ enum {
     FSR_NO_PAGE = 0x07,
     FSR_SECTION_PERMISSION = 0x0D,
     FSR_PAGE_PERMISSION = 0x0F,
-    FSR_CODE = 0x40F,
     FSR_WRITE = 0x800,
 };
 
@@ -118,6 +117,9 @@ void undefined_instruction(struct frame *frame)
 
 void prefetch_abort(struct frame *frame)
 {
+    /* See bus_error_take(). */
+    if (!in_kernel(frame) && frame->domain->space.asid != frame->domain->own_space.asid)
+        fault_raise(frame, FAULT_BUS, frame->pc);
     bool breakpoint = (READ_REGISTER(IFSR) & FSR_CODE) == FSR_DEBUG;
     exception(frame, breakpoint ? FAULT_BREAKPOINT : FAULT_EXECUTE, frame->pc);
 }

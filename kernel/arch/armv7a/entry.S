@@ -30,8 +30,9 @@
 /* Readies the CPU for the frame at sp. Keeps r0-r3. */
 .macro adopt_frame
     ldmib   sp, {r4, r5, r6, r7, r11}
-    ldm     r5, {r8, r9, r10}
+    ldm     r5, {r8, r9, r10, ip}
     switch_space
+    str     sp, [ip]                    /* last_entered: after the DSB, where a late abort is likely */
     vmsr    fpexc, r6
     mcr     TPIDRURW(r7)
     mcr     TPIDRURO(r11)
@@ -48,17 +49,18 @@
     movs    pc, lr
 .endm
 
-/* r6: the server, r7: the token, lr: the entry, r8-r10: its space, r11: where its frame is listed. */
+/* r7: the token, lr: the entry, r8-r11: the server's space, ip: where its frame is listed. */
 .macro invoke scratch1, scratch2
-    ldr     ip, [sp, #FRAME_THREAD]
-    ldr     r11, [ip, r11]
-    cmp     r11, #0
+    ldr     r6, [sp, #FRAME_THREAD]
+    ldr     ip, [r6, ip]
+    cmp     ip, #0
     beq     no_frame
-    str     sp, [r11, #FRAME_CALLER]
-    str     r7, [r11, #FRAME_TOKEN]
-    mov     sp, r11
-    ldr     r6, [ip, #THREAD_ID]
+    str     sp, [ip, #FRAME_CALLER]
+    str     r7, [ip, #FRAME_TOKEN]
+    mov     sp, ip
+    ldr     r6, [r6, #THREAD_ID]
     switch_space
+    str     sp, [r11]                   /* last_entered */
     enter_afresh STATUS_COMPONENT, \scratch1, \scratch2
 .endm
 
@@ -92,7 +94,8 @@ path vectors
 
 path system_call_entry
     cmp     ip, #SLOT_RETURN
-    beq     path_return
+    ldreq   pc, [sp, #FRAME_RETURN_PATH]
+path path_look_up
     stmdb   sp, {r0-lr}^
     srsia   sp, #MODE_SUPERVISOR
     ldrd    r6, r7, [sp, #FRAME_SLOTS]
@@ -114,41 +117,35 @@ path path_call
     rfeia   sp
 
 path path_invoke
-    ldm     r6, {r8, r9, r10, r11}
+    ldm     r6, {r8, r9, r10, r11, ip}
     invoke  r4, r5
 
 path path_invoke_wide
-    ldm     r6, {r8, r9, r10, r11}
+    ldm     r6, {r8, r9, r10, r11, ip}
     invoke  r8, r9
 
 path path_invoke_past_gate
-    ldm     r6, {r8, r9, r10}
-    ldr     r11, [r6, #DOMAIN_NUMBER]
-    lsl     r11, r11, #2
-    add     r11, r11, #THREAD_FRAMES
+    ldm     r6, {r8, r9, r10, r11}
+    ldr     ip, [r6, #DOMAIN_NUMBER]
+    lsl     ip, ip, #2
+    add     ip, ip, #THREAD_FRAMES
     invoke  r4, r5
 
 no_frame:
     mov     r0, sp
-    mov     r1, r6
+    ldr     r1, [sp, #FRAME_SLOTS]
+    ldr     ip, [sp, #FRAME_IP]
+    ldr     r1, [r1, ip, lsl #4]        /* the server */
     ldr     sp, =kernel_stack_top
     b       fault_at_gate
 
 path path_return
     ldr     r11, [sp, #FRAME_CALLER]
-    cmp     r11, #0
-    beq     return_from_home
     str     ip, [sp, #FRAME_CALLER]     /* ip is SLOT_RETURN, which is 0 */
     mov     sp, r11
     adopt_frame
     ldmdb   sp, {r4-lr}^
     rfeia   sp
-
-return_from_home:
-    stmdb   sp, {r0-lr}^
-    srsia   sp, #MODE_SUPERVISOR
-    ldr     lr, =call_nothing
-    b       path_call
 
 /* The caller stays where it is, suspended, until the scheduler dispatches it. */
 path path_scheduler
@@ -162,12 +159,11 @@ path path_scheduler
 
 /* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead. */
 path path_dispatch
-    ldm     r6, {r4, r5}
+    ldm     r6, {r4, sp}
     cmp     r4, #0
     bne     resume_interrupted
-    strd    r0, r1, [r5, #FRAME_R0]
-restore_r5:
-    mov     sp, r5
+    strd    r0, r1, [sp, #FRAME_R0]
+restore:
     clrex                               /* No reservation outlives a thread switch. */
     adopt_frame
     ldmdb   sp, {r0-lr}^
@@ -176,11 +172,11 @@ restore_r5:
 resume_interrupted:
     mov     r4, #0
     str     r4, [r6]
-    b       restore_r5
+    b       restore
 
 path frame_restore
-    mov     r5, r0
-    b       restore_r5
+    mov     sp, r0
+    b       restore
 
 /* The scheduler's two ways to let an interrupt in, which then enters it afresh. */
 path path_idle
@@ -221,9 +217,24 @@ path prefetch_abort_entry
 
 path data_abort_entry
     dsb                                 /* erratum 775420 */
+    mrc     DFSR(sp)
+    tst     sp, #FSR_HIGH_CODES
+    bne     maybe_late
+abort_is_a_fault:
     save_frame 8
     mov     r0, r4
     b       data_abort
+
+/* It may have come anywhere, even in the kernel, so it stays in its own mode and on its own stack. */
+maybe_late:
+    ldr     sp, =abort_stack_top
+    push    {r0-r3, ip, lr}
+    mrs     r0, spsr
+    bl      abort_is_put_off
+    cmp     r0, #0
+    pop     {r0-r3, ip, lr}
+    beq     abort_is_a_fault
+    subs    pc, lr, #8
 
 /* void fpu_exchange(struct fpu_state *save, const struct fpu_state *load); `save` may be null. */
 path fpu_exchange

@@ -18,6 +18,8 @@ SECTIONS
         *(.bss .bss.*)
         . = ALIGN(8);
         bss_end = .;
+        . += 128;
+        abort_stack_top = .;
         . += 2048;
         kernel_stack_top = .;
         /* An exception in the kernel saves its state here. */

@@ -2,6 +2,7 @@
  * space, and never change after boot. A component's are 4 KiB pages tagged with its ASID. */
 #include "mmu.h"
 #include "building.h"
+#include "late_abort.h"
 #include "registers.h"
 #include <errno.h>
 #include <string.h>
@@ -31,6 +32,7 @@ extern char code_start[], text_end[], rodata_end[];
 
 static _Alignas(SPACE_ROOT_BYTES) uint32_t kernel_root[SPACE_ROOT_BYTES / sizeof(uint32_t)];
 static _Alignas(SPACE_TABLE_BYTES) uint32_t kernel_pages[SPACE_TABLE_BYTES / sizeof(uint32_t)];
+static struct frame *unread;
 
 /* Makes descriptors visible to the table walk. */
 static void clean(const void *start, size_t bytes)
@@ -76,15 +78,16 @@ void mmu_init(void)
 struct space space_empty(void)
 {
     uint32_t table = (uintptr_t)kernel_root | WALK_CACHED;
-    return (struct space){.kernel_table = table, .asid = 0, .table = table};
+    return (struct space){.kernel_table = table, .asid = 0, .table = table, .last_entered = &unread};
 }
 
 /* The ASID is the domain's number. None is reused, so none needs flushing. */
-struct space space_create(void *root, uint32_t number)
+struct space space_create(void *root, uint32_t number, bool drives)
 {
     memcpy(root, kernel_root, SPACE_ROOT_BYTES);
     clean(root, SPACE_ROOT_BYTES);
-    return (struct space){space_empty().table, number, (uintptr_t)root | WALK_CACHED};
+    return (struct space){space_empty().table, number, (uintptr_t)root | WALK_CACHED,
+                          drives ? &last_driver : &unread};
 }
 
 static uint32_t *root_entry(struct space space, uintptr_t address)

@@ -19,6 +19,8 @@ void define_offsets(void)
     DEFINE(FRAME_SLOTS, offsetof(struct frame, slots));
     DEFINE(FRAME_THREAD, offsetof(struct frame, thread));
     DEFINE(FRAME_CALLER, offsetof(struct frame, caller));
+    DEFINE(FRAME_RETURN_PATH, offsetof(struct frame, return_path));
+    DEFINE(FRAME_IP, (12 - FRAME_REGISTER_COUNT) * 4);
     DEFINE(DOMAIN_NUMBER, offsetof(struct domain, number));
     DEFINE(THREAD_TOP, offsetof(struct thread, top));
     DEFINE(THREAD_ID, offsetof(struct thread, id));

@@ -19,6 +19,9 @@
 
 #define FPEXC_ENABLE (1 << 30)
 
+#define FSR_CODE       0x40F
+#define FSR_HIGH_CODES 0x400 /* The asynchronous aborts are among them. */
+
 /* Coprocessor operands, with the general register in its place. */
 #define MPIDR(r)      p15, 0, r, c0, c0, 5
 #define CCSIDR(r)     p15, 1, r, c0, c0, 0

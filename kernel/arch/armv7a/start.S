@@ -56,6 +56,16 @@ _start:
     dsb
     isb
 
+    /* An asynchronous abort that the loader left pending is no fault of this system's. */
+    adr     r1, first_vectors
+    mcr     VBAR(r1)
+    isb
+    cpsie   a
+    isb
+    cpsid   a
+    ldr     r1, =vectors
+    mcr     VBAR(r1)
+
     ldr     r1, =bss_start
     ldr     r2, =bss_end
 4:  cmp     r1, r2
@@ -63,6 +73,13 @@ _start:
     blo     4b
     ldr     sp, =kernel_stack_top
     b       kernel_main
+
+    .balign 32
+first_vectors:
+    .rept   4
+    b       .
+    .endr
+    subs    pc, lr, #8                  /* a data abort */
 
     .global power_off_by_idling
     .type   power_off_by_idling, %function

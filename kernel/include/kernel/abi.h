@@ -17,14 +17,16 @@
 #define SLOT_BREATHE    6
 #define SLOT_FAULT      7
 #define SLOT_POWER      8
+/* This one it gives to each driver of a bus master. */
+#define SLOT_DMA_SYNC 9
 /* These it keeps until the system is built, and then drops. */
-#define SLOT_UNTYPED    9
-#define SLOT_IMAGE      10
-#define SLOT_RAM        11
-#define SLOT_DEVICES    12
-#define SLOT_OWN_DOMAIN 13
+#define SLOT_UNTYPED    10
+#define SLOT_IMAGE      11
+#define SLOT_RAM        12
+#define SLOT_DEVICES    13
+#define SLOT_OWN_DOMAIN 14
 /* The composer numbers the rest. */
-#define SLOT_FIRST_FREE 14
+#define SLOT_FIRST_FREE 15
 
 /* A domain's number is the token of its invocations. Servers have lower numbers than clients. */
 #define DOMAIN_CONSTRUCTOR       1
@@ -43,10 +45,10 @@
 #define USER_END   0xE0000000
 
 /* Upper bounds on what each object takes from untyped memory. */
-#define DOMAIN_BYTES     64
+#define DOMAIN_BYTES     72
 #define CAPABILITY_BYTES 16
 #define THREAD_BYTES     24 /* and a pointer for each domain */
-#define FRAME_BYTES      112
+#define FRAME_BYTES      120
 #define FPU_BYTES        264
 
 #define ACCESS_READ     1
@@ -56,14 +58,16 @@
 
 #define DOMAIN_HAS_FPU  1
 #define DOMAIN_IS_VITAL 2 /* nothing survives a fault in it */
+#define DOMAIN_DRIVES   4 /* a device may refuse its writes */
 
 /* What a capability to a domain allows. */
 #define RIGHT_BUILD  1 /* fill its capability table, and map anywhere */
 #define RIGHT_WINDOW 2 /* map and unmap data in its window */
 #define RIGHT_STOP   4 /* open and close it */
 
-#define INTERRUPT_NONE  1023
-#define INTERRUPT_ALARM 1022
+#define INTERRUPT_NONE      1023
+#define INTERRUPT_ALARM     1022
+#define INTERRUPT_BUS_ERROR 1024 /* plus the number of the domain that it is charged to */
 
 /* A user's interface is compiled together with its stubs, and may have its own use for these names. */
 #if !defined(__ASSEMBLER__) && !defined(PATINA_USER_STUBS)

@@ -1,4 +1,5 @@
 /* The interrupt controller. Interrupts never nest: the scheduler ranks them by their threads. */
+#include "late_abort.h"
 #include "platform.h"
 #include "zynq.h"
 
@@ -15,7 +16,10 @@ enum {
     PRIORITY = 0x400,
     TARGETS = 0x800,
     CONFIGURATION = 0xC00,
+    RAISE_IN_SOFTWARE = 0xF00,
+    TO_THIS_CORE = 2 << 24,
 
+    BUS_ERROR_INTERRUPT = 0,
     FIRST_SHARED = 32,
     INTERRUPT_COUNT = 96,
     NUMBER_MASK = 0x3FF,
@@ -41,6 +45,7 @@ void gic_init(void)
     for (uint32_t number = FIRST_SHARED; number < INTERRUPT_COUNT; number += 16)
         *device_register(GIC_DISTRIBUTOR, CONFIGURATION + number / 4) = 0x55555555;
 
+    write_bit(SET_ENABLE, BUS_ERROR_INTERRUPT);
     write_bit(SET_ENABLE, GLOBAL_TIMER_INTERRUPT);
     *device_register(GIC_DISTRIBUTOR, DISTRIBUTOR_CONTROL) = 1;
     *device_register(GIC_CPU, CPU_PRIORITY_MASK) = 0xF8;
@@ -56,6 +61,18 @@ void interrupt_set_edge(uint32_t number)
     *device_register(GIC_DISTRIBUTOR, CONFIGURATION + number / 16 * 4) |= 2u << number % 16 * 2;
 }
 
+void soc_raise_bus_error(void)
+{
+    *device_register(GIC_DISTRIBUTOR, RAISE_IN_SOFTWARE) = TO_THIS_CORE | BUS_ERROR_INTERRUPT;
+}
+
+static __attribute__((noinline)) uint32_t take_other(uint32_t acknowledged)
+{
+    if ((acknowledged & NUMBER_MASK) < INTERRUPT_COUNT)
+        *device_register(GIC_CPU, CPU_END) = acknowledged;
+    return acknowledged == BUS_ERROR_INTERRUPT ? bus_error_take() : INTERRUPT_NONE;
+}
+
 /* A repeated alarm (erratum 740657) is harmless: the scheduler reads the clock and arms it again. */
 uint32_t interrupt_take(void)
 {
@@ -66,9 +83,7 @@ uint32_t interrupt_take(void)
         interrupt_mask(acknowledged);
         taken = acknowledged;
     } else {
-        if ((acknowledged & NUMBER_MASK) >= INTERRUPT_COUNT)
-            return INTERRUPT_NONE;
-        taken = INTERRUPT_NONE;
+        return take_other(acknowledged);
     }
     *device_register(GIC_CPU, CPU_END) = acknowledged;
     return taken;

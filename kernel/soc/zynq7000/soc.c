@@ -1,6 +1,7 @@
-/* Brings up the snoop control unit and L2, and prints a panic. */
+/* The snoop control unit and L2. */
 #include "mmu.h"
 #include "building.h"
+#include "registers.h"
 #include "zynq.h"
 #include <uart/cadence.h>
 
@@ -65,4 +66,12 @@ void soc_init_devices(void)
     gic_init();
     timer_init();
     uart_enable((struct uart *)kernel_plan.console, kernel_plan.console_clock_hz);
+}
+
+/* A DSB takes a write as far as L2's store buffer, which holds even uncached ones. */
+void soc_drain_writes(void)
+{
+    data_barrier();
+    *device_register(PL310, PL310_SYNC) = 0;
+    data_barrier();
 }

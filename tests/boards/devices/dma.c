@@ -22,7 +22,7 @@ int main(void)
     descriptors[0] = (memory.bus_address + RECEIVED_AT) | RECEIVE_WRAP;
     descriptors[2] = memory.bus_address + SENT_AT;
     descriptors[3] = FRAME_BYTES | TRANSMIT_LAST | TRANSMIT_WRAP;
-    __sync_synchronize();
+    OK(patina_device_dma_sync(&ethernet));
 
     registers[RECEIVE_QUEUE] = memory.bus_address;
     registers[TRANSMIT_QUEUE] = memory.bus_address + 8;

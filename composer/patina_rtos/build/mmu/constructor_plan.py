@@ -139,7 +139,7 @@ class PagedPlacement(Placement):
             "slot": domain_slot(graph, name),
             "number": graph.numbers[name],
             "slot_count": self.slot_counts[name],
-            "flags": domain_flags(name),
+            "flags": domain_flags(graph, name),
             "thread_entry": self.linked[name].symbols.get(THREAD_ENTRY, 0),
             "window_start": window.plan["heap"] if window else 0,
             "window_end": window.plan["end"] if window else 0,

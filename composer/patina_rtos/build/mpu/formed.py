@@ -28,6 +28,7 @@ _KERNELS_OWN: dict[int, Value] = {
     ABI["SLOT_BREATHE"]: {"path": "path_breathe"},
     ABI["SLOT_FAULT"]: _call("call_fault"),
     ABI["SLOT_POWER"]: _call("call_power"),
+    ABI["SLOT_DMA_SYNC"]: _call("call_dma_sync"),
 }
 
 
@@ -92,7 +93,7 @@ class _Former:
             "slots": self._table(name),
             "slot_count": self.placement.slot_counts[name],
             "number": self.graph.numbers[name],
-            "flags": domain_flags(name),
+            "flags": domain_flags(self.graph, name),
             "thread_entry": self.placement.linked[name].symbols.get(THREAD_ENTRY, 0),
         }
 

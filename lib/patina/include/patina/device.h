@@ -29,5 +29,7 @@ typedef struct {
 /* The memory of a device with `dma = true`. It is zeroed at boot, and outlasts a restart of the
  * driver, as the device's transfers do. */
 int patina_device_dma_memory(const patina_device_t *device, patina_dma_memory_t *memory);
+/* Every earlier write to the DMA memory reaches the device before any later write to its registers. */
+int patina_device_dma_sync(const patina_device_t *device);
 
 #endif
