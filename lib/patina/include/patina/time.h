@@ -38,18 +38,23 @@ patina_time_t patina_time_sub(patina_time_t a, patina_time_t b);
 
 PATINA_INLINE_ patina_time_t patina_rounded_(double x, uint32_t unit) { return PATINA_ROUNDED_(x, unit); }
 
-/* The compiler's class of a type tells an integer from what may have a fraction. */
-#define PATINA_IS_WHOLE_(n) (__builtin_classify_type(n) < __builtin_classify_type(0.0))
-#define PATINA_FRACTIONAL_(n, unit)                                                                          \
-    (__builtin_constant_p(n) ? PATINA_ROUNDED_((double)(n), unit) : patina_rounded_((double)(n), unit))
+/* The compiler's class of a type tells an integer from what may have a fraction. Inside sizeof, a float
+ * that is passed to it draws no warning. */
+#define PATINA_IS_WHOLE_(n)                                                                                  \
+    (sizeof(char[1 + (__builtin_classify_type(n) < __builtin_classify_type(0.0))]) == 2)
 
 #ifdef __cplusplus
 #define PATINA_DURATION_(n, unit)                                                                            \
     (PATINA_IS_WHOLE_(n) ? PATINA_WHOLE_(n, unit) : patina_rounded_((double)(n), unit))
 #else
-/* Unlike ?:, this is an integer constant expression whatever stands in the other branch. */
+#define PATINA_FRACTIONAL_(x, unit)                                                                          \
+    (__builtin_constant_p(x) ? PATINA_ROUNDED_(x, unit) : patina_rounded_(x, unit))
+/* Unlike ?:, this is an integer constant expression whatever stands in the other branch. That branch must
+ * still compile, also for a number that came as a thread's pointer. */
 #define PATINA_DURATION_(n, unit)                                                                            \
-    __builtin_choose_expr(PATINA_IS_WHOLE_(n), PATINA_WHOLE_(n, unit), PATINA_FRACTIONAL_(n, unit))
+    __builtin_choose_expr(                                                                                   \
+        PATINA_IS_WHOLE_(n), PATINA_WHOLE_(n, unit),                                                         \
+        PATINA_FRACTIONAL_((double)__builtin_choose_expr(PATINA_IS_WHOLE_(n), 0, (n)), unit))
 #endif
 
 #endif
