@@ -1,6 +1,7 @@
 /* The fault handler. It runs on the thread that trapped. */
 #include "manager.h"
 #include <procmgr/faults.h>
+#include <procmgr/procmgr.h>
 
 static bool caller_clears_up_a_run(void)
 {
@@ -39,21 +40,42 @@ static int wait_at_gate(struct process *server)
     return -ECONNRESET;
 }
 
+static void end_by_fault(struct fault fault)
+{
+    TRACE(TRACE_FAULT, caller_domain(), fault.address);
+    struct process *process = process_at(caller_domain());
+    uint32_t pc = fault_register(0, REGISTER_PC);
+    enum ending ending = process_fault(process);
+    if (ending != ENDING_NOT_OURS)
+        report_capture(plan_of(process)->report, fault, pc);
+    if (ending == ENDING_OF_SYSTEM)
+        system_finish();
+}
+
+static _Noreturn void leave_faulted_frame(void)
+{
+    sched_unwind();
+    raise_abort(); /* The thread has left this frame. */
+}
+
 int procmgr_fault(uint32_t cause, uint32_t address)
 {
     if (cause == FAULT_GATE)
         return wait_at_gate(process_at(address));
+    if (cause != FAULT_CLOSED && cause != FAULT_RECALLED)
+        end_by_fault((struct fault){.cause = (enum fault_cause)cause, .address = address});
+    leave_faulted_frame();
+}
 
-    if (cause != FAULT_CLOSED && cause != FAULT_RECALLED) {
-        TRACE(TRACE_FAULT, caller_domain(), address);
-        struct process *process = process_at(caller_domain());
-        uint32_t pc = fault_register(0, REGISTER_PC);
-        enum ending ending = process_fault(process);
-        if (ending != ENDING_NOT_OURS)
-            report_capture(plan_of(process)->report, (enum fault_cause)cause, address, pc);
-        if (ending == ENDING_OF_SYSTEM)
-            system_finish();
+/* An invocation of this frame is to the kernel what a trap is, so the same calls read and unwind it. */
+int procmgr_call_failed(uint32_t slot, int error)
+{
+    for (uint32_t i = 0; i < procmgr_plan.fatal_calls.count; i++) {
+        const struct fatal_call *call = &procmgr_plan.fatal_calls.each[i];
+        if (call->client == caller_domain() && call->slot == slot) {
+            end_by_fault((struct fault){FAULT_ABORT, .call_error = (int16_t)error ?: -EPROTO, .call = call});
+            leave_faulted_frame();
+        }
     }
-    sched_unwind();
-    raise_abort(); /* The thread has left this frame. */
+    return -EINVAL;
 }

@@ -52,6 +52,12 @@ struct process {
     patina_blockpoint_t changed;
 };
 
+/* A function whose result has no room for an error, as one client calls it. */
+struct fatal_call {
+    const char *function;
+    uint32_t client, slot;
+};
+
 struct procmgr_plan {
     const struct process_plan *plans; /* both by domain */
     struct handle_table processes;
@@ -61,6 +67,10 @@ struct procmgr_plan {
     struct numbers manager_inits; /* slots */
     struct numbers script_order;  /* of the applications' domains */
     uint32_t exit_with;           /* a domain, or 0 */
+    struct {
+        const struct fatal_call *each;
+        uint32_t count;
+    } fatal_calls;
 };
 
 extern const struct procmgr_plan procmgr_plan;

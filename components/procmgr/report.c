@@ -51,13 +51,14 @@ static bool is_stack_guard(uint32_t address)
     return page == (address & -PATINA_PAGE_SIZE);
 }
 
-void report_capture(struct report *report, enum fault_cause cause, uint32_t address, uint32_t pc)
+void report_capture(struct report *report, struct fault fault, uint32_t pc)
 {
     report->init_result = 0;
-    report->address = address;
+    report->fault = fault;
     report->thread = own_thread_id();
-    bool is_unmapped = cause == FAULT_READ_UNMAPPED || cause == FAULT_WRITE_UNMAPPED;
-    report->cause = is_unmapped && is_stack_guard(address) ? FAULT_STACK_OVERFLOW : cause;
+    bool is_unmapped = fault.cause == FAULT_READ_UNMAPPED || fault.cause == FAULT_WRITE_UNMAPPED;
+    if (is_unmapped && is_stack_guard(fault.address))
+        report->fault.cause = FAULT_STACK_OVERFLOW;
     for (uint32_t which = 0; which <= REGISTER_STATUS; which++)
         report->registers[which] = fault_register(0, which);
 
@@ -78,6 +79,21 @@ static void begin_line(struct text *line, const char *start, const char *name)
     text_add(line, name);
 }
 
+static void add_fault(struct text *line, const struct fault *fault)
+{
+    if (fault->call_error == 0) {
+        text_add(line, fault_cause_text(fault->cause));
+        text_add_hex(line, fault->address);
+        return;
+    }
+    text_add(line, fault->call->function);
+    text_add(line, " failed with -E");
+    text_add(line, fault->call_error == -ECONNRESET ? "CONNRESET"
+                   : fault->call_error == -EMSGSIZE ? "MSGSIZE"
+                   : fault->call_error == -EINVAL   ? "INVAL"
+                                                    : "PROTO");
+}
+
 static void print_cause(const struct report *report, uint32_t domain, struct text *line)
 {
     begin_line(line, "fault in ", procmgr_plan.plans[domain].name);
@@ -86,8 +102,7 @@ static void print_cause(const struct report *report, uint32_t domain, struct tex
         text_add(line, "patina_init returned ");
         text_add_decimal(line, report->init_result);
     } else {
-        text_add(line, fault_cause_text(report->cause));
-        text_add_hex(line, report->address);
+        add_fault(line, &report->fault);
         text_add(line, ", on thread ");
         text_add_hex(line, report->thread);
     }

@@ -16,7 +16,7 @@ from patina_rtos.diagnostics import CompositionError, did_you_mean
 
 COMMANDS = {
     "new": "make a project that runs at once",
-    "check": "validate a script and its interfaces without compiling",
+    "check": "validate a script and its interfaces without building",
     "build": "build a system's image",
     "run": "build a system and boot it in QEMU",
     "bench": "measure latencies, and draw their distributions",

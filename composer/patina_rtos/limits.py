@@ -22,9 +22,7 @@ MAX_STACK = 1 << 20
 
 GPIO_PINS = 118
 
-#: The most that a server may ask its calls to carry, by the kind of memory protection.
-CALL_SIZE = {"mmu": 64 << 10, "mpu": 16 << 10}
-
+CALL_SIZE = 64 << 10
 MESSAGE_SIZE = 64 << 10
 DEPTH = 65535
 

@@ -1,6 +1,6 @@
 /* For generated stubs: arguments that do not fit in registers go through the thread's slot.
  *
- * Both sides walk the parameters in order. A failure sticks, and makes the later steps do nothing.
+ * Both sides walk the parameters in one order. A failure sticks, and makes the later steps do nothing.
  * The composer has sized the slot for every function that the client can call there.
  * The server reads each byte of the slot once, and from then on uses its own copy. */
 #ifndef RUNTIME_MARSHAL_H
@@ -14,7 +14,7 @@ enum { COPY_IN = 1, COPY_OUT = 2 };
 
 struct marshal {
     uint8_t *slot, *next;
-    size_t room_in, room_out;
+    size_t call_size, room_in, room_out;
     uint8_t *copies; /* the server's; the stub has sized it for the worst case */
     uint32_t index;
     int error;
@@ -22,11 +22,12 @@ struct marshal {
 
 ALWAYS_INLINE void marshal_rewind(struct marshal *call) { call->next = call->slot; }
 
-ALWAYS_INLINE struct marshal marshal_begin(const struct slot_area *area, uint32_t index, void *copies)
+ALWAYS_INLINE struct marshal marshal_begin(const struct slot_area *area, uint32_t index, void *copies,
+                                           size_t call_size)
 {
-    uint8_t *slot = (uint8_t *)(area->start + index * area->stride);
-    return (struct marshal){
-        slot, slot, PATINA_CALL_SIZE, PATINA_CALL_SIZE, copies, index, index < area->count ? 0 : -EINVAL};
+    uint8_t *slot = (uint8_t *)((uint32_t *)area->start + index * area->words_each);
+    int error = index < area->count ? 0 : -EINVAL;
+    return (struct marshal){slot, slot, call_size, call_size, call_size, copies, index, error};
 }
 
 ALWAYS_INLINE void marshal_put(struct marshal *call, const void *from, size_t bytes)
@@ -47,6 +48,16 @@ ALWAYS_INLINE void marshal_get(struct marshal *call, void *to, size_t bytes)
     call->next += (bytes + 3) & ~(size_t)3;
 }
 
+/* A count that size_t cannot hold is too large for any call, and must not pass for a small one. */
+ALWAYS_INLINE size_t marshal_count(uint64_t count) { return count > SIZE_MAX ? SIZE_MAX : (size_t)count; }
+
+ALWAYS_INLINE size_t marshal_signed_count(struct marshal *call, int64_t count)
+{
+    if (count < 0)
+        call->error = -EINVAL;
+    return marshal_count((uint64_t)count);
+}
+
 /* Counts `count` elements against the call size. */
 ALWAYS_INLINE void marshal_charge(struct marshal *call, size_t count, size_t size, int directions)
 {
@@ -54,7 +65,7 @@ ALWAYS_INLINE void marshal_charge(struct marshal *call, size_t count, size_t siz
     size_t in = directions & COPY_IN ? (size_t)bytes : 0, out = directions & COPY_OUT ? (size_t)bytes : 0;
     if (call->error)
         return;
-    if (bytes > PATINA_CALL_SIZE || in > call->room_in || out > call->room_out) {
+    if (bytes > call->call_size || in > call->room_in || out > call->room_out) {
         call->error = -EMSGSIZE;
         return;
     }
@@ -64,10 +75,13 @@ ALWAYS_INLINE void marshal_charge(struct marshal *call, size_t count, size_t siz
 
 /* ---- The client ---- */
 
-ALWAYS_INLINE struct marshal client_begin(uint32_t server)
+/* For a function whose result has no room for the error: it is a fault of the caller. */
+_Noreturn void patina_runtime_call_failed(uint32_t slot, int error);
+
+ALWAYS_INLINE struct marshal client_begin(uint32_t server, size_t call_size)
 {
     uint32_t index = patina_runtime_slot_of_thread[own_thread_id() & patina_runtime_plan.thread_mask];
-    return marshal_begin(&patina_runtime_slots_to[server], index, NULL);
+    return marshal_begin(&patina_runtime_slots_to[server], index, NULL, call_size);
 }
 
 ALWAYS_INLINE void client_elements(struct marshal *call, const void *elements, size_t count, size_t size,
@@ -83,7 +97,7 @@ ALWAYS_INLINE void client_elements(struct marshal *call, const void *elements, s
 ALWAYS_INLINE void client_string(struct marshal *call, const char *string)
 {
     size_t count = 1;
-    while (string && count <= PATINA_CALL_SIZE && string[count - 1])
+    while (string && count <= call->call_size && string[count - 1])
         count++;
     marshal_put(call, &count, sizeof count);
     client_elements(call, string, count, 1, COPY_IN);
@@ -91,9 +105,9 @@ ALWAYS_INLINE void client_string(struct marshal *call, const char *string)
 
 /* ---- The server ---- */
 
-ALWAYS_INLINE struct marshal server_begin(uint32_t index, void *copies)
+ALWAYS_INLINE struct marshal server_begin(uint32_t index, void *copies, size_t call_size)
 {
-    return marshal_begin(&patina_runtime_slots_from[caller_domain()], index, copies);
+    return marshal_begin(&patina_runtime_slots_from[caller_domain()], index, copies, call_size);
 }
 
 ALWAYS_INLINE void *server_elements(struct marshal *call, size_t count, size_t size, size_t alignment,
@@ -111,7 +125,7 @@ ALWAYS_INLINE void *server_elements(struct marshal *call, size_t count, size_t s
     return copy;
 }
 
-ALWAYS_INLINE const char *server_string(struct marshal *call)
+ALWAYS_INLINE char *server_string(struct marshal *call)
 {
     size_t count = 0;
     marshal_get(call, &count, sizeof count);

@@ -15,7 +15,7 @@
 /* Argument slots: one for each thread that can run in the client, mapped in it and in one server. */
 struct slot_area {
     uintptr_t start;
-    uint16_t count, stride;
+    uint16_t count, words_each;
 };
 
 struct runtime_plan {

@@ -14,8 +14,8 @@ struct uart_errors {
     uint32_t overruns, framing;
 };
 
-/* Waits for at least one byte, and returns how many it took. */
-int uart_read(PATINA_OUT void *buffer, size_t capacity, patina_time_t deadline);
+/* Waits for at least one byte, and returns how many it took: at most what one call carries. */
+int uart_read(PATINA_OUT PATINA_PARTIAL void *buffer, size_t capacity, patina_time_t deadline);
 /* Queues all the bytes, with no other writer's between them, or none. Returns the length. */
 int uart_write(const void *bytes, size_t length, patina_time_t deadline);
 /* Waits until the buffer and the FIFO have handed the last byte to the transmitter. */

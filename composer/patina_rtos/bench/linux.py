@@ -13,8 +13,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from patina_rtos.bench.log import read_log
 from patina_rtos.bench.results import Samples, invalid_file
-from patina_rtos.build.toolchain import exclusively
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
+from patina_rtos.files import exclusively
 from patina_rtos.paths import SOURCE_ROOT, cache_dir
 from patina_rtos.tools import find_tool
 

@@ -1,29 +1,27 @@
 """Compiles the applications, and links each once to learn what it really calls and how large it is."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from patina_rtos.build import library, user_stubs
 from patina_rtos.build.abi import ABI
+from patina_rtos.build.agreement import disagreements
 from patina_rtos.build.linked import ANYWHERE, THREAD_ENTRY, Linked, link_component, read_linked
 from patina_rtos.build.parts import CLIENT_ENDED, INIT
 from patina_rtos.build.prebuilt import Prebuilt
-from patina_rtos.build.stubs import ENTRY_PREFIX, Server, client_stub, server_stub
-from patina_rtos.build.toolchain import (
-    Argument,
-    BuildFailed,
-    Stage,
-    common_flags,
-    compiler,
-    internal_flags,
-    write_if_changed,
-)
+from patina_rtos.build.stage import Argument, BuildFailed, Stage
+from patina_rtos.build.stubs import ENTRY_PREFIX
+from patina_rtos.build.toolchain import internal_flags
+from patina_rtos.build.user_stubs import Import
+from patina_rtos.compiler import compiler
 from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any
-from patina_rtos.interface import Function
+from patina_rtos.files import write_if_changed
+from patina_rtos.freshness import Inputs, fingerprint, remembered
+from patina_rtos.interface import Function, View
 from patina_rtos.model import Component, System
-
-Provided = Mapping[str, tuple[Function, ...]]
+from patina_rtos.paths import SOURCE_ROOT
 
 #: The runtime's plan does not exist yet when an application is first linked.
 _PLAN_SYMBOLS = (
@@ -36,15 +34,8 @@ _PLAN_SYMBOLS = (
     "threads",
     "endpoints",
 )
-
-
-@dataclass(frozen=True)
-class Import:
-    """A function of another application that the script lets this one call."""
-
-    function: Function
-    server: str
-    slot: int
+#: The runtime names these weakly, which takes no member from an archive.
+_OPTIONAL = ("main", "patina_init", "patina_client_ended")
 
 
 @dataclass(frozen=True)
@@ -53,7 +44,7 @@ class Application:
     number: int
     provides: tuple[Function, ...]
     imports: tuple[Import, ...]
-    inputs: tuple[Path, ...]
+    inputs: tuple[Argument, ...]  # for the linker
     entries: tuple[str, ...]
     probe: Linked
 
@@ -61,119 +52,159 @@ class Application:
     def has_main(self) -> bool:
         return "main" in self.probe.symbols
 
-
-def number_domains(system: System) -> dict[str, int]:
-    """Servers before their clients, and otherwise in the script's order."""
-    numbers: dict[str, int] = {}
-
-    def visit(name: str) -> None:
-        if name not in numbers:
-            for server in system.components[name].servers:
-                visit(server)
-            numbers[name] = ABI["DOMAIN_FIRST_APPLICATION"] + len(numbers)
-
-    for name in system.components:
-        visit(name)
-    return numbers
+    @property
+    def called_imports(self) -> list[Import]:
+        calls = self.probe.calls
+        return [entry for entry in self.imports if entry.call in calls]
 
 
-def _settings(component: Component) -> list[Argument]:
-    defines = [f"-D{name}={value}" for name, value in component.defines.items()]
-    return [*(f"-I{folder}" for folder in component.include), *defines]
+def _link_order(
+    objects: Sequence[Path], archives: Sequence[Path], runtime: Sequence[Path]
+) -> Iterator[Argument]:
+    """The user's archives may need each other in any order, and win over the system's for any name."""
+
+    def group(*members: Argument) -> list[Argument]:
+        return ["-Wl,--start-group", *archives, *members, "-Wl,--end-group"]
+
+    yield from (
+        *library.LINK_FLAGS,
+        *(f"-Wl,-u,{name}" for name in _OPTIONAL if archives),
+        *objects,
+        *group(),
+    )
+    yield from (file for file in runtime if file.suffix != ".a")
+    yield from group("-lc", "-lgcc")
+    yield from group("-lc", "-lgcc", *(file for file in runtime if file.suffix == ".a"))
 
 
-def _compile_sources(stage: Stage, system: System, component: Component, folder: Path) -> list[Path]:
-    servers = [system.components[name] for name in component.servers]
-    headers = [header.parent for owner in (component, *servers) for header in owner.provides]
-    headers += [include for server in servers for include in server.include]
-    # So that a call outside `uses` is refused as that, and not as a missing header.
-    headers += [header.parent for other in system.components.values() for header in other.provides]
-    command = [
-        *compiler(system.board),
-        *common_flags(),
-        "-fstack-clash-protection",
-        "-Werror=implicit-function-declaration",
-        f"-fmacro-prefix-map={system.script.parent}/=",
-        *_settings(component),
-        *(f"-idirafter{header}" for header in dict.fromkeys(headers)),
-        *component.cflags,
-    ]
-    return [
-        stage.compile(folder / f"{index}-{source.stem}.o", source, command)
-        for index, source in enumerate(component.sources)
-    ]
+def _undefined(server: str, function: Function) -> Diagnostic:
+    return Diagnostic(
+        function.where, f"{quote(server)} provides {function.name}, but none of its sources defines it"
+    )
 
 
-def _compile_stubs(stage: Stage, system: System, server: Component, source: Path, stubs: list[str]) -> Path:
-    """A header is always read as its server reads it."""
-    write_if_changed(source, "#include <runtime/marshal.h>\n" + "".join(stubs))
-    headers: list[Argument] = [
-        argument for header in server.provides for argument in ("-include", str(header))
-    ]
-    flags = [*internal_flags(system.board), "-w", "-fstack-clash-protection", "-DPATINA_USER_STUBS"]
-    flags += [*_settings(server), *headers]
-    return stage.compile(source.with_suffix(".o"), source, [*compiler(system.board), *flags])
+class _Builder:
+    def __init__(
+        self, stage: Stage, system: System, views: Mapping[str, View], prebuilt: Prebuilt, folder: Path
+    ) -> None:
+        self.stage, self.system, self.views, self.prebuilt, self.folder = (
+            stage,
+            system,
+            views,
+            prebuilt,
+            folder,
+        )
+        self.numbers = {name: ABI["DOMAIN_FIRST_APPLICATION"] + index for index, name in enumerate(views)}
 
+    def imports(self, client: Component) -> tuple[Import, ...]:
+        served = (
+            (function, server) for server in client.servers for function in self.views[server].functions
+        )
+        allowed = [
+            (function, server) for function, server in served if client.may_call(server, function.name)
+        ]
+        return tuple(
+            Import(*each, self.prebuilt.first_free_slot + index) for index, each in enumerate(allowed)
+        )
 
-def _explain(system: System, provided: Provided, output: str, folder: Path) -> Iterator[Diagnostic]:
-    """Turns the linker's undefined references into what is wrong with the script."""
-    component = None
-    for line in output.splitlines():
-        if owner := re.search(re.escape(f"{folder}/") + r"([\w-]+)/", line):
-            component = system.components.get(owner[1])
-        missing = re.search(r"undefined reference to `(\w+)'", line)
-        if not (component and missing):
-            continue
-        for server, functions in provided.items():
-            for function in (function for function in functions if function.name == missing[1]):
-                if server == component.name:
-                    message = f"{quote(server)} provides {function.name}, but none of its sources defines it"
-                    yield Diagnostic(function.where, message)
-                else:
-                    message = (
-                        f"{quote(component.name)} calls {function.name}, which its `uses` does not allow"
-                    )
-                    where = system.where("component", component.name, "uses")
-                    yield Diagnostic(where, message, f'add "{server}.{function.name}" to it')
+    def stubs(self, source: Path, text: str) -> Path:
+        board = self.system.board
+        command = [*compiler(board), *internal_flags(board), "-w", "-fstack-clash-protection"]
+        return self.stage.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
+
+    def adapters(self, name: str, functions: Sequence[Function], *, serves: bool) -> Iterator[Path]:
+        """One file for each header. As a whole program, it keeps nothing that the header itself defines."""
+        adapted = [function for function in functions if user_stubs.needs_adapter(function)]
+        for index, header in enumerate(dict.fromkeys(function.where.file for function in adapted)):
+            text = "".join(user_stubs.adapter(f, serves=serves) for f in adapted if f.where.file == header)
+            source = self.folder / name / f"adapts-{'served' if serves else 'called'}-{index}.c"
+            flags = ["-w", "-O2", "-fno-lto", "-fwhole-program", "-include", str(header)]
+            command = [*self.views[name].command, *flags]
+            yield self.stage.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
+
+    def objects(self, component: Component, imports: Sequence[Import]) -> Iterator[Path]:
+        view, own = self.views[component.name], self.folder / component.name
+        for index, source in enumerate(component.sources):
+            yield self.stage.compile(own / f"{index}-{source.stem}.o", source, view.command)
+        for server in component.servers:
+            text = user_stubs.client_stubs((i for i in imports if i.server == server), self.numbers[server])
+            yield self.stubs(own / f"calls-{server}.c", text)
+        if view.functions:
+            yield self.stubs(own / "serves.c", user_stubs.server_stubs(view.functions))
+        yield from self.adapters(component.name, [entry.function for entry in imports], serves=False)
+        yield from self.adapters(component.name, view.functions, serves=True)
+
+    def explain(self, output: str) -> Iterator[Diagnostic]:
+        """Turns the linker's undefined references into what is wrong with the script."""
+        name = None
+        for line in output.splitlines():
+            if owner := re.search(re.escape(f"{self.folder}/") + r"([\w-]+)/", line):
+                name = owner[1]
+            missing = re.search(r"undefined reference to `(.+)'", line)
+            if not (name and missing):
+                continue
+            for server, view in self.views.items():
+                for function in (function for function in view.functions if function.symbol == missing[1]):
+                    if server == name:
+                        yield _undefined(server, function)
+                    else:
+                        message = f"{quote(name)} calls {function.name}, which its `uses` does not allow"
+                        where = self.system.where("component", name, "uses")
+                        yield Diagnostic(where, message, f'add "{server}.{function.name}" to it')
+
+    def check(self, application: Application) -> list[Diagnostic]:
+        """What only the linked program shows."""
+        name, program = application.component.name, application.probe.path
+        functions = {function.name: (function, name) for function in application.provides}
+        functions |= {
+            entry.function.name: (entry.function, entry.server) for entry in application.called_imports
+        }
+
+        def look() -> tuple[list[Diagnostic], Inputs]:
+            references = program.with_suffix(".map").read_text(encoding="utf-8", errors="surrogateescape")
+            stand_ins = re.findall(
+                rf"^(\w+) +{re.escape(str(self.prebuilt.folder))}/[\w-]+\.a\(", references, re.M
+            )
+            found = [
+                _undefined(name, function)
+                for function in application.provides
+                if function.symbol in stand_ins
+            ]
+            ours = (self.prebuilt.folder, SOURCE_ROOT / "lib")
+            found += disagreements(self.system, self.views, name, functions, program, ours)
+            return found, Inputs((str(program), str(request)))
+
+        if not functions:
+            return []
+        request = write_if_changed(program.with_name("functions"), fingerprint(functions))
+        return remembered(program.with_name("checked"), look)
+
+    def build(self) -> dict[str, Application]:
+        pending = {}
+        for name, view in self.views.items():
+            component, probe = self.system.components[name], self.folder / name / "probe.elf"
+            imports = self.imports(component)
+            objects = list(self.objects(component, imports))
+            inputs = tuple(_link_order(objects, component.libraries, self.prebuilt.objects["library"]))
+            served = (INIT, CLIENT_ENDED, *(function.name for function in view.functions))
+            entries = (THREAD_ENTRY, *(ENTRY_PREFIX + function for function in served))
+            flags = [f"-Wl,--defsym=patina_runtime_{symbol}=0" for symbol in _PLAN_SYMBOLS]
+            flags += ["-Wl,--cref", "-Xlinker", f"-Map={probe.with_suffix('.map')}"]
+            link_component(self.stage, self.system.board, probe, inputs, ANYWHERE, entries, *flags)
+            pending[probe] = (component, self.numbers[name], view.functions, imports, inputs, entries)
+
+        try:
+            self.stage.finish()
+        except BuildFailed as failure:
+            raise_if_any(self.explain(failure.output))
+            raise
+        applications = [Application(*fields, read_linked(probe)) for probe, fields in pending.items()]
+        raise_if_any(mistake for application in applications for mistake in self.check(application))
+        return {application.component.name: application for application in applications}
 
 
 def build_applications(
-    stage: Stage, system: System, provided: Provided, prebuilt: Prebuilt, folder: Path
+    stage: Stage, system: System, views: Mapping[str, View], prebuilt: Prebuilt, folder: Path
 ) -> dict[str, Application]:
-    """In the order of their numbers."""
-    numbers = number_domains(system)
-    unplanned = [f"-Wl,--defsym=patina_runtime_{name}=0" for name in _PLAN_SYMBOLS]
-    pending = {}
-    for name in numbers:
-        component, own = system.components[name], folder / name
-        objects = _compile_sources(stage, system, component, own)
-        allowed = [(f, s) for s in component.servers for f in provided[s] if component.may_call(s, f.name)]
-        imports = [Import(f, s, prebuilt.first_free_slot + index) for index, (f, s) in enumerate(allowed)]
-        for server in component.servers:
-            stubs = [
-                client_stub(i.function, i.slot, numbers[server], inline=False)
-                for i in imports
-                if i.server == server
-            ]
-            objects.append(
-                _compile_stubs(stage, system, system.components[server], own / f"calls-{server}.c", stubs)
-            )
-        if provided[name]:
-            stubs = [server_stub(f, Server.APPLICATION, system.board.call_size) for f in provided[name]]
-            objects.append(_compile_stubs(stage, system, component, own / "serves.c", stubs))
-
-        inputs = (*objects, *prebuilt.objects["library"], *component.libraries)
-        served = (INIT, CLIENT_ENDED, *(function.name for function in provided[name]))
-        entries = (THREAD_ENTRY, *(ENTRY_PREFIX + function for function in served))
-        link_component(stage, system.board, own / "probe.elf", inputs, ANYWHERE, entries, *unplanned)
-        pending[name] = (component, numbers[name], provided[name], tuple(imports), inputs, entries)
-
-    try:
-        stage.finish()
-    except BuildFailed as failure:
-        raise_if_any(_explain(system, provided, failure.output, folder))
-        raise
-    return {
-        name: Application(*fields, read_linked(folder / name / "probe.elf"))
-        for name, fields in pending.items()
-    }
+    """In the order of their numbers, which is that of `views`."""
+    return _Builder(stage, system, views, prebuilt, folder).build()

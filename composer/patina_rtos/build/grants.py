@@ -11,6 +11,7 @@ from patina_rtos.build.layout import Layout
 from patina_rtos.build.linked import Linked
 from patina_rtos.build.manager_plans import capmgr_slot, procmgr_slot, told_of_clients
 from patina_rtos.build.stubs import ENTRY_PREFIX, is_wide
+from patina_rtos.build.user_stubs import on_the_wire
 from patina_rtos.interface import Function
 
 #: The kernel's own capabilities that go to one part each, in the same slot.
@@ -53,12 +54,15 @@ def _devices(graph: Graph, name: str) -> list[Device]:
     return [graph.system.devices[device] for device, driver in graph.devices if driver == name and opens]
 
 
-def _callable(graph: Graph, name: str) -> Iterator[tuple[Function, str, int]]:
+def _called(graph: Graph, name: str, calls: frozenset[str]) -> Iterator[tuple[Function, str, int]]:
     for entry in graph.prebuilt.functions.values():
-        if entry.server in graph.numbers and (entry.callers is parts.ANYONE or name in (entry.callers or ())):
+        is_allowed = entry.callers is parts.ANYONE or name in (entry.callers or ())
+        if is_allowed and entry.server in graph.numbers and entry.function.name in calls:
             yield entry.function, entry.server, entry.slot
     if name in graph.applications:
-        yield from ((i.function, i.server, i.slot) for i in graph.applications[name].imports)
+        yield from (
+            (on_the_wire(i.function), i.server, i.slot) for i in graph.applications[name].called_imports
+        )
 
 
 def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]:
@@ -71,9 +75,8 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
 
     for name in graph.numbers:
         calls = linked[name].calls - graph.never_called
-        for function, server, slot in _callable(graph, name):
-            if function.name in calls:
-                yield invocation(name, slot, server, function.name, "WIDE" if is_wide(function) else "INVOKE")
+        for function, server, slot in _called(graph, name, calls):
+            yield invocation(name, slot, server, function.name, "WIDE" if is_wide(function) else "INVOKE")
         syncs = "capmgr_device_dma" in calls and any(device.dma for device in _devices(graph, name))
         for right in ("DMA_SYNC",) if syncs else _KERNEL_RIGHTS.get(name, ()):
             yield Grant(name, ABI[f"SLOT_{right}"], ABI[f"SLOT_{right}"], "COPY")

@@ -10,12 +10,14 @@ from patina_rtos.build.linker import Linker
 from patina_rtos.build.mmu import passes as mmu
 from patina_rtos.build.mpu import passes as mpu
 from patina_rtos.build.placement import Placement
-from patina_rtos.build.prebuilt import prebuild
-from patina_rtos.build.toolchain import Stage, binutil, common_flags, compiler, exclusively, write_if_changed
+from patina_rtos.build.prebuilt import EDF_POLICY, prebuild
+from patina_rtos.build.stage import Stage
+from patina_rtos.build.toolchain import binutil
+from patina_rtos.compiler import common_flags, compiler
 from patina_rtos.diagnostics import CompositionError, Diagnostic
-from patina_rtos.interface import check_interfaces
+from patina_rtos.files import exclusively, write_if_changed
 from patina_rtos.model import System
-from patina_rtos.paths import SOURCE_ROOT
+from patina_rtos.review import review
 
 
 @dataclass(frozen=True)
@@ -28,15 +30,13 @@ class Image:
 class _Build:
     def __init__(self, system: System, out: Path, traced: bool) -> None:
         self.system, self.board, self.out, self.work = system, system.board, out, out / "work"
-        provided = check_interfaces(system)
+        views = review(system)
         self.prebuilt = prebuild(self.board, traced)
 
         stage = Stage(self.work, "applications", working_folder=system.script.parent)
         policy = self._compile_policy(stage)
         try:
-            applications = build_applications(
-                stage, system, provided, self.prebuilt, self.work / "applications"
-            )
+            applications = build_applications(stage, system, views, self.prebuilt, self.work / "applications")
         finally:  # An editor needs them most when the code does not compile.
             commands = [*stage.compile_commands, *self.prebuilt.compile_commands]
             write_if_changed(out / "compile_commands.json", json.dumps(commands, indent=1))
@@ -46,7 +46,7 @@ class _Build:
         policy = self.system.scheduler
         if policy == "fixed-priority":
             return None
-        source = SOURCE_ROOT / "components/sched/policies/edf.c" if isinstance(policy, str) else policy
+        source = EDF_POLICY if isinstance(policy, str) else policy
         return stage.compile(
             self.work / "policy.o", source, [*compiler(self.board), *common_flags(), "-mgeneral-regs-only"]
         )

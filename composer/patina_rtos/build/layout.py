@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from patina_rtos.build.abi import ABI
-from patina_rtos.build.applications import Import
 from patina_rtos.build.cdata import CFile, Value
 from patina_rtos.build.graph import Graph
 from patina_rtos.build.linked import Starts
-from patina_rtos.build.prebuilt import SystemFunction
 from patina_rtos.build.stubs import copy_bytes, needs_slot, slot_bytes
+from patina_rtos.build.user_stubs import on_the_wire
 from patina_rtos.regions import round_up
 
 READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
@@ -85,7 +84,7 @@ class Layout(ABC):
     def application_stack(self, name: str) -> int:
         """For main and each visitor."""
         application = self.graph.applications[name]
-        copies = max((copy_bytes(f, self.board.call_size) for f in application.provides), default=0)
+        copies = max((copy_bytes(on_the_wire(f)) for f in application.provides), default=0)
         return application.component.stack + copies + application.probe.tls.reserve
 
     def home_stack_count(self, name: str) -> int:
@@ -96,16 +95,15 @@ class Layout(ABC):
     @cached_property
     def slot_strides(self) -> dict[tuple[str, str], int]:
         """Each slot has room for the largest call that its client can make there."""
-        graph, call_size = self.graph, self.board.call_size
-        functions = graph.prebuilt.functions
-        strides = {("procmgr", "console"): slot_bytes(functions["console_report"].function, call_size)}
+        graph, functions = self.graph, self.graph.prebuilt.functions
+        strides = {("procmgr", "console"): slot_bytes(functions["console_report"].function)}
         for name, application in graph.applications.items():
-            callable_here: list[SystemFunction | Import] = [*functions.values(), *application.imports]
             calls = application.probe.calls - graph.never_called
-            for entry in callable_here:
-                if entry.function.name in calls and needs_slot(entry.function):
-                    needed = slot_bytes(entry.function, call_size)
-                    strides[name, entry.server] = max(strides.get((name, entry.server), 0), needed)
+            called = [(entry.function, entry.server) for call, entry in functions.items() if call in calls]
+            called += [(on_the_wire(entry.function), entry.server) for entry in application.called_imports]
+            for function, server in called:
+                if needs_slot(function):
+                    strides[name, server] = max(strides.get((name, server), 0), slot_bytes(function))
         return strides
 
     def slot_area_bytes(self, client: str, server: str) -> int:

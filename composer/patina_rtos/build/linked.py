@@ -8,8 +8,10 @@ from typing import NamedTuple
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.board import Board
+from patina_rtos.build.stage import Argument, Stage
 from patina_rtos.build.stubs import CALL_PREFIX
-from patina_rtos.build.toolchain import Argument, Stage, binutil, compiler
+from patina_rtos.build.toolchain import binutil
+from patina_rtos.compiler import compiler
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.regions import round_up
 
@@ -77,7 +79,7 @@ def link(
     stage: Stage,
     board: Board,
     output: Path,
-    inputs: Sequence[Path],
+    inputs: Sequence[Argument],
     script: Path,
     starts: Starts,
     flags: Sequence[Argument],
@@ -90,7 +92,7 @@ def link(
         "-Wl,-z,max-page-size=4096,-z,noexecstack,--build-id=none",
         f"-Wl,--defsym=code_start={starts.code:#x},--defsym=data_start={starts.data:#x}",
     ]
-    stage.run(output, [*inputs, script], [*compiler(board), *options, "-o", output, *inputs, *flags])
+    stage.link(output, compiler(board), [*options, *inputs, *flags])
     stage.run(
         output.with_suffix(".symbols"),
         [output],
@@ -103,7 +105,7 @@ def link_component(
     stage: Stage,
     board: Board,
     output: Path,
-    inputs: Sequence[Path],
+    inputs: Sequence[Argument],
     starts: Starts,
     entries: Iterable[str],
     *flags: str,

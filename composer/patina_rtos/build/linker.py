@@ -8,7 +8,8 @@ from patina_rtos.build.cdata import CFile
 from patina_rtos.build.graph import Graph
 from patina_rtos.build.linked import Linked, Starts, link, link_component, read_linked
 from patina_rtos.build.prebuilt import system_compiler
-from patina_rtos.build.toolchain import Stage, write_if_changed
+from patina_rtos.build.stage import Stage
+from patina_rtos.files import write_if_changed
 from patina_rtos.paths import SOURCE_ROOT
 
 

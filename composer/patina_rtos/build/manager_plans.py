@@ -365,8 +365,15 @@ def _procmgr(file: CFile, layout: Layout) -> dict[str, Value]:
         for name in graph.numbers
     }
     inits = [procmgr_slot(graph, name, INIT) for name in graph.parts if name in graph.boot.visits]
+    fatal_calls: list[Value] = [
+        [f'"{entry.function.name}"', application.number, entry.slot]
+        for application in graph.applications.values()
+        for entry in application.called_imports
+        if not entry.function.returns_errors
+    ]
     return {
         "plans": _by_domain(file, graph, "const struct process_plan", plans),
+        "fatal_calls": file.listing("struct fatal_call", fatal_calls),
         "processes": _table(file, graph, "struct process", graph.domain_count, "PROCESS"),
         "domain_count": graph.domain_count,
         "thread_mask": graph.thread_mask,

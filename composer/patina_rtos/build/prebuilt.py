@@ -1,7 +1,7 @@
 """The system's own objects. They do not depend on a script, so all projects share them."""
 
 import hashlib
-import pickle
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,15 +11,12 @@ from patina_rtos.build.callgraph import deepest, read_call_graph
 from patina_rtos.build.library import build_library
 from patina_rtos.build.linked import ANYWHERE, link_component, read_linked
 from patina_rtos.build.parts import CLIENT_ENDED, INIT, PARTS, Part
-from patina_rtos.build.stubs import ENTRY_PREFIX, Server, client_stub, server_stub
-from patina_rtos.build.toolchain import (
-    Argument,
-    Stage,
-    compiler,
-    exclusively,
-    internal_flags,
-    write_if_changed,
-)
+from patina_rtos.build.stage import Argument, Stage
+from patina_rtos.build.stubs import ENTRY_PREFIX, Server, inline_client_stub, server_stub
+from patina_rtos.build.toolchain import internal_flags
+from patina_rtos.compiler import common_flags, compiler, compiler_files
+from patina_rtos.files import exclusively, write_if_changed
+from patina_rtos.freshness import Inputs, Receipt, Survey, fingerprint, recall, store
 from patina_rtos.interface import Function, read_interface
 from patina_rtos.paths import SOURCE_ROOT, cache_dir, system_sources
 
@@ -80,7 +77,8 @@ class _Builder:
         self.functions: dict[str, SystemFunction] = {}
 
     def read(self, header: Path) -> tuple[Function, ...]:
-        return read_interface(header, (SOURCE_ROOT / "lib",), {}, self.board).functions
+        command = [*compiler(self.board), *common_flags(), f"-I{SOURCE_ROOT / 'lib'}"]
+        return read_interface(header, command, SOURCE_ROOT, self.board.call_size).functions
 
     def client_headers(self, part: Part) -> None:
         for name, callers in part.interfaces.items():
@@ -88,7 +86,7 @@ class _Builder:
             for function in self.read(SOURCE_ROOT / "components" / part.name / f"{name}.h"):
                 slot = ABI["SLOT_FIRST_FREE"] + len(self.functions)
                 self.functions[function.name] = SystemFunction(function, part.name, slot, callers)
-                text += client_stub(function, slot, part.number, inline=True)
+                text += inline_client_stub(function, slot, part.number)
             write_if_changed(self.folder / "stubs" / f"{name}.h", text)
 
     def served_by(self, part: Part) -> list[Function]:
@@ -99,7 +97,7 @@ class _Builder:
         return own + [self.lifecycle[name] for name in lifecycle]
 
     def server_stubs(self, functions: list[Function], server: Server) -> str:
-        stubs = (server_stub(function, server, self.board.call_size) for function in functions)
+        stubs = (server_stub(function, function.name, server) for function in functions)
         return "#include <runtime/marshal.h>\n" + "".join(stubs)
 
     def part(self, part: Part, name: str, *flags: str) -> Path:
@@ -131,7 +129,7 @@ class _Builder:
             )
         ]
 
-    def build(self) -> Prebuilt:
+    def build(self) -> tuple[Prebuilt, list[Receipt | None]]:
         for part in PARTS.values():
             self.client_headers(part)
         memory = self.stage.compile(
@@ -154,9 +152,11 @@ class _Builder:
             for name in (*PARTS, "sched-ranked")
             if self.board.chip.protection == "mpu"
         }
-        self.stage.finish()
+        stubs = Inputs(tuple(map(str, (self.folder / "stubs").iterdir())))
+        receipts = [Survey().receipt(stubs, time.time_ns()), *self.stage.finish()]
         needs = {name: _needs(elf, entries[name.removesuffix("-ranked")]) for name, elf in probes.items()}
-        return Prebuilt(self.folder, self.functions, objects, entries, self.stage.compile_commands, needs)
+        commands = self.stage.compile_commands
+        return Prebuilt(self.folder, self.functions, objects, entries, commands, needs), receipts
 
     def probe(self, name: str, objects: list[Path], entries: list[str]) -> Path:
         """Linked without its plan, which changes none of its code."""
@@ -174,24 +174,21 @@ def _needs(elf: Path, entries: list[str]) -> Needs:
 
 
 def _fingerprint(board: Board) -> str:
-    command = compiler(board)
-    digest = hashlib.sha256(repr((command, Path(command[0]).stat().st_mtime_ns, board.call_size)).encode())
-    digest.update(repr((board.soc, board.compact)).encode())
-    sources = system_sources(
-        *(f"{folder}/**/*.{kind}" for folder in ("kernel", "lib", "components") for kind in ("[chS]", "ld"))
+    """Systems that differ in any of this keep their objects apart, and so do not rebuild each other's."""
+    kinds = (
+        f"{folder}/**/*.{kind}" for folder in ("kernel", "lib", "components") for kind in ("[chS]", "ld")
     )
-    for source in [*sources, *sorted(Path(__file__).parents[1].glob("[bi]*/*.py"))]:
-        digest.update(bytes(source) + source.read_bytes())
-    return digest.hexdigest()[:24]
+    sources = hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in system_sources(*kinds)))
+    target = (compiler(board), compiler_files(), board.call_size, board.soc, board.compact)
+    return fingerprint(cache_dir(), target, sources.digest())
 
 
 def prebuild(board: Board, traced: bool = False) -> Prebuilt:
+    """Whatever is missing from the cache, or damaged, is made again."""
     folder = cache_dir() / "system" / (_fingerprint(board) + "-traced" * traced)
-    record = folder / "prebuilt.pickle"
     with exclusively(folder):
-        if not record.exists():
-            unfinished = folder / "prebuilt.part"
-            unfinished.write_bytes(pickle.dumps(_Builder(board, folder, traced).build()))
-            unfinished.replace(record)
-        prebuilt: Prebuilt = pickle.loads(record.read_bytes())
-    return prebuilt
+        kept: tuple[Prebuilt, list[Receipt | None]] | None = recall(folder / "prebuilt")
+        if not (kept and all(map(Survey().holds, kept[1]))):
+            kept = _Builder(board, folder, traced).build()
+            store(folder / "prebuilt", kept)
+    return kept[0]

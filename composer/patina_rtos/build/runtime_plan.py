@@ -4,11 +4,17 @@ from patina_rtos.build.abi import ABI
 from patina_rtos.build.cdata import CFile, Value
 from patina_rtos.build.graph import Graph
 from patina_rtos.build.layout import Layout
+from patina_rtos.build.library import stream_locks
 
 
 def lock_count(graph: Graph, name: str) -> int:
     if name in graph.applications:
-        return graph.applications[name].component.limits.locks + ABI["RUNTIME_LOCKS"]
+        application = graph.applications[name]
+        return (
+            application.component.limits.locks
+            + ABI["RUNTIME_LOCKS"]
+            + stream_locks(application.probe.symbols)
+        )
     if name == "procmgr":
         return 1 + len(graph.keepers)
     # A manager has at most one of its own, and one for each client. chanmgr is a client of capmgr.
@@ -81,7 +87,7 @@ def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
             graph.numbers[pair[1 - own]]: [
                 area.address,
                 len(graph.callers_in(pair[0])),
-                layout.slot_strides[pair],
+                layout.slot_strides[pair] // 4,
             ]
             for pair, area in layout.slots.items()
             if pair[own] == name

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_compose_arguments(parser: ArgumentParser) -> None:
-    check.add_arguments(parser)
+    check.add_script_arguments(parser)
     parser.add_argument("--out", metavar="DIR", type=Path, help="default: build/BOARD beside the script")
 
 
@@ -40,8 +41,8 @@ def run(options: Namespace) -> int:
         written = [image.elf]
         if system.board.chip.flash:
             written += [out / _FLAT, images.write_hex(system.board, out)]
-        elif not system.board.semihosting:
-            written += images.write_uboot_images(system.board, out)
+        elif not system.board.emulated:
+            written += _write_uboot_images(system, out)
         if options.fsbl:
             written.append(images.write_boot_bin(system.board, out, options.fsbl, options.bitstream))
     for path in written:
@@ -54,6 +55,14 @@ def compose(options: Namespace) -> tuple[System, "Image"]:
     system, out = _load(options)
     with _no_image_on_failure([out]):
         return system, _build(system, out)
+
+
+def _write_uboot_images(system: System, out: Path) -> list[Path]:
+    """A board with semihosting may well run only in QEMU, so it builds without these images' tools too."""
+    if system.board.semihosting and not all(map(shutil.which, ("mkimage", "dtc"))):
+        print(Diagnostic(None, "warning: no images for U-Boot, which need mkimage and dtc"), file=sys.stderr)
+        return []
+    return images.write_uboot_images(system.board, out)
 
 
 def default_folder(system: System) -> Path:
@@ -74,7 +83,7 @@ def _check_boot_files(system: System, fsbl: Path | None, bitstream: Path | None)
         raise CompositionError(Diagnostic(None, "--bitstream needs --fsbl, which loads it"))
     if fsbl and system.board.chip.flash:
         raise CompositionError(Diagnostic(None, f"--fsbl: board {system.board.name} starts from its flash"))
-    if fsbl and system.board.semihosting:
+    if fsbl and system.board.emulated:
         message = f"--fsbl: board {system.board.name} is an emulator, which has no boot ROM"
         raise CompositionError(Diagnostic(None, message, "choose a real one with --board"))
     if fsbl:

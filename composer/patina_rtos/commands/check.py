@@ -3,11 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from patina_rtos.interface import check_interfaces
+from patina_rtos.interface.wording import describe
+from patina_rtos.review import review
 from patina_rtos.script import load_system
+from patina_rtos.units import format_size
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    add_script_arguments(parser)
+    parser.add_argument("--interfaces", action="store_true", help="list how every parameter crosses")
+
+
+def add_script_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "script", metavar="SCRIPT", type=Path, help="a script, or a folder with a system.toml"
     )
@@ -18,9 +25,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     system = load_system(options.script, options.board)
+    views = review(system)
+    for name in (name for name in system.components if options.interfaces and views[name].functions):
+        print(f"{name} serves, with at most {format_size(system.components[name].call_size)} each way:")
+        print(*(f"  {line}" for function in views[name].functions for line in describe(function)), sep="\n")
     counts = {
         "component": len(system.components),
-        "function": sum(map(len, check_interfaces(system).values())),
+        "function": sum(len(view.functions) for view in views.values()),
         "channel": len(system.channels),
         "region": len(system.regions),
     }

@@ -7,9 +7,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from patina_rtos.board import DEFAULT_BOARD
-from patina_rtos.build.toolchain import PUBLIC_HEADERS
+from patina_rtos.compiler import PUBLIC_HEADERS, system_folders
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
-from patina_rtos.interface.parse import system_folders
 from patina_rtos.script.schema import Script
 
 _TEMPLATE = Path(__file__).parents[1] / "template"

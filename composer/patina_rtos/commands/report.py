@@ -18,7 +18,7 @@ _PAGE, _DATA = "report.html", "report.json"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    check.add_arguments(parser)
+    check.add_script_arguments(parser)
     parser.add_argument("--out", metavar="DIR", type=Path, help="default: build/BOARD beside the script")
 
 

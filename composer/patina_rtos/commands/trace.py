@@ -28,7 +28,7 @@ _TRACE, _PICTURE, _SUMMARY = _FILES = ("trace.json", "timeline.png", "summary.js
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    check.add_arguments(parser)
+    check.add_script_arguments(parser)
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="for " + ", ".join(_FILES))
     parser.add_argument("--timeout", metavar="SECONDS", type=seconds, help="stop, write and exit with 124")
     parser.add_argument(

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
-from patina_rtos.interface.cache import read_interface
 from patina_rtos.interface.model import Function
+from patina_rtos.interface.reader import read_interface
+from patina_rtos.interface.views import View, view_of
 from patina_rtos.model import Component, System
 
 _ENTRY_POINTS = ("main", "patina_init")
@@ -12,30 +13,47 @@ _ENTRY_POINTS = ("main", "patina_init")
 _Provided = Mapping[str, tuple[Function, ...]]
 
 
-def check_interfaces(system: System) -> dict[str, tuple[Function, ...]]:
-    """The functions that each component provides, in the order of its headers."""
+def check_interfaces(system: System) -> dict[str, View]:
+    """Servers before their clients, and otherwise in the script's order."""
+    views: dict[str, View] = {}
     provided = {}
     mistakes: list[Diagnostic] = []
-    for name, server in system.components.items():
-        functions: list[Function] = []
-        earlier = len(mistakes)
+    for server in _servers_first(system):
+        view, interfaces = view_of(system, server, {name: views[name] for name in server.servers}), []
         for header in server.provides:
             try:
-                functions += read_interface(header, server.include, server.defines, system.board).functions
+                interfaces.append(
+                    read_interface(header, view.command, system.script.parent, server.call_size)
+                )
             except CompositionError as error:
                 mistakes += error.diagnostics
+        view = views[server.name] = view.serving(interfaces)
         # Part of an interface would make good `uses` look wrong, so such a server is left out.
-        if len(mistakes) == earlier:
-            provided[name] = tuple(functions)
-        mistakes += _check_provided(name, functions)
+        if len(interfaces) == len(server.provides):
+            provided[server.name] = view.functions
+        mistakes += _check_provided(server.name, view.functions)
     for client in system.components.values():
         mistakes += _check_uses(system, client, provided)
         mistakes += _check_clashes(system, client, provided)
     raise_if_any(mistakes)
-    return provided
+    return views
 
 
-def _check_provided(server: str, functions: list[Function]) -> Iterator[Diagnostic]:
+def _servers_first(system: System) -> list[Component]:
+    order: dict[str, Component] = {}
+
+    def visit(name: str) -> None:
+        if name not in order:
+            for server in system.components[name].servers:
+                visit(server)
+            order[name] = system.components[name]
+
+    for name in system.components:
+        visit(name)
+    return list(order.values())
+
+
+def _check_provided(server: str, functions: tuple[Function, ...]) -> Iterator[Diagnostic]:
     seen: dict[str, Function] = {}
     for function in functions:
         first = seen.setdefault(function.name, function)

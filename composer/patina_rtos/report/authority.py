@@ -135,8 +135,8 @@ def _unused(placement: Placement, name: str) -> Iterator[Unused]:
     graph, system = placement.layout.graph, placement.layout.graph.system
     application, component, own = graph.applications[name], system.components[name], f"component.{name}"
     for server in component.servers:
-        allowed = (entry.function.name for entry in application.imports if entry.server == server)
-        if uncalled := [function for function in allowed if not graph.calls(name, function)]:
+        allowed = (entry for entry in application.imports if entry.server == server)
+        if uncalled := [entry.function.name for entry in allowed if not graph.calls(name, entry.call)]:
             yield Unused(name, f"{own}.uses", f"call {', '.join(uncalled)} in {server}", granted=False)
     if not graph.calls(name, "capmgr_device_open"):
         yield from (Unused(name, f"{own}.devices", f"drive {d}", granted=False) for d in component.devices)

@@ -68,7 +68,7 @@ def _callees(graph: Graph, name: str) -> set[str]:
     pending = [name]
     while pending:
         application = graph.applications[pending.pop()]
-        servers = {i.server for i in application.imports if i.function.name in application.probe.calls}
+        servers = {i.server for i in application.called_imports}
         pending += servers - found
         found |= servers | graph.managers_of(application.component.name)
     return found | {"timermgr"} if "evtmgr" in found else found

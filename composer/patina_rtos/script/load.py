@@ -117,7 +117,7 @@ def _component(
         budget=table.budget,
         period=table.period,
         provides=find_files(draft, (*key, "provides"), table.provides),
-        call_size=table.call_size or board.call_size,
+        call_size=max(table.call_size or 0, board.call_size),
         uses=tuple(map(Use.parse, table.uses)),
         starts=tuple(dict.fromkeys(table.starts)),
         devices=tuple(dict.fromkeys(table.devices)),

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.diagnostics import quote
 from patina_rtos.limits import (
+    CALL_SIZE,
     DEPTH,
     GPIO_PINS,
     MAX_PRIORITY,
@@ -98,7 +99,9 @@ class ComponentTable(Table):
     budget: Annotated[Duration, duration_from(MIN_BUDGET_NS)] | None = None
     period: Annotated[Duration, duration_from(MIN_PERIOD_NS)] | None = None
     provides: list[Text] = Field([])
-    call_size: Extent | None = Field(None, description="The most that a call of it carries each way.")
+    call_size: Annotated[Size, size_between(1, CALL_SIZE)] | None = Field(
+        None, description="Raises the most that its calls carry each way."
+    )
     uses: list[Text] = Field([])
     starts: list[Text] = Field([])
     devices: list[Text] = Field([])

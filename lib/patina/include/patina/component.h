@@ -4,11 +4,18 @@
 
 #include <stdint.h>
 
-/* In an interface header: the server's copy starts zeroed, and only travels back. */
+/* In an interface header, these stand before a pointer and say how it crosses. */
+#define PATINA_OUT              PATINA_CROSSES_(patina_crosses_out) /* only back; the server's copy starts zeroed */
+#define PATINA_COUNT(parameter) PATINA_CROSSES_(patina_crosses_count(PATINA_TEXT_(parameter)))
+#define PATINA_ONE              PATINA_CROSSES_(patina_crosses_one)
+#define PATINA_STRING           PATINA_CROSSES_(patina_crosses_string)
+#define PATINA_PARTIAL          PATINA_CROSSES_(patina_crosses_partial) /* no more than one call carries */
+
+#define PATINA_TEXT_(words) #words
 #ifdef PATINA_READING_INTERFACE
-#define PATINA_OUT __attribute__((annotate("patina_out")))
+#define PATINA_CROSSES_(how) __attribute__((how))
 #else
-#define PATINA_OUT
+#define PATINA_CROSSES_(how)
 #endif
 
 typedef struct {

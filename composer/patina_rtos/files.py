@@ -1,0 +1,32 @@
+"""Files and folders that builds share."""
+
+import contextlib
+import fcntl
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A build beside this one never sees half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        Path(scratch, "new").write_bytes(content)
+        Path(scratch, "new").replace(path)
+
+
+def write_if_changed(path: Path, text: str) -> Path:
+    """Leaves the file alone otherwise, so that nothing is built again."""
+    content = text.encode(errors="surrogateescape")
+    if not (path.exists() and path.read_bytes() == content):
+        write_whole(path, content)
+    return path
+
+
+@contextlib.contextmanager
+def exclusively(folder: Path) -> Iterator[None]:
+    """Builds that share a folder take turns."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

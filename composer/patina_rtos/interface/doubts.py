@@ -1,0 +1,83 @@
+"""Prototypes whose meaning may not be the one that their author had in mind."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from patina_rtos.diagnostics import Diagnostic
+from patina_rtos.interface.c_type import Form
+from patina_rtos.interface.crossing import LENGTH_NAMES
+from patina_rtos.interface.model import Function, Kind, Parameter
+from patina_rtos.interface.wording import crossing
+
+_NUMBER = re.compile(
+    r"(?i:n|num|cnt|sz|nmemb|nelem|nitems|(?:n|nr|nb|num|len|count)_.+|.+_(?:cnt|num|sz))|n(?:um)?[A-Z].*"
+)
+_BYTES = re.compile(r".*(size|bytes|sz)", re.IGNORECASE)
+_POSITION = re.compile(r".*(offset|index|idx|position|address|addr)|pos|id", re.IGNORECASE)
+
+
+def _sounds_like_length(name: str) -> bool:
+    return name.lower().endswith(LENGTH_NAMES) or bool(_NUMBER.fullmatch(name))
+
+
+def _is_integer(parameter: Parameter) -> bool:
+    return parameter.type.form is Form.INTEGER
+
+
+def _possible_counts(pointer: Parameter, parameters: Sequence[Parameter]) -> list[Parameter]:
+    """The integers that may be meant as its length, the likeliest first."""
+    at = parameters.index(pointer)
+    # One that counts other elements is spoken for, unless they are alike, as in (tx, rx, length).
+    taken = {p.count for p in parameters if p.element.names[-1:] != pointer.element.names[-1:]}
+    after, before = ([p for p in part if _is_integer(p)] for part in (parameters[at + 1 :], parameters[:at]))
+    named = [p for p in after if _sounds_like_length(p.name) and p.name not in taken]
+    if pointer.kind is Kind.STRING or pointer.is_array:
+        return named
+    # Not the size in allocate(size, &handle).
+    named += [
+        p
+        for p in reversed(before)
+        if _sounds_like_length(p.name) and p.name not in taken
+        if pointer.element.const or not _BYTES.fullmatch(p.name)
+    ]
+    return [*named, *after, *before] if pointer.element.is_byte else named
+
+
+def _advice_on_counted(pointer: Parameter) -> str | None:
+    count = pointer.count or ""
+    keep = f"PATINA_COUNT({count}) if that is meant"
+    if pointer.element.is_char and pointer.element.const and count.lower() not in LENGTH_NAMES:
+        return f"write {keep}, or PATINA_STRING if it is a string"
+    if pointer.size > 1 and _BYTES.fullmatch(count):
+        return f"write {keep}, PATINA_ONE for one element, or a void pointer if '{count}' is in bytes"
+    return f"write {keep}, or PATINA_ONE for one element" if _POSITION.fullmatch(count) else None
+
+
+def _advice(pointer: Parameter, parameters: Sequence[Parameter]) -> str | None:
+    if pointer.kind is Kind.COUNTED:
+        return _advice_on_counted(pointer)
+    counts = _possible_counts(pointer, parameters)
+    counted = f"PATINA_COUNT({counts[0].name if counts else 'parameter'})"
+    if pointer.is_array:
+        return f"write PATINA_ONE if that is meant, or {counted} for fewer" if counts else None
+    if pointer.kind is Kind.STRING:
+        return f"write PATINA_STRING if that is meant, or {counted} for a buffer" if counts else None
+    advice = f"write PATINA_ONE if that is meant, or {counted} for a buffer"
+    if pointer.element.is_char:
+        return advice + ", or PATINA_STRING for a string that goes in" * pointer.copies_in
+    # A length that comes back, as in (buffer, &length), cannot count anything.
+    after = parameters[parameters.index(pointer) + 1 :][:1]
+    length_follows = any(p.element.form is Form.INTEGER and _sounds_like_length(p.name) for p in after)
+    looks_like_buffer = pointer.element.is_byte and (pointer.element.const or length_follows)
+    return advice if counts or looks_like_buffer else None
+
+
+def find_doubts(function: Function) -> Iterator[Diagnostic]:
+    for parameter in function.parameters:
+        if parameter.kind is Kind.VALUE or parameter.is_annotated:
+            continue
+        if advice := _advice(parameter, function.parameters):
+            message = (
+                f"warning: parameter '{parameter.name}' of {function.name} crosses as {crossing(parameter)}"
+            )
+            yield Diagnostic(parameter.where, message, advice)
