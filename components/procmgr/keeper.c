@@ -7,12 +7,14 @@
 
 static enum phase phase_of(const struct process *process) { return READ_ONCE(process->phase); }
 
-static void fail_init(struct process *process, int result)
+/* A fault that no thread raised: patina_init() gave this result, or else there was a bus error. */
+static void fail_run(struct process *process, int init_result)
 {
     enum ending ending = process_fault(process);
     if (ending == ENDING_NOT_OURS)
         return;
-    plan_of(process)->report->init_result = result;
+    plan_of(process)->report->init_result = init_result;
+    plan_of(process)->report->frame_count = 0;
     WRITE_ONCE(plan_of(process)->report->state, REPORT_COMPLETE);
     if (ending == ENDING_OF_SYSTEM)
         system_finish();
@@ -33,7 +35,7 @@ static void begin_run(struct process *process)
     unlock(&process_lock);
     int result = starting ? system_call4(plan_of(process)->init_slot, 0, 0, 0, 0).status : 0;
     if (result != 0)
-        fail_init(process, result);
+        fail_run(process, result);
 
     lock(&process_lock);
     if (process->phase == PHASE_STARTING) {
@@ -55,9 +57,11 @@ static void begin_run(struct process *process)
 static void await_end(struct process *process)
 {
     while (phase_of(process) != PHASE_ENDING) {
-        int status;
-        if (sched_keeper_wait(domain_of(process), PATINA_FOREVER, &status) == 1)
+        int status, news = sched_keeper_wait(domain_of(process), PATINA_FOREVER, &status);
+        if (news == KEEPER_THREADS_ENDED)
             process_exit(process, status);
+        else if (news == KEEPER_BUS_ERROR)
+            fail_run(process, 0);
     }
 }
 

@@ -101,6 +101,8 @@ static void print_cause(const struct report *report, uint32_t domain, struct tex
     if (report->init_result != 0) {
         text_add(line, "patina_init returned ");
         text_add_decimal(line, report->init_result);
+    } else if (report->frame_count == 0) {
+        text_add(line, "bus error after it last ran");
     } else {
         add_fault(line, &report->fault);
         text_add(line, ", on thread ");
@@ -153,9 +155,9 @@ void report_print(struct report *report, uint32_t domain)
         return;
     struct text line = {0};
     print_cause(report, domain, &line);
-    if (report->init_result == 0)
+    if (report->frame_count > 0)
         print_registers(report, domain, &line);
-    for (uint32_t depth = 0; report->init_result == 0 && depth < report->frame_count; depth++)
+    for (uint32_t depth = 0; depth < report->frame_count; depth++)
         print_frame(&report->frames[depth], domain, &line);
     WRITE_ONCE(report->state, REPORT_EMPTY);
 }

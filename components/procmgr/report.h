@@ -29,8 +29,8 @@ enum report_state { REPORT_EMPTY, REPORT_COMPLETE, REPORT_PRINTING };
 
 struct report {
     enum report_state state;
-    uint8_t frame_count;
-    int init_result; /* if not 0, this is the fault, and there is no other news of it */
+    uint8_t frame_count; /* 0 if no thread raised it */
+    int init_result;     /* if not 0, this is the fault, and there is no other news of it */
     struct fault fault;
     uint32_t thread;
     uint32_t registers[REGISTER_STATUS + 1];

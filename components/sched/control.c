@@ -83,7 +83,7 @@ int sched_component_reset(uint32_t domain)
         return call_again();
     }
     component->reset_cursor = 0;
-    component->main_started = component->finished = false;
+    component->main_started = component->finished = component->has_bus_error = false;
     /* Reserved now, so that patina_init() cannot use up its place. */
     component->main = component->main_stack ? thread_reserve(domain, component->priority) : NULL;
     if (component->main)
@@ -105,10 +105,14 @@ int sched_component_start_main(uint32_t domain)
 int sched_keeper_wait(uint32_t domain, uint64_t deadline, int *status)
 {
     struct component *component = component_at(domain);
+    if (component->has_bus_error) {
+        component->has_bus_error = false;
+        return KEEPER_BUS_ERROR;
+    }
     if (component->finished) {
         component->finished = false;
         *status = component->last_status;
-        return 1;
+        return KEEPER_THREADS_ENDED;
     }
     if (!component->keeper_woken)
         return wait_unless_cancelled(component->keeper_bell, deadline);
@@ -122,6 +126,12 @@ int sched_keeper_wake(uint32_t domain)
     component->keeper_woken = true;
     wake_one(component->keeper_bell);
     return 0;
+}
+
+OUT_OF_LINE void component_bus_error(uint32_t domain)
+{
+    component_at(domain)->has_bus_error = true;
+    wake_one(component_at(domain)->keeper_bell);
 }
 
 static bool is_in(const struct thread *thread, uint32_t domain)

@@ -13,8 +13,10 @@ int sched_launch(uint32_t thread);
 int sched_component_reset(uint32_t domain);
 int sched_component_start_main(uint32_t domain);
 
-/* The system's own thread waits in procmgr's name.
- * Gives 1 and a status if the last thread of a component with a main has ended, or else 0. */
+#define KEEPER_THREADS_ENDED 1 /* in a component with a main; the last one's status comes with it */
+#define KEEPER_BUS_ERROR     2 /* The kernel has charged one to the component. */
+
+/* The system's own thread waits in procmgr's name. Gives a KEEPER_ value, or 0 if it was merely woken. */
 int sched_keeper_wait(uint32_t domain, uint64_t deadline, PATINA_OUT int *status);
 int sched_keeper_wake(uint32_t domain);
 

@@ -149,8 +149,10 @@ static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt)
     TRACE(TRACE_TAKE, interrupt, 0);
     if (interrupt == INTERRUPT_ALARM)
         take_alarm();
-    if (interrupt != INTERRUPT_NONE)
+    if (LIKELY(interrupt < INTERRUPT_ALARM))
         device_interrupt(interrupt);
+    else if (interrupt >= INTERRUPT_BUS_ERROR)
+        component_bus_error(interrupt - INTERRUPT_BUS_ERROR);
     dispatch(false);
 }
 

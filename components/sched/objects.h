@@ -126,7 +126,7 @@ struct component {
     struct thread *main; /* reserved until it is started */
     uint16_t live_threads, reset_cursor;
     uint8_t priority, max_priority;
-    bool main_started, finished, keeper_woken;
+    bool main_started, finished, keeper_woken, has_bus_error;
     int last_status;
     struct blockpoint *keeper_bell;
 };

@@ -136,6 +136,9 @@ bool thread_release(struct thread *thread);
 void source_bind(uint32_t id, uint32_t holder);
 void device_interrupt(uint32_t interrupt);
 
+/* control.c */
+void component_bus_error(uint32_t domain);
+
 /* dispatch.c */
 _Noreturn void dispatch_with_care(bool rested);
 

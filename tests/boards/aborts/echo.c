@@ -1,0 +1,3 @@
+#include "echo.h"
+
+int echo_sum(int a, int b, int c, int d, int e, int f) { return a + b + c + d + e + f; }
