@@ -94,6 +94,7 @@ static __attribute__((used)) _Noreturn void send_backlog(void)
     for (;;) {
         lock(&console_lock);
         fill_fifo();
+        uart_is_drained(uart()); /* A read, so that the line has dropped before the wait unmasks it. */
         unlock(&console_lock);
         require(sched_device_wait(console_plan.device, PATINA_FOREVER) == 0);
     }

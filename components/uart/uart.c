@@ -67,6 +67,7 @@ static void serve_and_unlock(void)
     uint32_t wanted = (room(&input) > 0 ? UART_RECEIVED : 0) | (holds(DRAINED) ? 0 : UART_TRANSMIT_EMPTY);
     uart->interrupt_disable = ~wanted;
     uart->interrupt_enable = wanted;
+    (void)uart->interrupt_mask; /* The line must drop before the next wait unmasks it. */
     for (enum condition condition = 0; condition < CONDITION_COUNT; condition++) {
         if (holds(condition))
             patina_semaphore_give(&may_hold[condition]);
