@@ -13,8 +13,8 @@ from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.tools import find_tool
 
 PUBLIC_HEADERS = SOURCE_ROOT / "lib/patina/include"
-#: They complete picolibc's, and are searched after an application's own folders.
-LIBC_HEADERS = SOURCE_ROOT / "lib/libc/include"
+#: They complete picolibc's headers, and so follow an application's own folders.
+LIBC_FLAGS = (f"-I{SOURCE_ROOT / 'lib/libc/include'}", "-include", str(SOURCE_ROOT / "lib/libc/prelude.h"))
 
 #: These follow a user's flags. They change no code, and keep the types where the composer reads them.
 DEBUG_FLAGS = ("-g", "-gno-split-dwarf", "-fno-debug-types-section", "-femit-struct-debug-detailed=any")

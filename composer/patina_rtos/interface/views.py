@@ -6,7 +6,7 @@ from pathlib import Path
 
 from patina_rtos.compiler import (
     DEBUG_FLAGS,
-    LIBC_HEADERS,
+    LIBC_FLAGS,
     PUBLIC_HEADERS,
     common_flags,
     compiler,
@@ -100,7 +100,7 @@ def view_of(system: System, component: Component, servers: Mapping[str, View]) -
         *_header_flags(system, component),
         *(f"-D{name}={value}" for name, value in defines.items()),
         *component.cflags,
-        f"-I{LIBC_HEADERS}",
+        *LIBC_FLAGS,
         *DEBUG_FLAGS,
     )
     return View(command, defines, warnings=tuple(warnings))

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from patina_rtos import limits
 from patina_rtos.board import check_devices
 from patina_rtos.diagnostics import Diagnostic, quote, suggest
-from patina_rtos.document import Key
 from patina_rtos.model import System
 from patina_rtos.script.draft import Draft
-from patina_rtos.units import format_size
 
 
 def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
@@ -17,7 +15,6 @@ def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
     yield from _check_device_owners(draft, system)
     yield from _check_dma_memory(draft, system)
     yield from _check_threads(draft, system)
-    yield from _check_memory(draft, system)
 
 
 def _check_device_owners(draft: Draft, system: System) -> Iterator[Diagnostic]:
@@ -52,33 +49,3 @@ def _check_threads(draft: Draft, system: System) -> Iterator[Diagnostic]:
         most = max(system.components.values(), key=lambda component: component.limits.threads)
         message = f"limits.threads add up to {total}, and the limit for a system is {limits.THREADS}"
         yield draft.mistake(("component", most.name, "limits", "threads"), message)
-
-
-def _claims(system: System) -> Iterator[tuple[Key, str, int]]:
-    """Memory that the script promises outright. Code, tables and stacks are known only after the build."""
-    for name, component in system.components.items():
-        yield ("component", name, "memory"), f"memory of component {quote(name)}", component.memory
-        masters = sum(system.devices[each].dma for each in component.devices if each in system.devices)
-        what = f"dma_memory of component {quote(name)}"
-        yield ("component", name, "dma_memory"), what, masters * component.dma_memory
-    for name, region in system.regions.items():
-        yield ("region", name, "size"), f"size of region {quote(name)}", region.size or 0
-    for name, channel in system.channels.items():
-        queue = (channel.message_size or 0) * (channel.depth or 0)
-        yield ("channel", name, "depth"), f"depth times message_size of channel {quote(name)}", queue
-
-
-def _check_memory(draft: Draft, system: System) -> Iterator[Diagnostic]:
-    board = system.board
-    ram = board.ram_end - board.ram_base
-    available = f"board {board.name} has {format_size(ram)} of RAM"
-    fitting = []
-    for key, what, size in _claims(system):
-        if size > ram:
-            yield draft.mistake(key, f"{what} is {format_size(size)}, but {available}")
-        else:
-            fitting.append((key, what, size))
-    if (total := sum(size for _, _, size in fitting)) > ram:
-        key, what, size = max(fitting, key=lambda claim: claim[2])
-        message = f"memory quotas, regions and channels add up to {format_size(total)}, but {available}"
-        yield draft.mistake(key, message, f"the largest is {what}, {format_size(size)}")
