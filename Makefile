@@ -27,7 +27,7 @@ NEWER_TESTS = tests/newer/tools_in_use.py tests/system tests/mpu tests/boards te
 test-newer: setup build/$(NEWER)/bin
 	NEWER_TOOLS="$(CURDIR)/build/$(NEWER)" PATH="$(CURDIR)/build/$(NEWER)/bin:$$PATH" $(BIN)/pytest -n 2 $(NEWER_TESTS)
 
-build/$(NEWER)/bin: tools/fetch-toolchain
+build/$(NEWER)/bin:
 	tools/fetch-toolchain $(NEWER) $(@D)
 
 # Not part of `make test`: it fetches and builds U-Boot. docs/boards.md lists what that needs.
