@@ -106,10 +106,15 @@ def test_an_image_for_a_board_reads_the_cycle_counter(bench, tmp_path):
     assert done.returncode == 0 and all(Path(line).exists() for line in done.stdout.splitlines())
     lines = []
     assert qemu.boot(tmp_path / "system.elf", load_board("zybo-z7"), on_line=lines.append, timeout=120) == 0
-    assert "[runner] measure/1 series switch_process 3 cycles 0" in lines
-    (tmp_path / "capture.txt").write_text("\n".join(lines))
+    capture = "\n".join(lines)
+    overhead = int(re.search(r"series switch_process 3 cycles (\d+)", capture)[1])
+    (tmp_path / "capture.txt").write_text(capture)
     done = bench("--from-log", tmp_path / "capture.txt", "--out", tmp_path)
-    assert done.returncode == 2 and "the cycle counter stood still" in done.stderr
+    if overhead == 0:  # The counter of QEMU 7.2 stands still, and that of QEMU 10 runs.
+        assert done.returncode == 2 and "the cycle counter stood still" in done.stderr
+    else:
+        results = results_in(tmp_path)
+        assert results["unit"] == "cycles" and results["rows"]["switch_process"]["min"] > overhead
 
 
 @pytest.mark.parametrize(
