@@ -57,6 +57,13 @@ def test_board_image_boots(build, name):
     assert images_in(out) == IMAGES - {"BOOT.BIN"} - ({"system.itb", "boot.scr"} if is_emulator else set())
 
 
+def test_a_real_board_with_semihosting_gets_its_boot_images(build, tmp_path):
+    board = tmp_path / "mine.toml"
+    board.write_text(built_in_boards()["zedboard"].read_text().replace("hosting = false", "hosting = true"))
+    out = build(CLOCK, str(board), "--fsbl", program(tmp_path / "fsbl.elf", 0))
+    assert images_in(out) == IMAGES and SEMIHOSTING_CALL in (out / "system.elf").read_bytes()
+
+
 @pytest.mark.parametrize("name", ["qemu-mps2", "qemu-mps2-64k"])
 def test_each_flash_image_boots_and_is_reproducible(build, tmp_path, name):
     out, again = build(CLOCK, name), build(CLOCK, name, out=tmp_path / "again")
