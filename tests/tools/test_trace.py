@@ -5,12 +5,21 @@ from pathlib import Path
 
 import pytest
 
+from patina_rtos.trace.perfetto import write_perfetto
+from patina_rtos.trace.timeline import Mark, Run, Timeline
+
 ROOT = Path(__file__).parents[2]
 
 
 def read(folder):
     summary = json.loads((folder / "summary.json").read_text())
     return summary, json.loads((folder / "trace.json").read_text())["traceEvents"]
+
+
+def imported(event):
+    """A slice's start and end in nanoseconds, by the arithmetic of Perfetto's importer."""
+    start = int(event["ts"] * 1000)
+    return start, start + int(event.get("dur", 0) * 1000)
 
 
 def edges(invocations):
@@ -47,7 +56,7 @@ def test_a_trace_tells_what_the_program_did(patina, waits, board, tmp_path):
     assert "interrupt timer" in [event["name"] for event in on("interrupts", "interrupt")]
 
     turns = on("thread", "switch")
-    assert all(a["ts"] + a["dur"] == pytest.approx(b["ts"], abs=1e-4) for a, b in pairwise(turns))
+    assert all(imported(a)[1] == imported(b)[0] for a, b in pairwise(turns))
     assert sum(summary["cpu_ns_by_component"].values()) == summary["duration_ns"]
     assert summary["cpu_ns_by_component"]["idle"] > 490_000_000
     assert summary["dropped"] == 0
@@ -56,6 +65,19 @@ def test_a_trace_tells_what_the_program_did(patina, waits, board, tmp_path):
     assert edges(summary["invocations"]) <= reported_edges(patina, waits, tmp_path / "r", "--board", board)
     assert "trace_entry" in (waits / f"build/{board}-traced/parts/kernel.symbols").read_text()
     assert "trace_entry" not in (tmp_path / "r/parts/kernel.symbols").read_text()
+
+
+@pytest.mark.parametrize("start", [0, 10**9, 3600 * 10**9, 10**14])
+def test_every_time_survives_the_import_to_the_nanosecond(tmp_path, start):
+    spans = list(pairwise(start + step * (step + 1) // 2 for step in range(5000)))
+    runs, marks = (
+        [Run(*span, "app.0", "app") for span in spans],
+        [Mark(a, "app.0", "wake", "") for a, _ in spans],
+    )
+    write_perfetto(Timeline(runs=runs, marks=marks), 0, tmp_path / "trace.json")
+    events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+    assert [imported(event) for event in events if event.get("cat") == "run"] == spans
+    assert [imported(event)[0] for event in events if event.get("cat") == "wake"] == [a for a, _ in spans]
 
 
 def test_dropped_events_are_counted(patina, waits, tmp_path):

@@ -1,6 +1,7 @@
 """A timeline in the JSON trace event format, which Perfetto opens."""
 
 import json
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,13 +29,21 @@ def _track(group: int, row: int) -> _Event:
     return {"pid": group, "tid": (row + 1) * 10 + group}
 
 
+def _microseconds(nanoseconds: int) -> float:
+    """Perfetto multiplies by 1000 and truncates, and drops the slices that overlap as a result."""
+    time = nanoseconds / 1000
+    while int(time * 1000) < nanoseconds:
+        time = math.nextafter(time, math.inf)
+    return time
+
+
 def _slice(track: _Event, category: str, name: str, start: int, end: int, **details: str) -> _Event:
-    times = {"ts": start / 1000, "dur": (end - start) / 1000}
+    times = {"ts": _microseconds(start), "dur": _microseconds(end - start)}
     return {"ph": "X", "cat": category, "name": name, **times, **track, "args": details}
 
 
 def _instant(track: _Event, category: str, name: str, time: int, scope: str = "t") -> _Event:
-    return {"ph": "i", "cat": category, "name": name, "ts": time / 1000, "s": scope, **track}
+    return {"ph": "i", "cat": category, "name": name, "ts": _microseconds(time), "s": scope, **track}
 
 
 def _events(timeline: Timeline, dropped: int) -> Iterator[_Event]:
