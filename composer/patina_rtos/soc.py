@@ -22,7 +22,8 @@ class Soc:
     first_irq: int  # the kernel's number for the controller's interrupt 0
     uarts: tuple[int, ...]  # their addresses, in the order of QEMU's serial ports
     driven: Mapping[str, tuple[int, ...]]  # the addresses of the devices that each shipped driver knows
-    ticks_per_instruction: int  # of the timer, on silicon: an assumption, for the report's bounds
+    cycles_per_tick: int  # of the timer
+    cycles_per_instruction: int  # of the system's own code on silicon: docs/report.md gives the model
     qemu_machine: str
     traced_symbols: tuple[str, ...]  # of the kernel, which kernel/trace/ goes in front of
 
@@ -47,7 +48,8 @@ SOCS = {
         first_irq=0,
         uarts=(0xE000_0000, 0xE000_1000),
         driven={"uart": (0xE000_0000, 0xE000_1000), "gpio": (0xE000_A000,)},
-        ticks_per_instruction=1,  # two cycles
+        cycles_per_tick=2,
+        cycles_per_instruction=7,
         qemu_machine="xilinx-zynq-a9",
         traced_symbols=("vectors",),
     ),
@@ -79,7 +81,8 @@ SOCS = {
         first_irq=16,
         uarts=(0x4000_4000, 0x4000_5000),
         driven={"leds": (0x4002_8000,)},
-        ticks_per_instruction=4,  # the kernel moves many registers at once
+        cycles_per_tick=1,
+        cycles_per_instruction=4,
         qemu_machine="mps2-an386",
         traced_symbols=("system_call_entry", "interrupt_entry", "fault_entry"),
     ),

@@ -4,12 +4,15 @@ import copy
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from patina_rtos.board import built_in_boards
 from patina_rtos.build import build_system
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.report.deadlines import deadline_findings, deadlines_of
+from patina_rtos.report.overheads import overheads_of
 from patina_rtos.script import load_system
 
 MS = 10**6
@@ -102,6 +105,25 @@ def test_overheads_alone_can_cause_a_miss(analyse):
     assert bounds == {"a": None}
     assert "% of the CPU" in finding
     assert "the system's overheads" in finding
+
+
+#: Cycles by a model of each CPU, and instructions: an invocation, a switch, an interrupt, a contended mutex.
+MODELLED = {
+    "zedboard": (666_666_667, [(465, 77), (510, 94), (835, 179), (2090, 634)]),
+    "qemu-zynq": (200_000_000, [(465, 77), (510, 94), (835, 179), (2090, 634)]),
+    "qemu-mps2": (25_000_000, [(399, 129), (437, 143), (567, 211), (1683, 726)]),
+}
+
+
+@pytest.mark.parametrize("board", MODELLED)
+def test_a_copied_board_file_is_silicon_and_no_faster_than_the_model(folder, write, tmp_path, board):
+    text = re.sub(r"semihosting = .*\n", "", built_in_boards()[board].read_text())
+    (tmp_path / "mine.toml").write_text(text.replace("\ntimer_hz", "\nsemihosting = true\ntimer_hz"))
+    system = load_system(write(folder, {"system.toml": components()}), str(tmp_path / "mine.toml"))
+    assert system.board.semihosting
+    nanoseconds = overheads_of(SimpleNamespace(system=system, devices=[], thread_count=2)).instruction
+    hertz, terms = MODELLED[board]
+    assert all(nanoseconds * count >= cycles * 10**9 / hertz for cycles, count in terms)
 
 
 def test_a_more_urgent_component_must_be_bounded(analyse):

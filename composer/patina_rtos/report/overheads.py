@@ -34,7 +34,9 @@ def overheads_of(graph: Graph) -> Overheads:
     measured = next(other for other in emulated_boards(board.soc) if other.compact == board.compact)
     rows = read_results(committed_path(measured.name)).rows
     tick = -(-(10**9) // board.timer_hz)
-    instruction = 1 if board.semihosting else tick * board.chip.ticks_per_instruction  # QEMU counts 1 ns
+    cycles_a_second = board.timer_hz * board.chip.cycles_per_tick
+    on_silicon = -(-(10**9) * board.chip.cycles_per_instruction // cycles_a_second)
+    instruction = 1 if board.emulated else on_silicon  # QEMU counts 1 ns
 
     def worst(row: str) -> int:
         return rows[row].max * instruction
