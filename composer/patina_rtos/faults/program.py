@@ -12,6 +12,7 @@ from elftools.dwarf.callframe import FDE, RegisterRule
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from patina_rtos.demangle import demangle
 from patina_rtos.diagnostics import Where
 from patina_rtos.tools import find_tool
 
@@ -55,7 +56,8 @@ class Program:
         if address not in self._places:
             command = [find_tool("arm-none-eabi-addr2line"), "-fi", "-e", str(self._elf), hex(address)]
             lines = subprocess.run(command, capture_output=True, errors="replace").stdout.splitlines()
-            found = [_place(*pair, address) for pair in zip(lines[::2], lines[1::2], strict=False)]
+            names, pairs = demangle(lines[::2]), zip(lines[::2], lines[1::2], strict=False)
+            found = [_place(names[symbol], location, address) for symbol, location in pairs]
             self._places[address] = found or [Place(f"{address:#010x}", None)]
         return self._places[address]
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from patina_rtos.build import Image
 from patina_rtos.build.abi import ABI
 from patina_rtos.build.stubs import ENTRY_PREFIX
+from patina_rtos.demangle import demangle
 from patina_rtos.thread_names import thread_names
 from patina_rtos.trace.records import Record
 from patina_rtos.trace.timeline import CONSTRUCTOR, IDLE, INTERRUPTS, Call, Mark, Run, Timeline, Wait
@@ -30,12 +31,14 @@ class _Replay:
         self._hz = graph.system.board.timer_hz
         self._thread_names, self._thread_mask = thread_names(graph), graph.thread_mask
         self._domains = {number: name for name, number in graph.numbers.items()}
-        self._entries = {
+        served = {
             address: (server, symbol.removeprefix(ENTRY_PREFIX))
             for server, linked in image.plan.linked.items()
             for symbol, address in linked.symbols.items()
             if symbol.startswith(ENTRY_PREFIX)
         }
+        names = demangle(function for _, function in served.values())
+        self._entries = {address: (server, names[function]) for address, (server, function) in served.items()}
         self._interrupts = {graph.interrupt(name): name for name, _ in graph.devices}
         self._interrupts |= {ABI["INTERRUPT_ALARM"]: "timer", ABI["INTERRUPT_NONE"]: "spurious"}
 
