@@ -54,6 +54,9 @@ class Component:
     driver: Literal["uart", "gpio", "leds"] | None = (
         None  # the shipped driver that the fields above come from
     )
+    # What the script states for the report's stacks, by the names as it spells them.
+    indirect_calls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    recursion: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def servers(self) -> tuple[str, ...]:

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ from patina_rtos import qemu
 from patina_rtos.board import load_board
 from patina_rtos.build import build_system
 from patina_rtos.build.abi import profile
+from patina_rtos.cli import main
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.script import load_system
 
@@ -119,6 +121,32 @@ def test_lines_of_code_near_address_0_are_not_those_of_a_discarded_function(tmp_
     (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
     _, lines = boot(tmp_path, "--board", "qemu-mps2-64k")
     assert any(re.search(r"app: in main at .*app\.c:504$", line) for line in lines)
+
+
+#: Each calls the one before it.
+MANGLED = {
+    "_ZN5motor10Controller4stepEif": "motor::Controller::step(int, float)",
+    "_ZN4core9panicking5panic17h0123456789abcdefE": "core::panicking::panic",
+    "_RNvNtCs1234_6sensor6filter6update": "sensor::filter::update",
+    "_Znot_mangled": "_Znot_mangled",
+}
+
+
+def test_names_of_cpp_and_rust_are_demangled(tmp_path, boot):
+    source = "volatile int v;\nstatic inline void f0(void) { __builtin_trap(); }\n"
+    for number, symbol in enumerate(MANGLED, 1):
+        source += f'__attribute__((noipa)) void f{number}(void) __asm__("{symbol}");\n'
+        source += (
+            f"void f{number}(void) {{ volatile char b[400]; if (!(b[v] = v)) f{number - 1}(); v = b[0]; }}\n"
+        )
+    (tmp_path / "app.c").write_text(source + f"int main(void) {{ f{len(MANGLED)}(); return v; }}\n")
+    (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
+    _, lines = boot(tmp_path)
+    assert re.findall(r"app: from (.*) at ", "\n".join(lines)) == [*MANGLED.values(), "main"]
+
+    assert main(["report", str(tmp_path), "--out", str(tmp_path / "out")]) == 0
+    stack = json.loads((tmp_path / "out/report.json").read_bytes())["stacks"][0]
+    assert "sensor::filter::update" in [step["function"] for step in stack["path"]]
 
 
 def test_unreadable_part(tmp_path):

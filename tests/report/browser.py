@@ -55,6 +55,21 @@ def sensor_node():
     return files
 
 
+def unproven():
+    source = "int (*volatile hook)(int);\nint walk(int n) { return n ? walk(n - 1) * walk(hook(n)) : 1; }\n"
+    script = '[component.stated]\nsources = ["app.c"]\nrecursion.walk = 4\nindirect_calls.walk = []\n'
+    script += '[component.silent]\nsources = ["app.c"]\n'
+    return {"system.toml": script, "app.c": source + "int main(void) { return walk(!hook); }\n"}
+
+
+def too_large():
+    source = "volatile char samples[70000];\nint main(void) { return samples[1]; }\n"
+    return {
+        "system.toml": '[system]\nboard = "qemu-mps2-64k"\n[component.app]\nsources = ["app.c"]\n',
+        "app.c": source,
+    }
+
+
 def thirty():
     """Ten servers, and twenty periodic clients of which some are chained by channels."""
     dice, files, script = random.Random(1), {}, ""
@@ -91,7 +106,9 @@ def apart(a, b):
     return a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
-@pytest.mark.parametrize(("make", "count"), [(three, 3), (sensor_node, 4), (thirty, 30)])
+@pytest.mark.parametrize(
+    ("make", "count"), [(too_large, 1), (unproven, 2), (three, 3), (sensor_node, 4), (thirty, 30)]
+)
 def test_the_page_is_legible(make, count, tmp_path, write, report):
     files = make()
     script = files["system.toml"] + "[system]\n" * ("[system]" not in files["system.toml"])

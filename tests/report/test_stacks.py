@@ -78,7 +78,8 @@ def test_what_cannot_be_bounded_is_unknown_and_says_why(reported, style):
         assert (entry, stack["depth"], stack["verdict"]) == (entry, None, "unknown")
         assert reason in stack["reason"]
     assert "server.c:" in stacks["points"]["reason"]
-    assert reported.status == 0
+    assert stacks["varies"]["settled_by"] == []
+    assert (reported.status, reported.data["passed"], reported.data["verdict"]) == (0, True, "unproven")
 
 
 def test_every_entry_of_the_system_is_proven_to_fit(reported):

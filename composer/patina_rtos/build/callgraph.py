@@ -7,34 +7,24 @@ compiler's listing of each source file, those also cover the C library and the u
 import re
 import subprocess
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from elftools.elf.elffile import ELFFile
+
+from patina_rtos.build.depth import INDIRECT, Depth, Doubt, Edge, Frame, depth_from
+from patina_rtos.build.instructions import Instruction, parse_listing
+from patina_rtos.build.switches import is_switch
 from patina_rtos.build.toolchain import binutil
 
-_IF = "(?:eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?"
 _LABEL = re.compile(r"^([0-9a-f]{8}) <(.+)>:$", re.MULTILINE)
-_INSTRUCTION = re.compile(r"^ *([0-9a-f]+):\t([a-z][\w.]*?)(?:\.[nw])?(?:\t([^@;\n]*).*)?$", re.MULTILINE)
-_TARGET = re.compile(r"(?:\w+, )?([0-9a-f]+) <")
-_CALL = re.compile(f"blx?{_IF}")
-_JUMP = re.compile(f"bx?{_IF}|cbn?z")
-_RETURN = re.compile(rf"bx{_IF} lr|mov{_IF} pc, lr|ldr{_IF} pc, \[sp\].*|(pop|ldm)\w* .*pc}}")
-_SWITCH = re.compile(rf"tb[bh] .*|(ldr|add){_IF} pc, \[?pc, \w+, lsl #2\]?")
-_ENDS_FLOW = re.compile(r"(b|bx|bl|blx|svc|udf|bkpt) .*|(mov|ldr) pc,.*|(pop|ldm|ldmia|ldmfd) .*pc}")
+_NEVER_RETURNS = ("bl", "blx", "svc", "udf", "bkpt")  # as the last instruction of a function
+_PROBE = "sub ip, sp, ip"
 _PADDING = re.compile(r"nop .*|andeq r0, r0, r0|movs r0, r0")
 #: The linker's glue between ARM and Thumb code. It takes no stack.
-_VENEER = re.compile(r"__(\w+)_(?:veneer|from_arm|from_thumb)")
-
-
-class _Instruction(NamedTuple):
-    address: int
-    name: str
-    operands: str
-
-    def __str__(self) -> str:
-        return f"{self.name} {self.operands}"
+_VENEER = re.compile(r"__(.+)_(?:veneer|from_arm|from_thumb)")
 
 
 class Call(NamedTuple):
@@ -50,13 +40,30 @@ class Function:
     frame: int = 0
     calls: list[Call] = field(default_factory=list)
     doubt: str | None = None  # why `frame` may be too small
-    constants: set[int] = field(default_factory=set)  # what its movw and movt could make
+    overreach: int = 0  # how far below `frame` the compiler's probe of the stack can write
+    constants: set[int] = field(default_factory=set)  # its pool, and what its movw and movt could make
+    code: list[Instruction] = field(default_factory=list)  # a veneer has none
 
 
 def _tool(name: str, *arguments: str | Path) -> str:
     return subprocess.run(
         [binutil(name), *arguments], capture_output=True, check=True, encoding="utf-8", errors="replace"
     ).stdout
+
+
+class Memory:
+    """A part's memory as it is loaded."""
+
+    def __init__(self, elf: Path) -> None:
+        with elf.open("rb") as file:
+            loaded = ELFFile(file).iter_segments("PT_LOAD")
+            self._segments = [(segment["p_vaddr"], segment.data()) for segment in loaded]
+
+    def word_at(self, address: int) -> int:
+        for start, contents in self._segments:
+            if start <= address < start + len(contents):
+                return int.from_bytes(contents[address - start : address - start + 4], "little")
+        return 0
 
 
 class _Frames:
@@ -90,9 +97,9 @@ def _register_bytes(registers: str) -> int:
     return sum((8 if kind == "d" else 4) * (int(to) - int(at) + 1 if to else 1) for kind, at, to in ranges)
 
 
-def _growth(instruction: _Instruction) -> int | None:
+def _growth(instruction: Instruction) -> int | None:
     """By how much it lowers the stack pointer: 0 if not at all, None if by an amount in a register."""
-    _, name, operands = instruction
+    name, operands = instruction.name, instruction.operands
     if "push" in name or (operands.startswith("sp!") and "db" in name):
         return _register_bytes(operands.partition("{")[2])
     if match := re.search(r"\[sp, #-(\d+)\]!|\[sp\], #-(\d+)", operands):
@@ -107,7 +114,7 @@ def _growth(instruction: _Instruction) -> int | None:
 
 class _Reader:
     def __init__(self, elf: Path) -> None:
-        self.frames = _Frames(elf)
+        self.frames, self.memory = _Frames(elf), Memory(elf)
         pieces = _LABEL.split(_tool("objdump", "-d", "--no-show-raw-insn", elf))[1:]
         self.functions = {
             int(address, 16): Function(name, int(address, 16))
@@ -115,25 +122,26 @@ class _Reader:
         }
         self.starts = list(self.functions)
         for function, listing in zip(self.functions.values(), pieces[2::3], strict=True):
-            code = [_Instruction(int(a, 16), n, o.strip()) for a, n, o in _INSTRUCTION.findall(listing)]
-            self._read(function, code)
+            self._read(function, *parse_listing(listing))
 
-    def _read(self, function: Function, code: list[_Instruction]) -> None:
+    def _read(self, function: Function, code: list[Instruction], words: Mapping[int, int]) -> None:
         if veneer := _VENEER.fullmatch(function.name):
             targets = [other.address for other in self.functions.values() if other.name == veneer[1]]
             function.calls = [Call(function.address, 0, target) for target in targets]
             function.doubt = None if targets else "leads to no known function"
             return
-        held = self._measure(function, code)
+        function.code, held = code, self._measure(function, code)
         function.frame = max(held.values(), default=0)
+        # The probe counts the size of the whole frame from below the registers that were pushed.
+        function.overreach = next((held[i.address] for i in code if str(i) == _PROBE), 0)
         function.calls = [Call(site, held[site], target) for site, target in self._exits(function, code)]
         low, high = (
             {int(i.operands.partition("#")[2]) for i in code if i.name.startswith(name) and "#" in i.operands}
             for name in ("movw", "movt")
         )
-        function.constants = {upper << 16 | lower for upper in high for lower in low}
+        function.constants = {upper << 16 | lower for upper in high for lower in low}.union(words.values())
 
-    def _measure(self, function: Function, code: list[_Instruction]) -> dict[int, int]:
+    def _measure(self, function: Function, code: list[Instruction]) -> dict[int, int]:
         """The bytes held at each instruction.
 
         The frame information is silent on what inline assembly pushes, and on all that follows the
@@ -147,6 +155,8 @@ class _Reader:
             growth = _growth(instruction)
             if growth is None and isinstance(before, int) and isinstance(after, int) and after != before:
                 growth = 0  # A large constant, which the frame information gives.
+            if growth is None and function.name == "longjmp":
+                growth = 0  # It goes back to the frame of a caller.
             # libgcc's assembly only pushes and pops, so its instructions are figures enough.
             if growth != 0 and before == "absent" and not function.name.startswith("__aeabi_"):
                 function.doubt = "has no call frame information"
@@ -159,39 +169,32 @@ class _Reader:
             held[instruction.address] = declared + undeclared
         return held
 
-    def _exits(self, function: Function, code: list[_Instruction]) -> Iterator[tuple[int, int | None]]:
+    def _exits(self, function: Function, code: list[Instruction]) -> Iterator[tuple[int, int | None]]:
         """A jump into the middle of another function counts as a call of the whole."""
         for index, instruction in enumerate(code):
-            address, name, operands = instruction
-            calls = bool(_CALL.fullmatch(name))
-            if not (calls or _JUMP.fullmatch(name) or operands.startswith("pc,")):
+            if not (instruction.is_call or instruction.is_jump):
                 continue
-            if target := _TARGET.match(operands):
-                owner = self.starts[bisect_right(self.starts, int(target[1], 16)) - 1]
-                if owner != function.address or (calls and owner == int(target[1], 16)):
-                    yield address, owner
-            elif not (_RETURN.fullmatch(str(instruction)) or _is_switch(instruction, code[:index][-3:])):
-                yield address, None
+            if (target := instruction.target) is not None:
+                owner = self.starts[bisect_right(self.starts, target) - 1]
+                if owner != function.address or (instruction.is_call and owner == target):
+                    yield instruction.address, owner
+            elif instruction.is_call or not is_switch(code, index, self.memory.word_at):
+                yield instruction.address, None
         last = next((i for i in reversed(code) if not _PADDING.fullmatch(str(i))), None)
         following = bisect_right(self.starts, function.address)
         # Assembly may run on into the next symbol. Compiled code ends in a call that never returns.
-        if last and not _ENDS_FLOW.fullmatch(str(last)) and following < len(self.starts):
+        if last and last.falls_through and last.name not in _NEVER_RETURNS and following < len(self.starts):
             yield last.address, self.starts[following]
 
 
-def _is_switch(jump: _Instruction, before: list[_Instruction]) -> bool:
-    """A jump through a table in the function, or to an address made from the program counter."""
-    computed = re.fullmatch(r"ldr pc, \[\w+, \w+, lsl #2\]|mov pc, \w+", str(jump))
-    from_counter = any(re.fullmatch(r"add \w+, pc, #\d+", str(instruction)) for instruction in before)
-    return bool(_SWITCH.fullmatch(str(jump)) or (computed and from_counter))
-
-
-def _may_repeat(address: int, code: list[_Instruction]) -> bool:
-    for instruction in (later for later in code if later.address > address):
-        target = _JUMP.fullmatch(instruction.name) and _TARGET.match(instruction.operands)
-        if target and code[0].address < int(target[1], 16) <= address:
+def _may_repeat(address: int, code: list[Instruction]) -> bool:
+    for jump in (instruction for instruction in code if instruction.is_jump):
+        if jump.target is None:
+            if jump.name != "bx" and jump.address < address:  # It may be in a case of a switch.
+                return True
+        elif code[0].address < jump.target <= address < jump.address:
             return True
-    return any(_SWITCH.fullmatch(str(earlier)) for earlier in code if earlier.address < address)
+    return False
 
 
 def read_call_graph(elf: Path) -> dict[int, Function]:
@@ -199,56 +202,17 @@ def read_call_graph(elf: Path) -> dict[int, Function]:
     return _Reader(elf).functions
 
 
-@dataclass(frozen=True)
-class Step:
-    function: str
-    bytes: int
+def direct_calls(function: Function) -> Frame[int]:
+    """Every call through a pointer is a doubt."""
+    edges = [Edge(c.site, c.held, c.target) for c in function.calls if c.target is not None]
+    doubts = [Doubt(function.name, function.doubt, function.address)] if function.doubt else []
+    doubts += (Doubt(function.name, INDIRECT, c.site) for c in function.calls if c.target is None)
+    return Frame(function.name, function.frame, edges, doubts)
 
 
-def _direct(_: Function, call: Call) -> set[int] | None:
-    return None if call.target is None else {call.target}
-
-
-@dataclass(frozen=True)
-class Depth:
-    bytes: int
-    path: tuple[Step, ...]
-    doubt: tuple[str, int] | None  # the first reason why it may be deeper, and the address to blame
-
-
-def deepest(
-    functions: Mapping[int, Function],
-    root: int,
-    targets: Callable[[Function, Call], set[int] | None] = _direct,
-) -> Depth:
-    """Depth first, with a stack of its own, since the user's chains of calls may be of any length."""
-    done: dict[int, Depth] = {}
-    pending, entered = [root], set()
-    while pending:
-        function = functions[pending[-1]]
-        calls = [(call, targets(function, call)) for call in function.calls]
-        if function.address not in entered:
-            entered.add(function.address)
-            pending += [target for _, found in calls for target in found or () if target not in entered]
-            continue
-        if pending.pop() in done:
-            continue
-        most = function.frame
-        path: tuple[Step, ...] = (Step(function.name, most),)
-        doubts = [(f"{function.name} {function.doubt}", function.address)] if function.doubt else []
-        for call, found in calls:
-            if found is None:
-                doubts.append((f"{function.name} makes an indirect call", call.site))
-            for target in sorted(found or ()):
-                callee = done.get(target)
-                if not callee:
-                    doubts.append((f"recursion: {function.name} calls {functions[target].name}", call.site))
-                    continue
-                doubts += [callee.doubt] if callee.doubt else []
-                if call.held + callee.bytes > most:
-                    most, path = call.held + callee.bytes, (Step(function.name, call.held), *callee.path)
-        done[function.address] = Depth(most, path, doubts[0] if doubts else None)
-    return done[root]
+def deepest(functions: Mapping[int, Function], root: int) -> Depth:
+    """Along direct calls."""
+    return depth_from(root, lambda address: direct_calls(functions[address]))
 
 
 def largest_frame(elf: Path) -> int | None:

@@ -1,15 +1,18 @@
 """The whole report. Its fields are the keys of report.json."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from pathlib import Path
+from typing import Literal
 
-from patina_rtos.build import Image
+from patina_rtos.build.fit import Measured
+from patina_rtos.diagnostics import Diagnostic, raise_if_any
 from patina_rtos.report.authority import Authority, authority_findings, authority_of
 from patina_rtos.report.deadlines import Deadlines, deadline_findings, deadlines_of
 from patina_rtos.report.findings import Finding
-from patina_rtos.report.memory import Memory, memory_of
-from patina_rtos.report.stacks import Stack, stack_findings, stacks_of
+from patina_rtos.report.memory import Memory, memory_taken
+from patina_rtos.report.stacks import PartStacks, Stack, stack_findings, stacks_of
 
 FORMAT_VERSION = 1
 
@@ -19,7 +22,8 @@ class Report:
     version: int
     system: str
     board: str
-    passed: bool
+    passed: bool  # no finding is an error
+    verdict: Literal["passed", "unproven", "failed"]  # "unproven": no error, but some stack may not fit
     findings: list[Finding]
     authority: Authority
     memory: Memory
@@ -28,28 +32,45 @@ class Report:
     deadlines: Deadlines
 
 
-def report_on(image: Image) -> Report:
-    graph, system = image.plan.layout.graph, image.plan.layout.graph.system
+def _stacks(measured: Measured) -> list[PartStacks]:
+    graph, plan = measured.layout.graph, measured.plan
+    if not plan:
+        return []
     with ThreadPoolExecutor() as pool:  # Much of the time goes to binutils.
-        by_part = pool.map(partial(stacks_of, image), (*system.components, *graph.parts))
-        stacks = [stack for part in by_part for stack in part]
-    authority, deadlines = authority_of(image.plan), deadlines_of(graph)
+        names = (*graph.system.components, *graph.parts)
+        parts = list(pool.map(lambda name: stacks_of(plan, name, measured.parts[name]), names))
+    raise_if_any(mistake for part in parts for mistake in part.mistakes)
+    return parts
+
+
+def report_on(measured: Measured, out: Path, excesses: Sequence[Diagnostic] = ()) -> Report:
+    """`excesses`: why the system does not fit its board."""
+    graph, system, plan = measured.layout.graph, measured.layout.graph.system, measured.plan
+    parts, deadlines = _stacks(measured), deadlines_of(graph)
+    stacks = [stack for part in parts for stack in part.stacks]
+    authority = authority_of(plan) if plan else Authority([], [], [], [])
     findings = [
+        *(
+            Finding("error", "memory", str(e.where), "; ".join(filter(None, (e.message, e.hint))))
+            for e in excesses
+        ),
         *deadline_findings(graph, deadlines),
-        *stack_findings(image, stacks),
-        *authority_findings(image.plan, authority),
+        *(finding for part in parts for finding in stack_findings(system, part)),
+        *(authority_findings(plan, authority) if plan else ()),
     ]
     findings.sort(key=lambda finding: ("error", "warning", "note").index(finding.severity))
     passed = all(finding.severity != "error" for finding in findings)
+    is_proven = all(stack.verdict == "fits" for stack in stacks)
     return Report(
         FORMAT_VERSION,
         system.name,
         system.board.name,
         passed,
+        "failed" if not passed else "passed" if is_proven else "unproven",
         findings,
         authority,
-        memory_of(image),
+        memory_taken(measured, out),
         stacks,
-        image.plan.layout.exception_bytes,
+        measured.layout.exception_bytes,
         deadlines,
     )

@@ -7,7 +7,7 @@ from typing import Literal
 @dataclass(frozen=True)
 class Finding:
     severity: Literal["error", "warning", "note"]  # an error fails the report
-    section: Literal["authority", "stacks", "deadlines"]
+    section: Literal["authority", "memory", "stacks", "deadlines"]
     where: str  # FILE:LINE in the script
     message: str
 

@@ -2,12 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.build import Image
+from patina_rtos.build.fit import Measured
+from patina_rtos.build.layout import Layout
 from patina_rtos.build.linked import read_linked
+from patina_rtos.build.placement import Totals
+from patina_rtos.script.claims import claims_of
 
 
 @dataclass(frozen=True)
@@ -34,14 +39,17 @@ class Memory:
     flash_used: int
     flash_padding: int
     parts: list[Use]
+    over: int  # what the board lacks of RAM
+    flash_over: int
+    complete: bool  # False: too large to link, so the system's own code and tables are missing
 
 
-def _table_bytes(image: Image, name: str) -> int:
+def _table_bytes(part: Path, out: Path) -> int:
     """The variables of a part's plan that the linker kept. Each has a section named after it."""
-    with image.parts[name].open("rb") as file:
+    with part.open("rb") as file:
         (names,) = (section for section in ELFFile(file).iter_sections() if section.name == ".strtab")
         kept: bytes = names.data()
-    with (image.elf.parent / "work" / "plans" / f"{name}.o").open("rb") as file:
+    with (out / "work" / "plans" / f"{part.stem}.o").open("rb") as file:
         return sum(
             section["sh_size"]
             for section in ELFFile(file).iter_sections()
@@ -50,30 +58,51 @@ def _table_bytes(image: Image, name: str) -> int:
         )
 
 
-def _stack_bytes(image: Image) -> Counter[str]:
+def _stack_bytes(layout: Layout) -> Counter[str]:
     """A stack that managers take turns on counts for the first of them."""
-    layout, sizes = image.plan.layout, Counter[str]()
+    sizes = Counter[str]()
     stacks = [*layout.home_stacks.items(), *layout.visitor_stacks.items()]
     for stack, name in {piece: name for name, area in reversed(stacks) for piece in area.pieces}.items():
         sizes[name] += len(stack)
     return sizes
 
 
-def _linked(image: Image, name: str) -> Use:
-    segments = read_linked(image.parts[name]).segments
-    has_flash = image.plan.layout.board.flash_end > 0
+def _linked(measured: Measured, name: str, out: Path) -> Use:
+    if name not in measured.parts:
+        return Use(name)
+    segments = read_linked(measured.parts[name]).segments
+    has_flash = measured.layout.board.flash_end > 0
     has_data = name != "constructor" or has_flash
-    tables = _table_bytes(image, name)
+    tables = _table_bytes(measured.parts[name], out) if measured.plan else 0
     code = sum(len(segment.contents) for segment in segments)
     if name == "kernel" and not has_flash:  # Its data is used where it was loaded, and has no copy.
         return Use(name, code=code, data=sum(segment.size for segment in segments) - code)
     return Use(name, code=code, data=segments[-1].size * has_data - tables, tables=tables)
 
 
+def _with_claims(measured: Measured) -> tuple[Totals, Counter[str]]:
+    """Memory that no code asks for is not laid out, but a script may not promise more than the board has.
+
+    If that is what the system was refused for, such memory counts. Also gives the quotas among it.
+    """
+    graph, board, totals = measured.layout.graph, measured.layout.board, measured.totals
+    claims = list(claims_of(graph.system))
+    if sum(claim.size for claim in claims) <= max(totals.ram, board.ram_end - board.ram_base):
+        return totals, Counter()
+    idle = graph.applications.keys() - graph.clients_of("capmgr")
+    quotas = Counter({name: graph.system.components[name].memory for name in idle})
+    shared = max(totals.shared, sum(claim.size for claim in claims if claim.key[0] != "component"))
+    return replace(totals, ram=totals.ram + quotas.total() + shared - totals.shared, shared=shared), quotas
+
+
 def memory_of(image: Image) -> Memory:
-    layout, totals = image.plan.layout, image.plan.totals()
+    return memory_taken(Measured.whole(image.plan, image.parts), image.elf.parent)
+
+
+def memory_taken(measured: Measured, out: Path) -> Memory:
+    layout, (totals, idle_quotas) = measured.layout, _with_claims(measured)
     graph, board = layout.graph, layout.board
-    stacks, buffers = _stack_bytes(image), Counter[str]()
+    stacks, buffers = _stack_bytes(layout), Counter[str]()
     for (client, _), area in layout.slots.items():
         buffers[client] += area.bytes
     for device, area in layout.dma.items():
@@ -81,20 +110,24 @@ def memory_of(image: Image) -> Memory:
 
     parts = []
     for name in (*graph.system.components, *graph.parts, "kernel"):
-        use = _linked(image, name)
+        use = _linked(measured, name, out)
         tables = use.tables + totals.kernel_objects * (name == "kernel")
-        quota = layout.pool_bytes(name) if name in graph.clients_of("capmgr") else 0
+        quota = layout.pool_bytes(name) if name in graph.clients_of("capmgr") else idle_quotas[name]
         total = use.code * (not totals.flash) + use.data + tables + stacks[name] + buffers[name] + quota
         parts.append(
             replace(use, tables=tables, stacks=stacks[name], buffers=buffers[name], quota=quota, total=total)
         )
+    ram, flash = board.ram_end - board.ram_base, board.flash_end - board.flash_base
     return Memory(
-        board=board.ram_end - board.ram_base,
+        board=ram,
         used=totals.ram,
         shared=totals.shared,
         padding=totals.ram - totals.shared - sum(part.total for part in parts),
-        flash=board.flash_end - board.flash_base,
+        flash=flash,
         flash_used=totals.flash,
         flash_padding=totals.flash and totals.flash - sum(part.code for part in parts),
         parts=parts,
+        over=max(totals.ram - ram, 0),
+        flash_over=max(totals.flash - flash, 0),
+        complete=measured.plan is not None,
     )

@@ -2,6 +2,7 @@
 
 import jinja2
 
+from patina_rtos.limits import RESERVED_NAMES
 from patina_rtos.report.contents import Report
 from patina_rtos.report.drawing import draw
 from patina_rtos.report.harm import Harm
@@ -28,4 +29,8 @@ def render(report: Report) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"size": size, "duration": duration, "by_party": _by_party}
-    return environment.get_template("report.html").render(report=report, drawing=draw(report.authority))
+    return environment.get_template("report.html").render(
+        report=report,
+        applications=[part.name for part in report.memory.parts if part.name not in RESERVED_NAMES],
+        drawing=draw(report.authority) if report.memory.complete else None,
+    )

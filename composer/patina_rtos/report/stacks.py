@@ -2,21 +2,27 @@
 
 import hashlib
 import json
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from patina_rtos.build import Image
-from patina_rtos.build.callgraph import Call, Function, Step, deepest, read_call_graph
+from patina_rtos.build.callgraph import Function, deepest, read_call_graph
+from patina_rtos.build.depth import Step
 from patina_rtos.build.linked import THREAD_ENTRY
 from patina_rtos.build.parts import CLIENT_ENDED, INIT, SCHEDULER_ENTRY
+from patina_rtos.build.placement import Placement
 from patina_rtos.build.stubs import ENTRY_PREFIX
-from patina_rtos.diagnostics import Where, quote
+from patina_rtos.demangle import demangle
+from patina_rtos.diagnostics import Diagnostic, quote
+from patina_rtos.model import System
+from patina_rtos.report.calls import Calls
 from patina_rtos.report.findings import Finding
-from patina_rtos.report.pointers import THREAD_BEGIN, Pointers, locate
+from patina_rtos.report.sources import Sources
+from patina_rtos.report.statements import Statement
 
+_MOST_NAMED = 4
 _USERS_NAMES = {INIT: "patina_init", CLIENT_ENDED: "patina_client_ended"}
 
 
@@ -31,6 +37,15 @@ class Stack:
     reason: str | None  # why the depth is unknown
     path: tuple[Step, ...]  # of `depth` if that is known and no overflow is proven, else of `at_least`
     verdict: Literal["fits", "unknown", "may overflow", "overflows"]
+    rests_on: list[Statement]  # what the script states, and nothing checks
+    settled_by: list[str]  # the statements that an unknown depth lacks
+
+
+@dataclass(frozen=True)
+class PartStacks:
+    stacks: list[Stack]
+    statements: list[Statement]
+    mistakes: list[Diagnostic]  # in the statements
 
 
 @dataclass(frozen=True)
@@ -42,11 +57,11 @@ class _Entry:
     thread_entry: int | None = None
 
 
-def _entries(image: Image, name: str, functions: Mapping[int, Function]) -> Iterator[_Entry]:
+def _entries(plan: Placement, name: str, functions: Mapping[int, Function]) -> Iterator[_Entry]:
     """All but those of created threads."""
-    layout = image.plan.layout
+    layout = plan.layout
     application, home = layout.graph.applications.get(name), layout.home_stacks[name].room
-    granted = {grant.invokes[1] for grant in image.plan.grants if grant.invokes and grant.invokes[0] == name}
+    granted = {grant.invokes[1] for grant in plan.grants if grant.invokes and grant.invokes[0] == name}
     for address, function in functions.items():
         served = function.name.removeprefix(ENTRY_PREFIX)
         if function.name == THREAD_ENTRY and (not application or application.has_main):
@@ -59,55 +74,69 @@ def _entries(image: Image, name: str, functions: Mapping[int, Function]) -> Iter
 
 
 def _thread_entries(
-    image: Image, name: str, functions: Mapping[int, Function], pointers: Pointers
+    plan: Placement, name: str, functions: Mapping[int, Function], calls: Calls
 ) -> Iterator[_Entry]:
-    linked = image.plan.linked[name]
+    linked = plan.linked[name]
     if "patina_thread_create" not in linked.symbols:
         return
-    room = image.plan.layout.thread_stack(name) - linked.tls.reserve - image.plan.layout.exception_bytes
-    for address in pointers.thread_entries:
+    room = plan.layout.thread_stack(name) - linked.tls.reserve - plan.layout.exception_bytes
+    for address in calls.pointers.thread_entries:
         yield _Entry(functions[address].name, "thread", linked.symbols[THREAD_ENTRY], room, address)
 
 
-def _stack(
-    name: str, elf: Path, functions: Mapping[int, Function], entry: _Entry, pointers: Pointers | None
-) -> Stack:
-    def possible(caller: Function, call: Call) -> set[int] | None:
-        if call.target is None:
-            return pointers.targets(caller, entry.thread_entry) if pointers else None
-        only_on_main = caller.name == THREAD_BEGIN and functions[call.target].name in ("main", "exit")
-        return set() if entry.thread_entry and only_on_main else {call.target}
+def _read_functions(elf: Path) -> dict[int, Function]:
+    functions = read_call_graph(elf)
+    names = demangle(function.name for function in functions.values())
+    return {address: replace(function, name=names[function.name]) for address, function in functions.items()}
 
-    least = deepest(functions, entry.thread_entry or entry.root)
-    most = deepest(functions, entry.root, possible)
+
+def _stack(name: str, sources: Sources, entry: _Entry, calls: Calls | None) -> Stack:
+    least = deepest(sources.functions, entry.thread_entry or entry.root)
+    most, rests_on = calls.deepest(entry.root, entry.thread_entry) if calls else (least, [])
     stack = Stack(
-        name, entry.name, entry.kind, entry.available, most.bytes, least.bytes, None, most.path, "fits"
+        name,
+        entry.name,
+        entry.kind,
+        entry.available,
+        most.bytes,
+        least.bytes,
+        None,
+        most.path,
+        "fits",
+        rests_on,
+        [],
     )
     if most.doubt:
-        reason, address = most.doubt
-        if where := locate(elf, [address]).get(address):
-            reason += (
-                f" at {where if os.path.isfile(where.file) else Where(Path(where.file.name), where.line)}"
-            )
-        stack = replace(stack, depth=None, reason=reason, path=least.path, verdict="unknown")
+        remedies = [calls.remedy(doubt) if calls else None for doubt in most.doubts]
+        doubt = most.doubts[remedies.index(None)] if None in remedies else most.doubt  # the hardest to settle
+        reason = f"{doubt} at {sources.lines[doubt.site]}" if doubt.site in sources.lines else str(doubt)
+        wanted = [] if None in remedies else list(dict.fromkeys(filter(None, remedies)))
+        stack = replace(
+            stack, depth=None, reason=reason, path=least.path, verdict="unknown", settled_by=wanted
+        )
     if least.bytes > entry.available and entry.kind != "thread":
         return replace(stack, path=least.path, verdict="overflows")
     return replace(stack, verdict="may overflow") if most.bytes > entry.available else stack
 
 
-def stacks_of(image: Image, name: str) -> list[Stack]:
-    elf = image.parts[name]
-    functions, pointers = read_call_graph(elf), None
-    entries = list(_entries(image, name, functions))
-    if name in image.plan.layout.graph.applications:
-        pointers = Pointers(image.plan.linked[name], functions)
-        entries += _thread_entries(image, name, functions, pointers)
+def stacks_of(plan: Placement, name: str, elf: Path) -> PartStacks:
+    sources, system = Sources(elf, _read_functions(elf)), plan.layout.graph.system
+    calls = Calls(plan, name, sources) if name in system.components else None
+    entries = list(_entries(plan, name, sources.functions))
+    entries += _thread_entries(plan, name, sources.functions, calls) if calls else ()
     entries.sort(key=lambda entry: ("main", "thread", "call").index(entry.kind))
-    return [_stack(name, elf, functions, entry, pointers) for entry in entries]
+    stacks = [_stack(name, sources, entry, calls) for entry in entries]
+    return (
+        PartStacks(stacks, calls.statements.all, calls.statements.mistakes)
+        if calls
+        else PartStacks(stacks, [], [])
+    )
 
 
 def _largest_frame(path: tuple[Step, ...]) -> str:
     largest = max(path, key=lambda step: step.bytes)
+    if largest.times > 1:
+        return f"the {largest.times} frames of {largest.function} take {largest.bytes} bytes"
     return f"the largest frame is that of {largest.function}, {largest.bytes} bytes"
 
 
@@ -118,9 +147,34 @@ def _overflow(name: str, entry: str, available: int, depth: int, path: tuple[Ste
     )
 
 
-def stack_findings(image: Image, stacks: list[Stack]) -> Iterator[Finding]:
+def _listing(words: Iterable[str]) -> str:
+    named = list(words)
+    return ", ".join(named[:_MOST_NAMED]) + f" and {len(named) - _MOST_NAMED} more" * (
+        len(named) > _MOST_NAMED
+    )
+
+
+def _unknown_findings(system: System, stacks: list[Stack]) -> Iterator[Finding]:
+    """Entries that are unknown for one reason share a finding."""
+    alike: dict[tuple[str, str, tuple[str, ...]], list[str]] = {}
     for stack in stacks:
-        where = str(image.plan.layout.graph.system.where("component", stack.component, "stack"))
+        if stack.reason:
+            alike.setdefault((stack.component, stack.reason, tuple(stack.settled_by)), []).append(stack.entry)
+    for (name, reason, wanted), entries in alike.items():
+        remedy = (
+            f"state {_listing(f'`{line}`' for line in wanted)}" if wanted else "no statement can settle that"
+        )
+        message = f"the stack of {_listing(entries)} in {quote(name)} is unknown: {reason}; {remedy}"
+        yield Finding("warning", "stacks", str(system.where("component", name)), message)
+
+
+def stack_findings(system: System, part: PartStacks) -> Iterator[Finding]:
+    yield from _unknown_findings(system, part.stacks)
+    for statement in part.statements:
+        if not any(statement in stack.rests_on for stack in part.stacks):
+            yield Finding("note", "stacks", statement.where, f"no figure needs `{statement.text}`")
+    for stack in part.stacks:
+        where = str(system.where("component", stack.component, "stack"))
         if stack.verdict == "overflows":
             message = _overflow(stack.component, stack.entry, stack.available, stack.at_least, stack.path)
             yield Finding("error", "stacks", where, message)
@@ -135,8 +189,8 @@ def stack_findings(image: Image, stacks: list[Stack]) -> Iterator[Finding]:
 
 
 def _proven_overflows(image: Image, name: str) -> Iterator[str]:
-    functions = read_call_graph(image.parts[name])
-    for entry in _entries(image, name, functions):
+    functions = _read_functions(image.parts[name])
+    for entry in _entries(image.plan, name, functions):
         least = deepest(functions, entry.root)
         if least.bytes > entry.available:
             yield _overflow(name, entry.name, entry.available, least.bytes, least.path)

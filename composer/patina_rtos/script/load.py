@@ -127,6 +127,8 @@ def _component(
         restart_delay=table.restart_delay,
         starts_at_boot=starts_at_boot,
         driver=table.driver,
+        indirect_calls={caller: tuple(targets) for caller, targets in table.indirect_calls.items()},
+        recursion=table.recursion,
     )
 
 

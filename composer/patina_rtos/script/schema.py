@@ -34,6 +34,8 @@ from patina_rtos.tables import (
     size_between,
 )
 
+_DEEPEST_RECURSION = 1_000_000
+
 
 def _macro_text(value: object) -> str:
     if isinstance(value, int):
@@ -109,6 +111,13 @@ class ComponentTable(Table):
     on_fault: Literal["stop", "restart", "halt"] = "stop"
     max_restarts: Annotated[int, between(0, RESTARTS)] | None = None
     restart_delay: Annotated[Duration, duration_from(0)] = Field(default_factory=lambda: 1_000_000)
+    indirect_calls: dict[Text, list[Text]] = Field(
+        {}, description="For `patina report`: all that each function can call through pointers."
+    )
+    recursion: dict[Text, Annotated[int, between(1, _DEEPEST_RECURSION)]] = Field(
+        {},
+        description="For `patina report`: the most calls of each function that are under way on one stack.",
+    )
 
 
 class ChannelTable(Table):

@@ -1,0 +1,14 @@
+int plain_fputc(int n);
+int plain_putchar(int n);
+int plain_fgetc(int n);
+int plain_fflush(int n);
+int plain_ungetc(int n);
+int plain_fwrite(int n);
+int formats(int n);
+int copies(int n);
+int echoes(int n);
+int buffers(int n);
+int loops_by_argument(int n);
+int loops_in_a_pair(int n);
+int loops_by_variable(int n);
+int loops_once_changed(int n);
