@@ -22,8 +22,8 @@ test: setup
 
 # Not part of `make test`: it fetches Debian 13's compiler, C library and QEMU, which take 1.1 GB.
 NEWER ?= trixie
-NEWER_TESTS = tests/newer/tools_in_use.py tests/system tests/mpu tests/boards tests/report/test_stacks.py \
-	tests/bench/test_command.py
+NEWER_TESTS = tests/newer/tools_in_use.py tests/system tests/mpu tests/boards tests/bench/test_command.py \
+	$(addprefix tests/report/test_,stacks.py statements.py streams.py switches.py)
 test-newer: setup build/$(NEWER)/bin
 	NEWER_TOOLS="$(CURDIR)/build/$(NEWER)" PATH="$(CURDIR)/build/$(NEWER)/bin:$$PATH" $(BIN)/pytest -n 2 $(NEWER_TESTS)
 
