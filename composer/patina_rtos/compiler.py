@@ -50,7 +50,7 @@ def common_flags() -> list[str]:
 def ask(
     command: Sequence[str | Path], folder: Path | None = None, source: str = ""
 ) -> subprocess.CompletedProcess[str]:
-    """Runs the compiler for its answer, which is in English. File names survive the round trip."""
+    """Runs one of its programs for an answer, which is in English. File names survive the round trip."""
     return subprocess.run(
         command,
         cwd=folder,

@@ -61,6 +61,7 @@ CROSSINGS = {
     "PATINA_OUT uint8_t *p": ("one uint8_t, out", None),
     "size_t size, PATINA_OUT uint32_t *p": ("one uint32_t, out", None),
     "const char *p, const void *value, size_t length": ("a string, in", None),
+    "const char *p, PATINA_OUT char *reply, size_t capacity": ("a string, in", None),
     "const struct point *p, void *value, size_t length": ("one struct point, in", None),
     # A size_t counts whatever comes before it.
     "const char *p, size_t len": (counted("bytes", "len", "in"), None),

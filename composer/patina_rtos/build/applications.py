@@ -13,9 +13,9 @@ from patina_rtos.build.parts import CLIENT_ENDED, INIT
 from patina_rtos.build.prebuilt import Prebuilt
 from patina_rtos.build.stage import Argument, BuildFailed, Stage
 from patina_rtos.build.stubs import ENTRY_PREFIX
-from patina_rtos.build.toolchain import internal_flags
+from patina_rtos.build.toolchain import binutil, internal_flags
 from patina_rtos.build.user_stubs import Import
-from patina_rtos.compiler import compiler
+from patina_rtos.compiler import ask, compiler
 from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any
 from patina_rtos.files import write_if_changed
 from patina_rtos.freshness import Inputs, fingerprint, remembered
@@ -34,8 +34,6 @@ _PLAN_SYMBOLS = (
     "threads",
     "endpoints",
 )
-#: The runtime names these weakly, which takes no member from an archive.
-_OPTIONAL = ("main", "patina_init", "patina_client_ended")
 
 
 @dataclass(frozen=True)
@@ -58,6 +56,12 @@ class Application:
         return [entry for entry in self.imports if entry.call in calls]
 
 
+def _optional_entries(archives: Sequence[Path]) -> list[str]:
+    """The runtime names these weakly, which takes no member from an archive. So the link asks for them."""
+    listing = ask([binutil("nm"), "--extern-only", "--defined-only", *archives]).stdout if archives else ""
+    return [name for name in ("main", "patina_init", "patina_client_ended") if f" {name}\n" in listing]
+
+
 def _link_order(
     objects: Sequence[Path], archives: Sequence[Path], runtime: Sequence[Path]
 ) -> Iterator[Argument]:
@@ -68,7 +72,7 @@ def _link_order(
 
     yield from (
         *library.LINK_FLAGS,
-        *(f"-Wl,-u,{name}" for name in _OPTIONAL if archives),
+        *(f"-Wl,-u,{name}" for name in _optional_entries(archives)),
         *objects,
         *group(),
     )

@@ -10,7 +10,7 @@ _BYTES_SEARCHED = 4096
 
 _THUMB_BIT = 1
 # Every call into another component passes through these, so they say nothing unless the fault is theirs.
-_PLUMBING = re.compile(r"system_call[0-9]|raise_abort|thread_begin|patina_serve_\w+")
+_PLUMBING = re.compile(r"system_call[0-9]|raise_abort|thread_begin|patina_(serve|adapted)_\w+")
 
 
 class Backtrace:

@@ -28,10 +28,11 @@ def _possible_counts(pointer: Parameter, parameters: Sequence[Parameter]) -> lis
     """The integers that may be meant as its length, the likeliest first."""
     at = parameters.index(pointer)
     # One that counts other elements is spoken for, unless they are alike, as in (tx, rx, length).
-    taken = {p.count for p in parameters if p.element.names[-1:] != pointer.element.names[-1:]}
+    is_string = pointer.kind is Kind.STRING
+    taken = {p.count for p in parameters if is_string or p.element.names[-1:] != pointer.element.names[-1:]}
     after, before = ([p for p in part if _is_integer(p)] for part in (parameters[at + 1 :], parameters[:at]))
     named = [p for p in after if _sounds_like_length(p.name) and p.name not in taken]
-    if pointer.kind is Kind.STRING or pointer.is_array:
+    if is_string or pointer.is_array:
         return named
     # Not the size in allocate(size, &handle).
     named += [

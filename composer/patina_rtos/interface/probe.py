@@ -58,8 +58,10 @@ def _errors(said: str, header: Path, folder: Path) -> Iterator[Diagnostic]:
         )
 
 
-def _served(declarations: Iterator[Declaration], header: Path, folder: Path) -> list[Declaration]:
-    """What the header itself declares and leaves to the server to define, each once."""
+def _served(
+    declarations: Iterator[Declaration], header: Path, folder: Path, is_alone: bool
+) -> list[Declaration]:
+    """What the header itself declares and leaves to a source to define, each once."""
     is_header = cache(lambda file: os.path.realpath(folder / file) == os.path.realpath(header))
     own: dict[str, Declaration] = {}
     others = set()
@@ -71,7 +73,7 @@ def _served(declarations: Iterator[Declaration], header: Path, folder: Path) -> 
             first = own.setdefault(name, declaration)
             fullest = first if first.parameters else replace(declaration, name=first.name)
             own[name] = replace(fullest, label=declaration.label or first.label)
-    return [declaration for name, declaration in own.items() if name not in others]
+    return [declaration for name, declaration in own.items() if not (is_alone and name in others)]
 
 
 def _probe(index: int, declaration: Declaration) -> str:
@@ -122,7 +124,7 @@ def read_header(header: Path, command: Sequence[str], folder: Path, through: Pat
         tested = set(re.findall(r"^#(?:define|undef) (\w+)", text, re.MULTILINE))
         text = re.sub(r"^#(?:define|undef) .*", "", text, flags=re.MULTILINE)
         tokens, files = read_tokens(text)
-        served = _served(find_declarations(tokens), header, folder)
+        served = _served(find_declarations(tokens), header, folder, is_alone=not through)
 
         def compile_with(probes: str) -> str | None:
             expanded.write_text(text + probes, encoding="utf-8", errors="surrogateescape")
