@@ -17,6 +17,7 @@ TYPES = """
     typedef size_t length_t;
     typedef const struct point *point_ref;
     struct node { struct node *next; };
+    struct tree { struct tree *children[2]; };
     struct nest { int a; union { int b; struct { char *text[2]; } inner; }; };
     struct shared { _Atomic(int *) head; };
     struct packet { int length; char data[]; };
@@ -42,7 +43,7 @@ def read(project, declarations, *flags):
 
 
 def counted(things, count, directions):
-    return f"as many {things} as '{count}' says, {directions}"
+    return f"{things}{',' * (things != 'bytes')} counted by '{count}', {directions}"
 
 
 #: How `p` crosses, and the annotation that the warning must offer, if there is to be one.
@@ -99,6 +100,7 @@ CROSSINGS = {
     "uint8_t *p, size_t *length": ("one uint8_t, in and out", "PATINA_ONE"),
     "const int16_t *p, int count": ("one int16_t, in", "PATINA_COUNT(count)"),
     "const int16_t *p, int channel, int n": ("one int16_t, in", "PATINA_COUNT(n)"),
+    "int *p, int n, PATINA_COUNT(n) float *q": ("one int, in and out", "PATINA_COUNT(n)"),
     "int num_samples, int16_t *p": ("one int16_t, in and out", "PATINA_COUNT(num_samples)"),
     "const uint16_t *p, uint16_t *rx, size_t count": ("one uint16_t, in", "PATINA_COUNT(count)"),
     "const struct point *p, int p_count": ("one struct point, in", "PATINA_COUNT(p_count)"),
@@ -226,6 +228,7 @@ def test_only_the_headers_own_declarations_count(project):
             "int f(const struct node *p);",
             "'p' of f cannot cross: 'struct node' holds a pointer in its member 'next'",
         ),
+        ("int f(struct tree *p);", "holds a pointer in its member 'children'"),
         ("int f(struct nest p);", "holds a pointer in its member 'inner.text'"),
         ("int f(struct shared *p);", "holds a pointer in its member 'head'"),
         ("int f(int, char **);", "parameter 2 of f cannot cross: 'char *' is a pointer"),

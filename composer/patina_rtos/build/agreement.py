@@ -80,8 +80,9 @@ class _Comparison:
 
     def difference(self, mention: Mention) -> str | None:
         found = _signature_difference(self.function, mention.signature, mention.is_definition)
-        if not found and self.is_own(mention) and any(p.is_array for p in self.function.parameters):
-            theirs = self.read(self.views[self.component].command, mention.source)
+        if not found and any(parameter.is_array for parameter in self.function.parameters):
+            through = mention.source if self.is_own(mention) else None
+            theirs = self.read(self.views[self.component].command, through)
             return _header_difference(self.function, theirs) if theirs else None
         return found
 

@@ -30,6 +30,7 @@ def _possible_counts(pointer: Parameter, parameters: Sequence[Parameter]) -> lis
     # One that counts other elements is spoken for, unless they are alike, as in (tx, rx, length).
     is_string = pointer.kind is Kind.STRING
     taken = {p.count for p in parameters if is_string or p.element.names[-1:] != pointer.element.names[-1:]}
+    taken -= {p.name for p in parameters[at + 1 : at + 2]}
     after, before = ([p for p in part if _is_integer(p)] for part in (parameters[at + 1 :], parameters[:at]))
     named = [p for p in after if _sounds_like_length(p.name) and p.name not in taken]
     if is_string or pointer.is_array:

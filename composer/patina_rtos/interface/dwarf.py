@@ -85,7 +85,7 @@ def _read(die: Any, pointers: int) -> CType:
             target = _type_of(die, pointers - 1) if pointers else None
             return pointer_to(target) if target else CType(Form.POINTER, ("a pointer",), _POINTER_BYTES)
         case "DW_TAG_array_type":
-            return _array(die)
+            return _array(die, pointers)
         case "DW_TAG_subroutine_type":
             return CType(Form.FUNCTION, ("a function",), None)
         case tag if tag in _KEYWORDS:
@@ -118,8 +118,8 @@ def pointer_to(target: CType) -> CType:
     return CType(Form.POINTER, names, _POINTER_BYTES, _POINTER_BYTES, target=target)
 
 
-def _array(die: Any) -> CType:
-    element = _type_of(die, pointers=1)
+def _array(die: Any, pointers: int) -> CType:
+    element = _type_of(die, pointers)
     base, bounds = element.name, ""
     for dimension in reversed(_children(die, "subrange_type")):
         last = dimension.attributes.get("DW_AT_upper_bound")

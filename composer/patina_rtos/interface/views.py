@@ -50,7 +50,8 @@ class View:
 def _forwarding_folder(header: Path) -> Path:
     """Holds that one name. The header's own folder may have other files, which must hide nothing."""
     folder = cache_dir() / "headers" / fingerprint(header)
-    write_if_changed(folder / header.name, f'#include "{header}"\n')
+    name = f"<{header}>" if '"' in str(header) else f'"{header}"'
+    write_if_changed(folder / header.name, f"#include {name}\n")
     return folder
 
 

@@ -14,9 +14,9 @@ def crossing(parameter: Parameter) -> str:
     if parameter.kind is Kind.STRING:
         amount = "a string"
     elif parameter.kind is Kind.COUNTED:
-        things = "bytes" if element.is_byte else f"{element.name} of {format_size(parameter.size)} each"
+        things = "bytes" if element.is_byte else f"{element.name} of {format_size(parameter.size)} each,"
         amount = (
-            f"as many {things} as '{parameter.count}' says" + " and one call carries" * parameter.is_partial
+            f"{things} counted by '{parameter.count}'" + " up to what one call carries" * parameter.is_partial
         )
     elif parameter.is_array and element.target:
         amount = f"{parameter.size // (element.target.size or 1)} {element.target.name}"
