@@ -132,7 +132,7 @@ static int kill_self(void)
  * The same rule keeps the killer alive until it has let go. */
 static int kill_other(uint32_t id)
 {
-    libc_lock();
+    libc_lock_to_kill(id);
     int error = sched_thread_kill(id);
     libc_unlock();
     return error;

@@ -19,7 +19,24 @@ static patina_mutex_t *const libc_mutex = &__lock___libc_recursive_mutex.mutex;
 
 int libc_init(void) { return patina_mutex_create(libc_mutex, PATINA_MUTEX_RECURSIVE); }
 void libc_lock(void) { patina_mutex_lock(libc_mutex); }
-void libc_unlock(void) { patina_mutex_unlock(libc_mutex); }
+
+/* The thread that a killer is waiting for. If the two are equally urgent, it could otherwise take the lock
+ * again each time before the killer runs. */
+static uint32_t awaited_victim;
+
+void libc_unlock(void)
+{
+    patina_mutex_unlock(libc_mutex);
+    if (UNLIKELY(READ_ONCE(awaited_victim) == own_thread_id()))
+        patina_thread_yield();
+}
+
+void libc_lock_to_kill(uint32_t victim)
+{
+    WRITE_ONCE(awaited_victim, victim);
+    libc_lock();
+    WRITE_ONCE(awaited_victim, 0);
+}
 
 void __retarget_lock_init_recursive(_LOCK_T *lock) { *lock = &__lock___libc_recursive_mutex; }
 void __retarget_lock_close_recursive(_LOCK_T) {}

@@ -28,6 +28,7 @@ void thread_adopt_stack(uint32_t id);
 /* The lock on the heap and the rest of the C library's shared state. See locks.c. */
 int libc_init(void);
 void libc_lock(void);
+void libc_lock_to_kill(uint32_t victim);
 void libc_unlock(void);
 
 /* Managers make ids, which are positive, and give them as their result. */

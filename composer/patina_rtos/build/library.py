@@ -7,10 +7,6 @@ from patina_rtos.board import Board
 from patina_rtos.build.toolchain import Argument, Stage, binutil
 from patina_rtos.paths import SOURCE_ROOT, system_sources
 
-#: Searched after an application's own folders, and before picolibc's.
-HEADERS = SOURCE_ROOT / "lib/libc/include"
-PRELUDE = SOURCE_ROOT / "lib/libc/prelude.h"
-
 #: lib/libc/fallback/ has the wrappers.
 _WRAPPED = ("__bufio_put", "__bufio_get", "__bufio_seek", "__bufio_setvbuf", "freopen")
 LINK_FLAGS = tuple(f"-Wl,--wrap={name}" for name in _WRAPPED)
