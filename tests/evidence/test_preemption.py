@@ -20,14 +20,10 @@ def races_of(windows):
             path, hits = set(), set()
 
 
-@pytest.mark.parametrize("board", SHIFT_AND_STEP)
-@pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
-def test_every_boundary_is_safe(build, full, scheduler, board):
-    if scheduler == "edf" and not full:
-        pytest.skip("only in the full run")
-    exhaustive = ALL if full else 1
+def sweep(build, system, scheduler, board, exhaustive):
+    """The first `exhaustive` races must be hit at every boundary. The others are sampled."""
     shift, step = SHIFT_AND_STEP[board]
-    guest = build("preemption", scheduler, board=board, STEP=step, EXHAUSTIVE_RACES=exhaustive)
+    guest = build(system, scheduler, board=board, STEP=step, EXHAUSTIVE_RACES=exhaustive)
     run = guest.boot(icount_shift=shift)
     run.check_status()
 
@@ -38,3 +34,16 @@ def test_every_boundary_is_safe(build, full, scheduler, board):
         missed = [(number, guest.function_at(address)) for number, address in sorted(path - hits)]
         assert path and not missed, name
     run.check_masked_stretches()
+
+
+@pytest.mark.parametrize("board", SHIFT_AND_STEP)
+@pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
+def test_every_boundary_is_safe(build, full, scheduler, board):
+    if scheduler == "edf" and not full:
+        pytest.skip("only in the full run")
+    sweep(build, "preemption", scheduler, board, ALL if full else 1)
+
+
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
+def test_every_boundary_of_the_c_library_is_safe(build, full, board):
+    sweep(build, "libc", "fixed-priority", board, ALL if full else 3)
