@@ -5,6 +5,7 @@ from patina_rtos.cli import main
 SERVER = """
 #include "calls.h"
 #include <alloca.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,6 +29,7 @@ int switches(int n)
     }
 }
 int prints(int n) { char text[20]; snprintf(text, sizeof text, "%f", n / 3.0); return puts(text); }
+int jumps(int n) { static jmp_buf back; if (!setjmp(back)) longjmp(back, frame(n)); return rand(); }
 int recurses(int n) { return ping(n); }
 int points(int n) { return pointer(n) + 1; }
 int sorts(int n) { int pair[] = {n, 1}; qsort(pair, n, sizeof n, compare); return pair[0]; }
@@ -36,7 +38,15 @@ int grows(int n) { while (n--) *(volatile char *)alloca(16) = 1; return 0; }
 int assembles(int n) { return in_assembly(n); }
 int pushes(int n) { __asm__ volatile("sub sp, sp, #512\\n add sp, sp, #512"); return n; }
 """
-KNOWN = {"nested": 5000, "tail": 3000, "divides": 8, "switches": 3000, "prints": 300, "pushes": 512}
+KNOWN = {
+    "nested": 5000,
+    "tail": 3000,
+    "divides": 8,
+    "switches": 3000,
+    "prints": 300,
+    "pushes": 512,
+    "jumps": 3000,
+}
 UNKNOWN = {
     "recurses": "recursion: p",
     "points": "points makes an indirect call at ",

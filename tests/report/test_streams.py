@@ -9,17 +9,28 @@ KNOWN = {
     **dict.fromkeys(("plain_fputc", "plain_putchar", "plain_fgetc", "plain_fflush", "plain_ungetc")),
     "plain_fwrite": "put_large",
     "formats": None,
+    "escapes": None,
     "copies": "put_large",
     "buffers": "write_block",
 }
 RECURSIVE = ("loops_by_argument", "loops_in_a_pair", "loops_by_variable", "loops_once_changed")
-CONSOLE = """
-#include <stdio.h>
+PROGRAMS = {
+    "tail": "int patina_init(void) { return fputc(1, stderr); }",
+    "own": """
 static int put(char byte, FILE *stream) { return byte == '\\n' ? putchar('\\r') + 1 : 0; }
 static FILE console = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
 FILE *const stdout = &console;
 int main(void) { return puts("a"); }
-"""
+""",
+    "made": """
+static int put(char byte, FILE *stream) { return printf("%d", byte); }
+int main(void)
+{
+    FILE *made = fdevopen(put, NULL, NULL), *opened = fopen("name", "r+");
+    return fprintf(made, "%d", fgetc(opened)) + fseek(opened, 0, SEEK_SET) + fclose(made);
+}
+""",
+}
 
 
 @pytest.fixture(scope="module", params=["qemu-zynq", "qemu-mps2"])
@@ -29,9 +40,10 @@ def reported(request, tmp_path_factory, write, report):
         f"cflags = {flags}\n"
         for name, flags in STYLES.items()
     )
-    script += '[component.own]\nsources = ["own.c"]\n[component.tail]\nsources = ["tail.c"]\n'
-    tail = "#include <stdio.h>\nint patina_init(void) { return fputc(1, stderr); }\n"
-    files = {"system.toml": script, "own.c": CONSOLE, "tail.c": tail}
+    script += "".join(f'[component.{name}]\nsources = ["{name}.c"]\n' for name in PROGRAMS)
+    files = {"system.toml": script} | {
+        f"{name}.c": f"#include <stdio.h>\n{text}" for name, text in PROGRAMS.items()
+    }
     return report(write(tmp_path_factory.mktemp("streams"), files), "--board", request.param)
 
 
@@ -50,6 +62,10 @@ def test_a_callback_may_use_other_streams(reported, style):
 
 def test_a_callback_that_reads_may_write_to_its_own_stream(reported):
     assert reported.stacks("optimised")["echoes"]["verdict"] == "fits"
+
+
+def test_streams_that_are_made_at_run_time(reported):
+    assert reported.stacks("made")["main"]["verdict"] == "fits"
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from patina_rtos.build.callgraph import read_call_graph
+from patina_rtos.build.callgraph import Memory, read_call_graph
+from patina_rtos.report.registers import trace_registers
 
 TARGETS = {
     "arm": ["-mcpu=cortex-a9", "-marm"],
@@ -81,3 +82,5 @@ def test_only_a_jump_that_can_leave_its_function_is_an_indirect_call(tmp_path, t
     assert {name: count for name, count in indirect.items() if count} == dict.fromkeys(INDIRECT, 1)
     for name in (*SWITCHES, "backwards"):
         assert any(step.is_jump and step.target is None for step in functions[name].code), "has no table"
+        reached = trace_registers(functions[name].code, Memory(elf))
+        assert all(call.site in reached for call in functions[name].calls)

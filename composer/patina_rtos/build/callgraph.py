@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.build.depth import INDIRECT, Depth, Doubt, Edge, Frame, depth_from
@@ -56,14 +57,23 @@ class Memory:
 
     def __init__(self, elf: Path) -> None:
         with elf.open("rb") as file:
-            loaded = ELFFile(file).iter_segments("PT_LOAD")
+            loaded = list(ELFFile(file).iter_segments("PT_LOAD"))
             self._segments = [(segment["p_vaddr"], segment.data()) for segment in loaded]
+        self._constant = [
+            range(s["p_vaddr"], s["p_vaddr"] + s["p_memsz"])
+            for s in loaded
+            if not s["p_flags"] & P_FLAGS.PF_W
+        ]
 
     def word_at(self, address: int) -> int:
         for start, contents in self._segments:
             if start <= address < start + len(contents):
                 return int.from_bytes(contents[address - start : address - start + 4], "little")
         return 0
+
+    def constant_at(self, address: int) -> int | None:
+        """None if the word can change."""
+        return self.word_at(address) if any(address in span for span in self._constant) else None
 
 
 class _Frames:

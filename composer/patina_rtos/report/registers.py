@@ -1,10 +1,12 @@
 """Which constants, or arguments of its own, a function holds in its registers at each instruction."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from patina_rtos.build.callgraph import Memory
 from patina_rtos.build.instructions import IF, Instruction
+from patina_rtos.build.switches import cases_of, is_switch
 
 ARGUMENTS = ("r0", "r1", "r2", "r3")
 
@@ -42,12 +44,12 @@ def _addresses(state: State, operands: str) -> list[int]:
     return [base + int(match[2] or 0) for base in _constants(state, match[1])] if match else []
 
 
-def _result(kind: str, instruction: Instruction, state: State, read: Callable[[int], int | None]) -> Values:
+def _result(kind: str, instruction: Instruction, state: State, memory: Memory) -> Values:
     """Empty if it is unknown."""
     destination, *sources = instruction.operands.split(", ")
     immediate = int(sources[-1][1:]) if re.fullmatch(r"#-?\d+", sources[-1]) else None
     if kind == "ldr":
-        words = [read(address) for address in _addresses(state, instruction.operands)] or [
+        words = [memory.constant_at(address) for address in _addresses(state, instruction.operands)] or [
             instruction.literal
         ]
         return frozenset() if None in words else frozenset(word for word in words if word is not None)
@@ -83,7 +85,7 @@ def _join(one: State, other: State) -> State:
 
 
 def _outcomes(
-    instruction: Instruction, state: State, holds: str, read: Callable[[int], int | None]
+    instruction: Instruction, state: State, holds: str, memory: Memory
 ) -> Iterator[tuple[str, State]]:
     """Each with the condition that is then known to hold, so that `a ? b : c` can be followed."""
     followed = _FOLLOWED.fullmatch(instruction.name)
@@ -93,23 +95,26 @@ def _outcomes(
     if not condition or _OPPOSITE[condition] != holds:
         written = set(_written(instruction))
         after = {register: values for register, values in state.items() if register not in written}
-        if followed and (values := _result(followed[1], instruction, state, read)):
+        if followed and (values := _result(followed[1], instruction, state, memory)):
             after[instruction.operands.partition(",")[0]] = values
         yield (condition or holds) if _KEEPS_FLAGS.fullmatch(instruction.name) else "", after
 
 
-def _successors(code: Sequence[Instruction], index: int, indexes: Mapping[int, int]) -> Iterator[int]:
+def _successors(code: Sequence[Instruction], index: int, state: State, memory: Memory) -> list[int]:
+    """Their addresses."""
     instruction, target = code[index], code[index].target
-    if instruction.is_jump and target is None:
-        yield from range(1, len(code))
-    elif instruction.is_jump and target is not None and target in indexes:
-        yield indexes[target]
-    if instruction.falls_through and index + 1 < len(code):
-        yield index + 1
+    following = [i.address for i in code[index + 1 : index + 2] if instruction.falls_through]
+    if not instruction.is_jump:
+        return following
+    if target is not None:
+        return [target, *following]
+    known = {register: each[0] for register in state if len(each := _constants(state, register)) == 1}
+    cases = cases_of(code, index, memory.word_at, known) if is_switch(code, index, memory.word_at) else []
+    return following + (cases or [i.address for i in code[1:]])
 
 
-def trace_registers(code: Sequence[Instruction], read: Callable[[int], int | None]) -> dict[int, State]:
-    """Before each instruction that can be reached. `read` gives a word of memory, if it never changes."""
+def trace_registers(code: Sequence[Instruction], memory: Memory) -> dict[int, State]:
+    """Before each instruction that can be reached."""
     indexes = {instruction.address: index for index, instruction in enumerate(code)}
     entry = {register: frozenset([Argument(at)]) for at, register in enumerate(ARGUMENTS)}
     states: dict[tuple[int, str], State] = {(0, ""): entry} if code else {}
@@ -117,8 +122,11 @@ def trace_registers(code: Sequence[Instruction], read: Callable[[int], int | Non
     while pending:
         index, holds = min(pending)
         pending.remove((index, holds))
-        for condition, after in _outcomes(code[index], states[index, holds], holds, read):
-            for point in ((successor, condition) for successor in _successors(code, index, indexes)):
+        successors = [
+            indexes[a] for a in _successors(code, index, states[index, holds], memory) if a in indexes
+        ]
+        for condition, after in _outcomes(code[index], states[index, holds], holds, memory):
+            for point in ((successor, condition) for successor in successors):
                 joined = _join(states.get(point, after), after)
                 if joined != states.get(point):
                     states[point] = joined

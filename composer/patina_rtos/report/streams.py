@@ -32,12 +32,13 @@ _SLOTS = {4: "put", 8: "get", 12: "flush"}
 _FURTHER_SLOTS = {16: "close", 20: "control", 24: "control"}
 _FILE_BYTES, _BUFFERED_FILE_BYTES = 16, 80
 _ROLES = frozenset({*_SLOTS.values(), *_FURTHER_SLOTS.values()})
-#: What each source file of stdio calls. Any other may call them all.
+#: The source files of stdio that call each. Any other file may call them all.
 _CALLED_IN = {
-    "printf|put|write": "put",
-    "get|read|scanf": "get",
-    "flush": "flush",
-    "seek|tell|vbuf": "control",
+    "put": "printf|put|write",
+    "get": "get|read|scanf",
+    "flush": "flush|close|fdevopen",
+    "close": "close",
+    "control": "seek|tell|vbuf",
 }
 
 
@@ -62,7 +63,7 @@ class Streams:
             return None
         if "bufio" in stem:
             return None if self._backends is None else dict.fromkeys(self._backends, NOTHING_KNOWN)
-        roles = {role for pattern, role in _CALLED_IN.items() if re.search(pattern, stem)} or _ROLES
+        roles = {role for role, pattern in _CALLED_IN.items() if re.search(pattern, stem)} or _ROLES
         callbacks = self._any if given[0] is None else given[0]
         return {callback.address: given for callback in callbacks if callback.role in roles}
 
@@ -135,19 +136,14 @@ class Streams:
         """Also through a pointer such as stdout, which gives 0 if it can change."""
         standard = {self._linked.symbols.get(name) for name in ("stdin", "stdout", "stderr")}
         return [
-            self._constant_at(constant) or 0 if constant in standard else constant
+            self._memory.constant_at(constant) or 0 if constant in standard else constant
             for constant in function.constants
             if constant in standard or self._initial(constant)
         ]
 
-    def _constant_at(self, address: int) -> int | None:
-        code, constants, _ = self._linked.segments
-        is_constant = code.address <= address < constants.address + constants.size
-        return self._memory.word_at(address) if is_constant else None
-
     def _states_of(self, function: Function) -> dict[int, State]:
         if function.address not in self._states:
-            self._states[function.address] = trace_registers(function.code, self._constant_at)
+            self._states[function.address] = trace_registers(function.code, self._memory)
         return self._states[function.address]
 
     @cached_property

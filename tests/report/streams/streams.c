@@ -44,6 +44,30 @@ static int put_copied(char byte, FILE *stream)
 static FILE copied = WRITER(put_copied);
 int copies(int n) { return fprintf(&copied, "%d", n); }
 
+static int put_escaped(char byte, FILE *stream)
+{
+    switch (byte) {
+    case '\a':
+        return fputs("bell", stderr);
+    case '\b':
+        sink--;
+        break;
+    case '\t':
+        return printf("%*s", sink, "");
+    case '\n':
+        putchar('\r');
+        break;
+    case '\v':
+        sink *= 3;
+        break;
+    case '\r':
+        return sink;
+    }
+    return putchar(byte);
+}
+static FILE escaped = WRITER(put_escaped);
+int escapes(int n) { return fputc(n, &escaped); }
+
 static int put_quietly(char byte, FILE *stream) { return sink = byte; }
 static int get_echoed(FILE *stream)
 {

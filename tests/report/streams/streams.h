@@ -6,6 +6,7 @@ int plain_ungetc(int n);
 int plain_fwrite(int n);
 int formats(int n);
 int copies(int n);
+int escapes(int n);
 int echoes(int n);
 int buffers(int n);
 int loops_by_argument(int n);
