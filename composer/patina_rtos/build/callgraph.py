@@ -43,7 +43,11 @@ class Function:
     doubt: str | None = None  # why `frame` may be too small
     overreach: int = 0  # how far below `frame` the compiler's probe of the stack can write
     constants: set[int] = field(default_factory=set)  # its pool, and what its movw and movt could make
-    code: list[Instruction] = field(default_factory=list)  # a veneer has none
+    code: list[Instruction] = field(default_factory=list)
+
+    @property
+    def is_veneer(self) -> bool:
+        return not self.code and bool(self.calls)
 
 
 def _tool(name: str, *arguments: str | Path) -> str:

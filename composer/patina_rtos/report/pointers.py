@@ -2,10 +2,12 @@
 
 import re
 import struct
+from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 
 from patina_rtos.build.callgraph import Function
-from patina_rtos.build.linked import Linked
+from patina_rtos.build.linked import Linked, Segment
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.report.sources import THUMB, Sources
 
@@ -25,16 +27,26 @@ def _words(contents: bytes) -> set[int]:
     return {word & ~THUMB for (word,) in struct.iter_unpack("<I", contents[: len(contents) // 4 * 4])}
 
 
+def _without_veneers(code: Segment, functions: Mapping[int, Function]) -> bytes:
+    """A veneer holds the address of its function too, but only jumps there."""
+    contents = bytearray(code.contents)
+    for start, end in pairwise([*functions, code.address + len(contents)]):
+        if functions[start].is_veneer:
+            contents[start - code.address : end - code.address] = bytes(end - start)
+    return bytes(contents)
+
+
 class Pointers:
     """A pointer can name only a function of its type whose address is somewhere in the image."""
 
     def __init__(self, linked: Linked, sources: Sources) -> None:
         self._sources, functions = sources, sources.functions
-        # A veneer holds the address of its function too, but only jumps there.
         values = {constant & ~THUMB for function in functions.values() for constant in function.constants}
-        taken = (
-            values.union(*(_words(segment.contents) for segment in linked.segments[1:])) & functions.keys()
+        contents = (
+            _without_veneers(linked.segments[0], functions),
+            *(s.contents for s in linked.segments[1:]),
         )
+        taken = values.union(*map(_words, contents)) & functions.keys()
 
         ours = {a: function.name for a, function in functions.items() if sources.origin(a).in_patina}
         self._hooks = {a for a in taken if ours.get(a) in _hook_names()}

@@ -118,7 +118,9 @@ class Sources:
         ]
         names = written_names([symbol for symbol, _ in symbols])
         yield from ((Origin(names[s], self.origin(at).file), at) for s, at in symbols if at in self.functions)
-        yield from ((self.origin(at), at) for at, function in self.functions.items() if function.code)
+        yield from (
+            (self.origin(at), at) for at, function in self.functions.items() if not function.is_veneer
+        )
 
     def compiled(self) -> set[Origin]:
         """All functions, also those of which the compiler or the linker left nothing. This is slow."""

@@ -77,7 +77,7 @@ class Statements:
 
     def wanted_bound(self, site: int, callee: int) -> str:
         """On the program's own function, if the C library is also part of the cycle."""
-        veneers = {at for at, function in self._sources.functions.items() if not function.code}
+        veneers = {at for at, function in self._sources.functions.items() if function.is_veneer}
         ends = [self._sources.origin(end) for end in (callee, site) if end not in veneers]
         return _line("recursion", self._spelling(min(ends, key=_is_library)), "N")
 

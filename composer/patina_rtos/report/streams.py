@@ -70,7 +70,7 @@ class Streams:
     def passed(self, caller: Function, given: Given, call: Call, callee: int) -> Given:
         if callee not in self._leads_to_stdio:
             return NOTHING_KNOWN
-        if not caller.code:  # a veneer
+        if caller.is_veneer:
             return self._entering(callee, given, None)
         if not self.is_stdio(caller.address):
             return self._entering(callee, self._arguments(caller, given, call), None)
@@ -175,7 +175,7 @@ class Streams:
         puts = {at for at in self._callbacks if self._functions[at].name.endswith("__bufio_put")}
         words = [word for at in self._holders_of(puts) for word in self._words(at, _BUFFERED_FILE_BYTES)]
         for function in self._functions.values():
-            if function.code and puts & (constants := {c & ~THUMB for c in function.constants}):
+            if puts & (constants := {c & ~THUMB for c in function.constants}):
                 if function.name != "fdopen":
                     return None
                 words += constants
