@@ -24,7 +24,7 @@ JOB_EXTRA, HOLD_EXTRA = 400, 250
 #: The compact profile, with room for a set. Small blocks would slow QEMU down.
 COMPACT = re.sub(
     "ram_end = .*", 'ram_end = 0x2040_0000\nblock_size = "1K"', built_in_boards()["qemu-mps2-64k"].read_text()
-).replace("page_size = 256", 'page_size = "4K"')
+).replace("page_size = 256", 'page_size = "4K"\nemulated = true')
 
 THREAD = """
 static int {name}(void *unused)
