@@ -32,6 +32,7 @@ def target_flags(name: str) -> list[str]:
     return [
         "--target=arm-none-eabi",
         "-fshort-enums",
+        "-fgnuc-version=6",
         "-Wno-unknown-attributes",  # GCC builds this code, and checks its own.
         *_BRIEF_ANALYSIS,
         *shared,

@@ -4,7 +4,8 @@ from collections.abc import Container
 from pathlib import Path
 
 from patina_rtos.board import Board
-from patina_rtos.build.toolchain import Argument, Stage, binutil
+from patina_rtos.build.stage import Argument, Stage
+from patina_rtos.build.toolchain import binutil
 from patina_rtos.paths import SOURCE_ROOT, system_sources
 
 #: lib/libc/fallback/ has the wrappers.

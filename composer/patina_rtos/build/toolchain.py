@@ -2,8 +2,6 @@
 
 from patina_rtos.board import Board
 from patina_rtos.build.abi import profile_folder
-from patina_rtos.build.stage import Argument as Argument
-from patina_rtos.build.stage import Stage as Stage
 from patina_rtos.compiler import common_flags
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.tools import find_tool

@@ -69,8 +69,7 @@
 #define INTERRUPT_ALARM     1022
 #define INTERRUPT_BUS_ERROR 1024 /* plus the number of the domain that it is charged to */
 
-/* A user's interface is compiled together with its stubs, and may have its own use for these names. */
-#if !defined(__ASSEMBLER__) && !defined(PATINA_USER_STUBS)
+#ifndef __ASSEMBLER__
 
 /* The first word of a call picks the operation. Slots among the arguments are the caller's own. */
 

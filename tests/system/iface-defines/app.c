@@ -7,9 +7,8 @@ static struct {
 int main(void)
 {
     OK(store_first(&mine.entry));
-    patina_io_print("size %lu; the words after the struct: %lu %lu %lu %lu\n", mine.entry.size, mine.next[0],
-                    mine.next[1], mine.next[2], mine.next[3]);
-    EQUAL(mine.next[0], 7);
+    for (int i = 0; i < 4; i++)
+        EQUAL(mine.next[i], 7);
     EQUAL(mine.entry.size, 123);
     return passed();
 }
