@@ -6,7 +6,9 @@ void domain_set_state(struct domain *domain, enum domain_state state)
 {
     uint32_t entry = state == DOMAIN_OPEN ? domain->number : 0;
     domain->state = state;
-    domain->space = state == DOMAIN_CLOSED ? space_empty() : domain->own_space;
+    if (state == DOMAIN_CLOSED)
+        domain->barred_by = NULL;
+    domain->space = state == DOMAIN_CLOSED || domain->barred_by ? space_empty() : domain->own_space;
     domain->gate_offset = offsetof(struct thread, frames) + entry * sizeof(struct frame *);
 }
 

@@ -30,10 +30,19 @@ void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address)
 {
     if (frame->domain->flags & DOMAIN_IS_VITAL)
         panic(frame->domain, cause, address, frame->pc);
-    if (frame->domain->state == DOMAIN_CLOSED)
+    struct thread *thread = frame->thread;
+    if (frame->domain->state == DOMAIN_CLOSED) {
         cause = FAULT_CLOSED;
-    else if (frame->thread->recalled && frame == frame->thread->home)
+    } else if (frame == thread->home && thread->recalled) {
         cause = FAULT_RECALLED;
+    } else if (frame->domain->barred_by) {
+        cause = FAULT_BARRED;
+        address = frame->domain->barred_by->id;
+    } else if (frame == thread->home && thread->home_pc) {
+        cause = FAULT_CAME_HOME;
+        frame->pc += thread->home_pc - RECALL_ADDRESS; /* It may have been rewound meanwhile. */
+        thread->home_pc = 0;
+    }
     enter_handler(frame, cause, address);
 }
 
@@ -92,9 +101,10 @@ static int find_code(const struct frame *frame, const struct frame *handler, uin
 int call_fault(const struct capability *, uint32_t *word, struct frame *handler)
 {
     struct frame *frame = handler->caller;
-    if (frame && word[0] == FAULT_RETRY) {
+    if (frame && (word[0] == FAULT_RETRY || word[0] == FAULT_RESUME)) {
         handler->caller = NULL;
-        frame_rewind(frame);
+        if (word[0] == FAULT_RETRY)
+            frame_rewind(frame);
         frame_restore(frame);
     }
     if (word[1] >= FAULT_DEPTH_LIMIT)

@@ -37,7 +37,7 @@ struct capability {
 struct domain {
     /* An invocation loads these two together. They also enforce the domain's state, so that the
      * fast paths need not test it. */
-    struct space space;   /* the empty space while it is closed */
+    struct space space;   /* the empty space while it is closed or barred */
     uint32_t gate_offset; /* of its entry in a thread's `frames`; of the null entry while gated */
 
     struct space own_space;
@@ -47,6 +47,7 @@ struct domain {
     enum domain_state state;
     uintptr_t thread_entry;
     struct range window;
+    const struct thread *barred_by;
 };
 
 struct thread {
@@ -55,6 +56,7 @@ struct thread {
     uint32_t id;          /* The scheduler chooses it; servers learn it from the kernel. */
     struct frame *home;
     bool recalled;
+    uintptr_t home_pc; /* where it goes on after FAULT_CAME_HOME; 0 if it is not to raise that */
     /* By domain number; null where it may not go. Invocations form no cycle, so it needs one frame
      * in each domain, or with an MPU one for domains that it is never in at once. Those in use, linked by
      * `caller`, are its invocation stack. */
@@ -63,7 +65,7 @@ struct thread {
 
 /* The fast paths, in entry.S. */
 void path_call(void), path_invoke(void), path_invoke_wide(void), path_invoke_past_gate(void);
-void path_scheduler(void), path_dispatch(void), path_idle(void), path_breathe(void);
+void path_scheduler(void), path_dispatch(void), path_idle(void), path_preemption_point(void);
 _Noreturn void frame_restore(struct frame *frame);
 
 /* domain.c */

@@ -2,8 +2,8 @@
 #ifndef KERNEL_PLAN_H
 #define KERNEL_PLAN_H
 
-#include "clock.h"
 #include "memory_plan.h"
+#include <kernel/clock.h>
 #include <stdbool.h>
 #include <stdint.h>
 

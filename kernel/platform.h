@@ -18,6 +18,8 @@ void fpu_reset(struct frame *frame);
 bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t bottom);
 /* Copies up to FAULT_SCAN_WORDS words for the fault handler. Gives their count, 0 if none can be read. */
 size_t frame_read(const struct frame *frame, const struct frame *handler, uintptr_t address, uint32_t *to);
+/* For a call of the scheduler's. All zeros if the frame has none. With `holds_back`, it sets that member. */
+struct thread_header frame_read_header(const struct frame *frame, bool holds_back);
 struct space space_empty(void);
 bool space_has_code_at(struct space space, uintptr_t address);
 
@@ -33,6 +35,7 @@ void soc_init_devices(void);
 /* Returns when every earlier write to uncached memory can be seen by a bus master. */
 void soc_drain_writes(void);
 
+/* With an MMU, the chip's ticks.h has the same for entry.S. */
 uint64_t timer_ticks(void);
 void timer_arm(uint64_t ticks);
 void timer_disarm(void);

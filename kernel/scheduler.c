@@ -5,9 +5,6 @@
 #include "platform.h"
 #include <errno.h>
 
-/* About 146 years. Later alarms would overflow some timers' arithmetic, and none will ring. */
-#define ALARM_LIMIT (1ull << 62)
-
 struct scheduler scheduler;
 
 int call_clock(const struct capability *, uint32_t *word, struct frame *)
@@ -19,11 +16,7 @@ int call_clock(const struct capability *, uint32_t *word, struct frame *)
 
 int call_alarm(const struct capability *, uint32_t *word, struct frame *)
 {
-    uint64_t time = word[0] | (uint64_t)word[1] << 32;
-    if (time < ALARM_LIMIT)
-        timer_arm(clock_ticks(&kernel_plan.clock, time));
-    else
-        timer_disarm();
+    timer_arm(word[0] | (uint64_t)word[1] << 32);
     return 0;
 }
 

@@ -10,6 +10,7 @@ void thread_start(struct thread *thread, uint32_t id)
     home->token = 0;
     thread->id = id;
     thread->recalled = false;
+    thread->home_pc = 0;
     thread->interrupted = true;
     frame_prepare(home, home->domain->thread_entry);
     fpu_reset(home);
@@ -32,6 +33,58 @@ static int unwind(struct thread *thread)
     return (int)faulted->domain->number;
 }
 
+/* Null unless the thread has called that domain, and has not left it. */
+static struct frame *visit(const struct thread *thread, uint32_t domain)
+{
+    struct frame *frame = domain < kernel_plan.domain_count ? thread->frames[domain] : NULL;
+    return frame && frame->caller && frame->thread == thread && frame->domain->number == domain ? frame
+                                                                                                : NULL;
+}
+
+static bool trap_at_home(struct thread *thread)
+{
+    if (thread->top != thread->home && !thread->recalled && !thread->home_pc) {
+        thread->home_pc = thread->home->pc;
+        thread->home->pc = RECALL_ADDRESS;
+    }
+    return thread->top == thread->home;
+}
+
+/* A thread that has yet to write its id has found its header as another left it. */
+static bool bar(const struct thread *thread, const struct frame *frame)
+{
+    struct domain *domain = frame->domain;
+    if (!domain->barred_by && domain->state != DOMAIN_CLOSED) {
+        struct thread_header header = frame_read_header(frame, false);
+        if (header.id == thread->id && header.preemption_locks > 0) {
+            domain->barred_by = thread;
+            domain->space = space_empty();
+        }
+    }
+    return domain->barred_by == thread;
+}
+
+static int unbar(const struct thread *thread, const struct frame *frame, bool holds_back)
+{
+    struct domain *domain = frame->domain;
+    if (domain->barred_by == thread) {
+        domain->barred_by = NULL;
+        domain->space = domain->own_space;
+        if (holds_back)
+            frame_read_header(frame, true);
+    }
+    return 0;
+}
+
+static int change_bars(const struct thread *thread, const uint32_t *word)
+{
+    const struct frame *frame =
+        thread->home->domain->number == word[1] ? thread->home : visit(thread, word[1]);
+    if (!frame)
+        return 0;
+    return word[0] == THREAD_BAR ? bar(thread, frame) : unbar(thread, frame, word[2]);
+}
+
 int call_thread(const struct capability *capability, uint32_t *word, struct frame *)
 {
     struct thread *thread = capability->thread;
@@ -47,10 +100,8 @@ int call_thread(const struct capability *capability, uint32_t *word, struct fram
         thread->recalled = true;
         thread->home->pc = RECALL_ADDRESS;
         return thread->top == thread->home;
-    case THREAD_IS_INSIDE: {
-        const struct frame *frame = word[1] < kernel_plan.domain_count ? thread->frames[word[1]] : NULL;
-        return frame && frame->caller && frame->thread == thread && frame->domain->number == word[1];
-    }
+    case THREAD_IS_INSIDE:
+        return visit(thread, word[1]) != NULL;
     case THREAD_UNWIND:
         return unwind(thread);
     case THREAD_REWIND:
@@ -59,6 +110,15 @@ int call_thread(const struct capability *capability, uint32_t *word, struct fram
         frame_rewind(thread->top);
         thread->interrupted = true;
         return 0;
+    case THREAD_TRAP_AT_HOME:
+        return trap_at_home(thread);
+    case THREAD_CALLEE:
+        if (thread->top == thread->home)
+            return 0;
+        return thread->top->caller == thread->home ? (int)thread->top->domain->number : DOMAIN_LIMIT;
+    case THREAD_BAR:
+    case THREAD_UNBAR:
+        return change_bars(thread, word);
     default:
         return -EINVAL;
     }

@@ -62,6 +62,13 @@ int procmgr_fault(uint32_t cause, uint32_t address)
 {
     if (cause == FAULT_GATE)
         return wait_at_gate(process_at(address));
+    if (cause == FAULT_CAME_HOME || cause == FAULT_BARRED) {
+        if (cause == FAULT_CAME_HOME)
+            sched_came_home();
+        else
+            sched_await_holder(address);
+        system_call4(SLOT_FAULT, FAULT_RESUME, 0, 0, 0);
+    }
     if (cause != FAULT_CLOSED && cause != FAULT_RECALLED)
         end_by_fault((struct fault){.cause = (enum fault_cause)cause, .address = address});
     leave_faulted_frame();

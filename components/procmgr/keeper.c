@@ -81,6 +81,7 @@ static void kill_children(const struct process *parent, bool wait)
         while (wait && child->handle.owner == domain_of(parent))
             process_await_change(child, true, PATINA_FOREVER);
         unlock(&process_lock);
+        sched_cancel_waits(domain_of(child));
     }
 }
 

@@ -32,6 +32,7 @@ enum ending process_end(struct process *process, int status, bool faulted)
     if (ends_system)
         system_attend();
     process_set_state(process, DOMAIN_CLOSED);
+    sched_component_closed(domain_of(process));
     process->phase = PHASE_ENDING;
     process->reporter = faulted ? own_thread_id() : 0;
     if (ends_system)
@@ -54,6 +55,7 @@ static enum ending end_with_lock(struct process *process, int status, bool fault
     lock(&process_lock);
     enum ending ending = process_end(process, status, faulted);
     unlock(&process_lock);
+    sched_cancel_waits(domain_of(process));
     return ending;
 }
 
@@ -88,7 +90,7 @@ void process_release(struct process *process)
 
 int process_await_change(struct process *process, bool lending, uint64_t deadline)
 {
-    patina_checkpoint_t checkpoint = {0};
+    patina_checkpoint_t checkpoint = {{.flags = lending ? SCHED_WAITS_THROUGH_INTERRUPT : 0}};
     blockpoint_checkpoint(process->changed, &checkpoint);
     unlock(&process_lock);
     int error = blockpoint_block(process->changed, &checkpoint, lending ? process->keeper : 0, deadline);
@@ -146,6 +148,8 @@ int procmgr_kill(uint32_t id)
     if (process)
         process_kill(process);
     unlock(&process_lock);
+    if (process)
+        sched_cancel_waits(domain_of(process));
     return process ? 0 : -EBADF;
 }
 

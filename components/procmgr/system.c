@@ -80,6 +80,8 @@ static void attend_once(void)
 
 static void start_system_parts(void)
 {
+    for (int i = 0; i < 3; i++) /* the last with warm caches */
+        sched_time_crossing();
     lock_init(&process_lock);
     for (uint32_t i = 0; i < procmgr_plan.manager_inits.count; i++)
         require(system_call4(procmgr_plan.manager_inits.each[i], 0, 0, 0, 0).status == 0);

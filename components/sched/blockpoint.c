@@ -1,8 +1,6 @@
 /* The scheduler's half of a blockpoint; lib/blockpoint/blockpoint.h describes the protocol. */
-#include "scheduler.h"
+#include "cycles.h"
 
-/* A cycle through more owners than this is not noticed. Its threads wait for good, and harm no other. */
-#define CHAIN_LIMIT      8
 #define NUDGES_AT_A_TIME 8
 
 static const struct handle_table *const locks = &sched_plan.blockpoints[KIND_LOCK];
@@ -31,54 +29,23 @@ int sched_blockpoint_destroy(uint32_t id)
 }
 
 /* A component can lend only to threads that can run its code. Any other id is as good as dead. */
-ALWAYS_INLINE struct thread *find_owner(uint32_t id)
+FAST_INLINE struct thread *find_owner(uint32_t id)
 {
-    struct thread *owner = handle_at(&sched_plan.threads, id);
-    if (owner->handle.id != id || !thread_is_alive(owner))
-        return NULL;
+    struct thread *owner = living_thread(id);
     uint32_t domain = caller_domain();
-    bool can_be_here = owner->handle.owner == domain ||
-                       sched_plan.reaches[owner->acts_for * sched_plan.domain_count + domain];
-    return can_be_here ? owner : NULL;
+    if (!owner || owner->handle.owner == domain)
+        return owner;
+    return sched_plan.reaches[owner->acts_for * sched_plan.domain_count + domain] ? owner : NULL;
 }
 
-/* The owners lead from `thread` to a waiter of `blockpoint`. The last to join is woken to find out. */
-static OUT_OF_LINE void break_cycle(struct thread *thread, const struct blockpoint *blockpoint)
-{
-    struct thread *last = thread;
-    while (thread->awaited != blockpoint) {
-        thread = thread->awaited->borrower;
-        if ((int32_t)(thread->ticket - last->ticket) > 0)
-            last = thread;
-    }
-    wait_end(last, 0, last->awaited->epoch | SCHED_MORE_WAITERS);
-}
+int sched_owner_lives(uint32_t id) { return find_owner(id) != NULL; }
 
-/* Follows the owners. If they lead to another waiter of this blockpoint, the mutex changed hands
- * under that one and a cycle has closed unseen. */
-static OUT_OF_LINE bool leads_to_caller(struct thread *owner, const struct blockpoint *blockpoint)
+/* The caller is about to take the mutex over. */
+static OUT_OF_LINE int owner_is_dead(struct blockpoint *blockpoint)
 {
-    struct thread *thread = owner;
-    for (int left = CHAIN_LIMIT; left > 0 && thread && thread->awaited; left--) {
-        if (thread->awaited == blockpoint) {
-            break_cycle(owner, blockpoint);
-            return false;
-        }
-        thread = thread->awaited->borrower;
-    }
-    return thread == scheduler.current;
-}
-
-ALWAYS_INLINE int reason_not_to_wait(struct blockpoint *blockpoint, struct thread *owner, uint32_t flags,
-                                     uint64_t deadline)
-{
-    const struct thread *self = scheduler.current;
-    if (owner && (owner == self || (UNLIKELY(owner->awaited) && leads_to_caller(owner, blockpoint))))
-        return -EDEADLK;
-    /* Lending leaves no time to read the clock. If the caller has not either, the alarm ends its wait. */
-    if (deadline != TIME_NEVER && (owner ? deadline <= scheduler.now : has_passed(deadline)))
-        return -ETIMEDOUT;
-    return UNLIKELY(self->evicted_from) && !(flags & SCHED_WAITS_FOR_MUTEX) ? -ECANCELED : 0;
+    scheduler.current->search.from = NULL;
+    waiters_name_owner(blockpoint, scheduler.current->handle.id);
+    return -EOWNERDEAD;
 }
 
 FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, uint64_t deadline,
@@ -89,29 +56,35 @@ FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t
     if (UNLIKELY(!blockpoint))
         return flags & SCHED_WAITS_AGAIN ? -EIDRM : -EBADF;
     if (!(flags & SCHED_WAITS_AGAIN))
-        self->ticket = ++scheduler.tickets;
+        take_ticket();
     if (UNLIKELY(help_to_drain(blockpoint) || epoch != blockpoint->epoch)) {
         *news = blockpoint->epoch | SCHED_MORE_WAITERS;
         return 0;
     }
 
-    int result;
-    if (owner_id && UNLIKELY(!(owner = find_owner(owner_id)))) {
-        result = -EOWNERDEAD;
-        owner = self; /* about to take the mutex over */
-    } else {
-        result = reason_not_to_wait(blockpoint, owner, flags, deadline);
+    /* Only locks have owners. A caller that names none lends to the one that the others have named. */
+    if (owner_id) {
+        if (UNLIKELY(handle_kind(id) != KIND_LOCK))
+            return -EINVAL;
+        if (UNLIKELY(!(owner = find_owner(owner_id))))
+            return owner_is_dead(blockpoint);
+    } else if (UNLIKELY(blockpoint->owner)) {
+        owner = blockpoint->owner == self->handle.id && self->search.from ? self->search.from
+                                                                          : living_thread(blockpoint->owner);
     }
-    if (LIKELY(!result)) {
-        self->waits_for_mutex = flags & SCHED_WAITS_FOR_MUTEX;
-        if (owner)
-            ready_raise_to_running(owner);
-        wait_begin(blockpoint, deadline, -ETIMEDOUT);
+    enum verdict verdict = owner ? search_for_cycle(blockpoint, owner) : NO_CYCLE;
+    if (UNLIKELY(verdict != NO_CYCLE))
+        return verdict == CYCLE ? -EDEADLK : call_again();
+
+    ticks_t end = ticks_of(deadline);
+    bool is_late = has_passed(end);
+    if (UNLIKELY(is_late || (self->evicted_from && !(flags & SCHED_WAITS_FOR_MUTEX)))) {
+        if (owner) /* Even a caller that does not wait has news of the owner for those that do. */
+            waiters_name_owner(blockpoint, owner->handle.id);
+        return is_late ? -ETIMEDOUT : -ECANCELED;
     }
-    /* Even a caller that does not wait has news of the owner for those that do. */
-    if (owner || UNLIKELY(blockpoint->borrower))
-        lend(blockpoint, owner ? owner : blockpoint->borrower);
-    return result;
+    rank_note_wait(self, deadline);
+    return wait_begin((struct wait){blockpoint, owner, flags & ~WAIT_IS_OVERDUE, end, -ETIMEDOUT});
 }
 
 FLATTEN int sched_wake_one(uint32_t id, uint32_t *news)
@@ -136,13 +109,27 @@ int sched_wake_all(uint32_t id, uint32_t *news)
     return SCHED_NOBODY_WOKEN;
 }
 
-/* Mutexes are passed over: the end of an owner, or of a woken waiter, wakes the next by itself. */
+/* The end of a mutex's owner, or of a woken waiter, wakes the next by itself. A suspension does not. */
+static bool needs_nudge(const struct blockpoint *blockpoint)
+{
+    const struct thread *owner = blockpoint->owner ? living_thread(blockpoint->owner) : NULL;
+    return !owner || owner->is_suspended;
+}
+
 int sched_blockpoints_nudge(uint32_t index)
 {
     const struct handle_pool *pool = &sched_plan.components[caller_domain()].locks;
     for (int left = NUDGES_AT_A_TIME; index < pool->touched; left--) {
-        struct blockpoint *blockpoint = handle_at(locks, pool->first + index++);
-        if ((!blockpoint->borrower && wake_one(blockpoint)) || left == 1)
+        struct blockpoint *blockpoint = handle_at(locks, pool->first + index);
+        if (has_waiters(blockpoint) && left < NUDGES_AT_A_TIME)
+            return (int)index; /* A wake-up needs a whole step. */
+        bool had_waiters = has_waiters(blockpoint);
+        if (!had_waiters)
+            blockpoint->epoch += 2;
+        else if (needs_nudge(blockpoint))
+            wake_one_rarely(blockpoint);
+        index++;
+        if (had_waiters || left == 1)
             return (int)index;
     }
     return 0;

@@ -1,5 +1,7 @@
 /* The boot, and the scheduler's part in beginning and ending a component's run. See control.h. */
-#include "scheduler.h"
+#include "cycles.h"
+#include "firing.h"
+#include "life.h"
 #include <sched/control.h>
 
 #define LOCKS_AT_A_TIME   8
@@ -24,37 +26,38 @@ int sched_launch(uint32_t index)
     require(thread->state == THREAD_FREE && plan->priority > 0);
     handle_issue(&sched_plan.threads, index, plan->home);
     thread->base_priority = plan->priority;
-    thread->is_metered = thread->budget;
+    thread_set_slice(thread, 0);
     thread_launch(thread);
     return (int)thread->handle.id;
 }
 
 int sched_boot(void)
 {
-    scheduler.alarm = TIME_NEVER;
-    scheduler.current = &janitor;
-    for (size_t level = 0; level < LEVELS; level++)
-        scheduler.timeouts.heaps[level].nodes = sched_plan.timeout_nodes + heap_offset(level);
-    ready_init();
-
-    janitor.state = THREAD_ENDED;
-    janitor.donor = &janitor;
-    janitor.needs_care = true;
-    janitor.deadline = TIME_NEVER;
-    ready_add_back(&janitor);
-
+    alarm_reset();
+    end_step();
     for (uint32_t index = 0; index < sched_plan.thread_count; index++) {
         struct thread *thread = thread_at(index);
+        const struct thread_plan *plan = &sched_plan.thread_plans[index];
+        const struct component *component = component_at(plan->acts_for);
         thread->slot = sched_plan.first_thread_slot + 2 * index;
-        thread->acts_for = sched_plan.thread_plans[index].acts_for;
-        thread->budget = component_at(thread->acts_for)->budget;
-        thread->deadline = TIME_NEVER;
-        if (sched_plan.thread_plans[index].stack)
-            require(thread_set_stack(thread, sched_plan.thread_plans[index].stack, 0) == 0);
-        scheduler.has_budgets |= thread->budget != NULL;
+        thread->acts_for = plan->acts_for;
+        thread->donor = thread;
+        thread->account.budget = component->budget;
+        thread->care = component->lockable_domains ? CARE_PREEMPTION_LOCK : 0;
+        if (plan->stack)
+            require(thread_set_stack(thread, plan->stack, 0) == 0);
     }
     source_bind(sched_plan.console_device, DOMAIN_CONSOLE);
+    scheduler.current = thread_at(sched_plan.boot_thread);
     return sched_launch(sched_plan.boot_thread);
+}
+
+/* A way out and in again is more than the meter misses at a switch, and it is the same on every chip. */
+int sched_time_crossing(void)
+{
+    ticks_t previous = scheduler.now;
+    scheduler.meter.toll = (uint32_t)(read_clock() - previous);
+    return 0;
 }
 
 /* No thread is inside the component, so none waits on its blockpoints. */
@@ -82,7 +85,7 @@ int sched_component_reset(uint32_t domain)
         component->reset_cursor += LOCKS_AT_A_TIME;
         return call_again();
     }
-    component->reset_cursor = 0;
+    component->reset_cursor = component->locks_to_cancel = 0;
     component->main_started = component->finished = component->has_bus_error = false;
     /* Reserved now, so that patina_init() cannot use up its place. */
     component->main = component->main_stack ? thread_reserve(domain, component->priority) : NULL;
@@ -115,7 +118,7 @@ int sched_keeper_wait(uint32_t domain, uint64_t deadline, int *status)
         return KEEPER_THREADS_ENDED;
     }
     if (!component->keeper_woken)
-        return wait_unless_cancelled(component->keeper_bell, deadline);
+        return wait_plainly(component->keeper_bell, deadline);
     component->keeper_woken = false;
     return 0;
 }
@@ -124,14 +127,29 @@ int sched_keeper_wake(uint32_t domain)
 {
     struct component *component = component_at(domain);
     component->keeper_woken = true;
-    wake_one(component->keeper_bell);
+    wake_one_rarely(component->keeper_bell);
     return 0;
 }
 
-OUT_OF_LINE void component_bus_error(uint32_t domain)
+int sched_component_closed(uint32_t domain)
 {
-    component_at(domain)->has_bus_error = true;
-    wake_one(component_at(domain)->keeper_bell);
+    struct component *component = component_at(domain);
+    component->locks_to_cancel = (uint16_t)component->locks.touched;
+    return 0;
+}
+
+int sched_cancel_waits(uint32_t domain)
+{
+    struct component *component = component_at(domain);
+    for (int left = 2 * LOCKS_AT_A_TIME; left > 0 && component->locks_to_cancel > 0; left--) {
+        uint32_t index = component->locks.first + --component->locks_to_cancel;
+        struct blockpoint *lock = handle_at(&sched_plan.blockpoints[KIND_LOCK], index);
+        if (has_waiters(lock)) {
+            drain(lock, -ECANCELED);
+            break;
+        }
+    }
+    return component->locks_to_cancel > 0 ? call_again() : 0;
 }
 
 static bool is_in(const struct thread *thread, uint32_t domain)
@@ -153,10 +171,8 @@ int sched_evict(uint32_t index, uint32_t domain)
     struct thread *thread = thread_at(index);
     if (!is_in(thread, domain))
         return 0;
-    if (thread->handle.owner == domain) {
-        thread_recall(thread);
-        return thread_is_alive(thread);
-    }
+    if (thread->handle.owner == domain)
+        return thread_recall(thread) ? thread_is_alive(thread) : call_again();
     /* Clients have higher numbers than their servers, so the highest is the outermost. */
     if (domain > thread->evicted_from)
         thread->evicted_from = domain;
@@ -167,14 +183,7 @@ int sched_evict(uint32_t index, uint32_t domain)
 int sched_await_departure(uint32_t index, uint32_t domain)
 {
     struct thread *thread = thread_at(index);
-    if (!is_in(thread, domain))
-        return 0;
-    if (help_to_drain(&thread->departed))
-        return call_again();
-    scheduler.current->ticket = ++scheduler.tickets;
-    wait_begin(&thread->departed, TIME_NEVER, 0);
-    lend(&thread->departed, thread);
-    return 0;
+    return is_in(thread, domain) ? await_departure(thread) : 0;
 }
 
 int sched_unwind(void)
@@ -188,6 +197,22 @@ int sched_unwind(void)
     }
     if (self->evicted_from == (uint32_t)left)
         self->evicted_from = 0;
-    wake_all_later(&self->departed, 0);
+    drain(&self->departed, 0);
     return -ECONNRESET;
+}
+
+int sched_came_home(void)
+{
+    if (scheduler.current->is_suspended)
+        thread_stop(scheduler.current);
+    return 0;
+}
+
+int sched_await_holder(uint32_t id)
+{
+    struct thread *holder = living_thread(id);
+    if (!holder || !holder->has_bars)
+        return 0;
+    holder->holds_back = true;
+    return await_departure(holder);
 }

@@ -1,40 +1,43 @@
-/* The scheduler's objects. It runs to completion with interrupts masked, so none has a lock. */
+/* The scheduler's objects. docs/scheduler.md explains the words. */
 #ifndef SCHED_OBJECTS_H
 #define SCHED_OBJECTS_H
 
-#include <queue/queue.h>
-#include "timeouts.h"
 #include <handle/handle.h>
+#include <queue/queue.h>
+#include <tree/tree.h>
+
+/* Inside the scheduler, time is in ticks of the kernel's timer. */
+typedef uint64_t ticks_t;
+#define NEVER UINT64_MAX
 
 struct thread;
 
 struct blockpoint {
     struct handle handle; /* owned by the domain that may block on it */
     uint32_t epoch;
+    struct tree waiters; /* by priority, then by ticket */
 
-    /* The thread that runs in the waiters' place. Not null exactly while `loan` is in that thread's
-     * `lenders`, at `loan_level`; there are waiters then. */
-    struct thread *borrower;
-    struct link loan;
-    uint16_t loan_level;
-    int16_t farewell; /* the waiters' result while the janitor is the borrower */
-
-    struct queue waiters;
+    /* The rest is zero while nobody waits. */
+    struct thread *lender; /* a most urgent waiter, which lends for all of them */
+    uint32_t owner;        /* the id of the thread that they wait for, or 0 */
+    struct drain {
+        _Alignas(4) int16_t status;
+        bool is_on;
+    } drain; /* While it is on, all the waiters count as woken, with that status. */
 };
 
-/* It forwards while `handler_id` is the handler's id. Then it is in the handler's `fired` exactly if
- * `count` is not 0. */
+/* While it has a handler it is in one of the handler's lists: in `fired` exactly if `count` is not 0. */
 struct source {
     struct blockpoint *handler;
-    uint32_t handler_id, tag, count;
-    struct link link;
-    uint64_t first_fired;
+    uint32_t tag, count;
     uint16_t interrupt;
     bool stays_ready;
+    struct link link;
+    uint64_t first_fired; /* in nanoseconds */
 };
 
 struct handler {
-    struct link *fired;
+    struct link *fired, *quiet;
     bool has_timers; /* only then do firings need a time, to merge by */
 };
 
@@ -47,84 +50,119 @@ struct firing_point {
     struct blockpoint blockpoint;
 };
 
-/* A time-out, and what to do at it. */
-struct alarm {
-    struct timeout timeout;
-    bool refills; /* it is a budget's; else a thread's */
+struct timeout {
+    struct tree_node node;
+    ticks_t time;
+    uint32_t ticket; /* orders those of one time */
+    uint8_t level;   /* 0 unless it is filed */
+    bool is_filed;
+    bool is_refill; /* it is a budget's; else a thread's */
 };
 
 struct budget {
-    uint64_t size, period;
-    int64_t left; /* below 0 after an overrun, which the next period repays */
-    uint64_t period_end;
-    struct queue throttled; /* by their own priority */
-    struct alarm refill;    /* filed at that queue's top, while it holds any */
+    int64_t left; /* below 0 it is a debt, which later periods repay */
+    ticks_t period_end;
+    ticks_t size, period;
+    struct tree throttled;
+    struct thread *scout; /* released from `throttled`, and yet to run */
+    struct timeout refill;
+};
+
+/* What a running thread's time is taken from. */
+struct account {
+    struct budget *budget; /* its component's, or null */
+    bool has_slice;
+    int64_t slice_left, slice;
 };
 
 enum thread_state {
     THREAD_FREE,
     THREAD_RESERVED,
+    THREAD_ENDED,
     THREAD_READY, /* in the ready queue; the running thread too */
     THREAD_WAITING,
-    THREAD_ENDED, /* also in the ready queue, where it rises only to pass on what is lent to it */
 };
+
+/* Why a thread's own priority counts as 0. */
+enum { STOP_THROTTLED = 1, STOP_SUSPENDED = 2 };
+/* What has to be seen to before a thread runs. */
+enum { CARE_SCOUT = 1, CARE_PREEMPTION_LOCK = 2 };
 
 struct thread {
     struct handle handle; /* owned by its home */
     uint32_t slot;        /* of the capability that dispatches it; the next one controls it */
     uint32_t result[2];
-    struct link link; /* in the ready queue, or among the waiters of `awaited` */
+    struct link link; /* in the ready queue */
 
-    /* What it runs with: its own priority, or the highest that is lent to it. The donor, which may be
-     * the thread itself, pays with its slice and its budget. */
+    /* Its standing: what it runs with. The donor is the thread itself, or the origin of a loan. */
     uint32_t priority;
     struct thread *donor;
-    bool needs_care; /* it has ended, or its donor's time is metered */
+    struct account *payer; /* the donor's `own_payer`, or `account_of_care` */
 
     uint8_t state;
     uint8_t base_priority;
+    uint8_t stops, care;
+    uint8_t back_below; /* If its own priority moves it below this, it goes behind its new equals. */
+    uint8_t acts_for;   /* its home; for a keeper, the component that it keeps */
     bool has_stack;
-    bool is_metered; /* it has a slice or a budget */
-    bool throttled;
-    bool goes_back; /* at its pending change of priority */
-    bool waits_for_mutex;
-    uint8_t acts_for; /* its home; for a keeper, the component that it keeps */
+    bool is_suspended; /* It stops once it is at home. */
+
+    /* Its wait. `awaited` is null unless it waits on a blockpoint. */
+    struct blockpoint *awaited;
+    struct tree_node node; /* among the waiters, or in a ready queue that ranks */
+    uint8_t wait_flags;
+    uint8_t loan_priority;
+    int16_t late_status; /* at `deadline` */
+    uint64_t ticket;     /* its place among waiters of one priority */
+    ticks_t deadline;
+    struct timeout timeout;
     /* The outermost domain that it is being hurried out of, or 0. It cannot wait until it has left. */
     uint16_t evicted_from;
 
-    struct blockpoint *awaited;
-    uint32_t ticket; /* its place among waiters of one priority */
-    int late_result; /* at `deadline` */
-    uint64_t deadline;
-    struct alarm alarm; /* lags behind `deadline` and `priority` only while the thread is stale */
+    uint8_t chore_level;
+    bool has_chore;
+    struct link chore;
+    struct budget *chore_budget;
 
-    struct link stale_link;
-    uint32_t stale_level; /* one more than its level in the stale queue; 0 if it is not there */
+    /* `loan` is in the borrower's `loans`, at `loan_priority`, exactly while `borrower` is not null. */
+    struct thread *borrower;
+    struct tree_node loan;
+    struct tree loans;
+    struct {
+        struct thread *from, *reached; /* `from` is null unless the search may go on */
+    } search;                          /* for a cycle of owners */
 
-    struct budget *budget;
-    struct link throttle_link;
-    uint64_t slice, slice_left; /* the latter is 0 for a fresh slice */
+    struct account *own_payer; /* `account`, or null if that has neither a budget nor a slice */
+    struct account account;
+    struct tree_node throttled;
+    uint32_t place;   /* among the throttled */
+    bool keeps_place; /* Its turn has not ended since it was given that. */
+
+    bool has_bars;   /* It has been preempted with a preemption lock. */
+    bool holds_back; /* Threads wait on `departed` for such a lock. */
 
 #ifdef SCHED_RANKED
-    uint64_t relative_deadline, release, rank;
-    struct heap_node ranked;
-    struct link unsorted_link; /* `next` is null unless the heaps have yet to follow `place` */
-    uint8_t place, ranked_level;
+    struct {
+        uint8_t place;
+        uint64_t own, in_force;                             /* the latter is its donor's */
+        uint64_t relative_deadline, release, wait_deadline; /* in nanoseconds */
+    } rank;
 #endif
 
     int status;
-    struct queue lenders;       /* blockpoints */
     struct blockpoint ended;    /* for joiners */
-    struct blockpoint departed; /* for keepers that evict it */
+    struct blockpoint departed; /* for those that wait until it has left a domain or a preemption lock */
 };
 
 struct component {
     struct handle_pool threads, locks;
     struct budget *budget;
     uintptr_t main_stack; /* 0 if it has no main */
+    /* The domains that its threads can be in, and that use a preemption lock. It ends with 0, or is null. */
+    const uint8_t *lockable_domains;
 
     struct thread *main; /* reserved until it is started */
-    uint16_t live_threads, reset_cursor;
+    uint16_t live_threads, reset_cursor, locks_to_cancel;
     uint8_t priority, max_priority;
     bool main_started, finished, keeper_woken, has_bus_error;
     int last_status;

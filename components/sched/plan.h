@@ -3,6 +3,7 @@
 #define SCHED_PLAN_H
 
 #include "objects.h"
+#include <kernel/clock.h>
 
 /* A power of two above the last kind that has blockpoints. */
 #define BLOCKPOINT_KINDS 8
@@ -25,9 +26,7 @@ struct sched_plan {
     uint32_t thread_count, boot_thread;
     uint32_t first_thread_slot; /* each thread has two */
 
-    /* Room for a heap at each level: for time-outs, and for the ready threads of a policy that ranks. */
-    struct heap_node **timeout_nodes, **ready_nodes;
-    uint32_t heap_room, ceiling;
+    struct clock_rate clock;
 
     const uint16_t *device_interrupts; /* by a device's index; 0 for none */
     uint8_t interrupt_devices[INTERRUPT_LIMIT];

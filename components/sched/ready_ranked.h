@@ -1,127 +1,199 @@
-/* The ready queue of a policy that ranks threads, such as "edf": a heap for each priority. The first
- * thread of each heap also stands in `scheduler.ready`, where dispatch() looks.
+/* For ready.h: a policy that ranks threads, such as "edf".
  *
- * A change to a heap is too long to share a step. It waits among the unsorted threads, which
- * the dispatcher sorts before it does anything else. Until then `scheduler.ready` may lack a level. */
-#ifndef SCHED_READY_RANKED_H
-#define SCHED_READY_RANKED_H
-
+ * A level's best thread stands alone in `scheduler.ready`, and the others are in a tree behind it. A change
+ * that would take a tree of several nodes waits for ready_settle(), which the dispatcher calls before all
+ * else. Each such step serves one change, so they end. */
+#include "alarm.h"
+#include "chores.h"
 #include <patina/policy.h>
 
-#define READY_IS_CONSTANT_TIME false
+enum place { PLACE_NONE, PLACE_FIRST, PLACE_BEHIND, PLACE_BOUND_FOR_FRONT, PLACE_BOUND_FOR_BACK };
 
-enum place { PLACE_NONE, PLACE_FRONT, PLACE_BACK };
+static struct {
+    struct tree behind[LEVELS];
+    struct link *unsorted;
+    uint32_t headless[2]; /* a bit for each level whose first thread is still in the tree */
+    bool is_unsettled;
+} ranked;
 
-static struct heap ready_heaps[LEVELS];
-static struct link *ready_unsorted;
-static uint32_t ready_arrivals;
-
-static inline void ready_init(void)
+ALWAYS_INLINE struct thread *ranked_thread(const struct tree_node *node)
 {
-    for (size_t level = 0; level < LEVELS; level++)
-        ready_heaps[level].nodes = sched_plan.ready_nodes + heap_offset(level);
+    return CONTAINER_OF(node, struct thread, node);
 }
 
-static inline void ready_show_first(uint32_t level)
+ALWAYS_INLINE bool ranks_before(const struct tree_node *added, const struct tree_node *other)
 {
-    struct heap_node *first = heap_first(&ready_heaps[level]);
-    if (*queue_level(&scheduler.ready, level))
-        queue_remove(&scheduler.ready, *queue_level(&scheduler.ready, level), level);
-    if (first)
-        queue_append(&scheduler.ready, &CONTAINER_OF(first, struct thread, ranked)->link, level);
+    return ranked_thread(added)->rank.in_force < ranked_thread(other)->rank.in_force;
 }
 
-/* At the front it is ahead of the first of its equals, but does not preempt one. */
-static inline void ready_insert(struct thread *thread, enum place place)
+ALWAYS_INLINE bool ranks_no_later(const struct tree_node *added, const struct tree_node *other)
 {
-    struct heap *heap = &ready_heaps[thread->priority];
-    const struct heap_node *first = heap_first(heap);
-    thread->ranked.key = thread->donor->rank;
-    thread->ranked.order = place == PLACE_FRONT && first
-                               ? first->order - (first != &scheduler.current->ranked)
-                               : ++ready_arrivals;
-    thread->ranked_level = (uint8_t)thread->priority;
-    heap_insert(heap, &thread->ranked);
+    return !ranks_before(other, added);
 }
 
-static OUT_OF_LINE void ready_defer(struct thread *thread, enum place place)
+ALWAYS_INLINE void ranked_unsettle(void)
 {
-    if (*queue_level(&scheduler.ready, thread->priority) == &thread->link)
+    ranked.is_unsettled = true;
+    end_step();
+}
+
+/* The level has a first thread, which is forgotten. */
+ALWAYS_INLINE void ranked_replace_first(uint32_t level, struct thread *thread)
+{
+    scheduler.ready.first[level] = thread->link.next = thread->link.previous = &thread->link;
+    thread->rank.place = PLACE_FIRST;
+}
+
+ALWAYS_INLINE void ranked_insert(struct thread *thread, bool at_front)
+{
+    uint32_t level = thread->priority;
+    if (!scheduler.ready.first[level]) {
+        queue_append(&scheduler.ready, &thread->link, level);
+        thread->rank.place = PLACE_FIRST;
+        return;
+    }
+    struct thread *first = ready_first(level);
+    if (at_front && first != scheduler.current ? ranks_no_later(&thread->node, &first->node)
+                                               : ranks_before(&thread->node, &first->node)) {
+        ranked_replace_first(level, thread);
+        thread = first;
+        at_front = true;
+    }
+    thread->rank.place = PLACE_BEHIND;
+    if (at_front)
+        tree_add(&ranked.behind[level], &thread->node, ranks_no_later);
+    else
+        tree_add(&ranked.behind[level], &thread->node, ranks_before);
+}
+
+FAST_INLINE void ranked_add(struct thread *thread, bool at_front)
+{
+    if (UNLIKELY(thread->priority == 0)) {
+        thread->rank.place = PLACE_NONE;
+    } else if (LIKELY(!ranked.is_unsettled && tree_is_empty(&ranked.behind[thread->priority]))) {
+        ranked_insert(thread, at_front);
+    } else {
+        thread->rank.place = at_front ? PLACE_BOUND_FOR_FRONT : PLACE_BOUND_FOR_BACK;
+        list_append(&ranked.unsorted, &thread->link);
+        ranked_unsettle();
+    }
+}
+
+static OUT_OF_LINE void ranked_remove_rarely(struct thread *thread)
+{
+    uint32_t level = thread->priority;
+    if (thread->rank.place == PLACE_FIRST) {
+        queue_remove(&scheduler.ready, &thread->link, level);
+        ranked.headless[level / 32] |= 1u << level % 32;
+        ranked_unsettle();
+    } else if (thread->rank.place == PLACE_BEHIND) {
+        tree_remove(&ranked.behind[level], &thread->node);
+        end_step();
+    } else if (thread->rank.place != PLACE_NONE) {
+        list_remove(&ranked.unsorted, &thread->link);
+    }
+}
+
+ALWAYS_INLINE void ready_add_back(struct thread *thread) { ranked_add(thread, false); }
+ALWAYS_INLINE void ready_add_front(struct thread *thread) { ranked_add(thread, true); }
+
+ALWAYS_INLINE void ready_remove(struct thread *thread)
+{
+    struct tree *behind = &ranked.behind[thread->priority];
+    bool is_first = thread->rank.place == PLACE_FIRST;
+    if (LIKELY(is_first && tree_is_empty(behind))) {
         queue_remove(&scheduler.ready, &thread->link, thread->priority);
-    if (!thread->unsorted_link.next)
-        list_append(&ready_unsorted, &thread->unsorted_link);
-    thread->place = place;
-    scheduler.attention = LEVELS;
-}
-
-static inline bool ready_is_sorted(void) { return !ready_unsorted; }
-
-/* Does one heap operation for the first unsorted thread. False if there is none. */
-static inline bool ready_catch_up(void)
-{
-    if (ready_is_sorted())
-        return false;
-    struct thread *thread = CONTAINER_OF(ready_unsorted, struct thread, unsorted_link);
-    if (thread->ranked.position) {
-        heap_remove(&ready_heaps[thread->ranked_level], &thread->ranked);
-    } else if (thread->place != PLACE_NONE) {
-        ready_insert(thread, thread->place);
-        thread->place = PLACE_NONE;
+    } else if (is_first && tree_has_one(behind)) {
+        ranked_replace_first(thread->priority, ranked_thread(behind->first));
+        tree_remove_only(behind);
+    } else {
+        ranked_remove_rarely(thread);
     }
-    if (thread->place == PLACE_NONE) {
-        list_remove(&ready_unsorted, &thread->unsorted_link);
-        thread->unsorted_link.next = NULL;
-    }
-    /* An unsorted thread's link may be among waiters. Its own turn will show the level. */
-    const struct heap_node *first = heap_first(&ready_heaps[thread->ranked_level]);
-    if (!first || !CONTAINER_OF(first, struct thread, ranked)->unsorted_link.next)
-        ready_show_first(thread->ranked_level);
-    return true;
 }
 
-static inline void ready_add_back(struct thread *thread) { ready_defer(thread, PLACE_BACK); }
-static inline void ready_add_front(struct thread *thread) { ready_defer(thread, PLACE_FRONT); }
-static inline void ready_remove(struct thread *thread) { ready_defer(thread, PLACE_NONE); }
-
-/* inherit() will do it, in a step of its own. */
-static inline void ready_raise_to_running(struct thread *) {}
-
-static inline void ready_rank_again(struct thread *thread)
+ALWAYS_INLINE void ready_move_back(struct thread *thread)
 {
-    thread->rank = patina_policy_rank(&(patina_job_t){{thread->handle.id},
-                                                      {component_id(thread->acts_for)},
-                                                      thread->base_priority,
-                                                      thread->relative_deadline,
-                                                      thread->release});
-}
-
-static inline void ready_move_back(struct thread *thread)
-{
-    ready_rank_again(thread);
+    ready_remove(thread);
+    rank_again(thread);
+    rank_take_from_donor(thread);
     ready_add_back(thread);
 }
 
-static inline void ready_release_at(struct thread *thread, uint64_t time)
+ALWAYS_INLINE bool ready_is_quick_to_remove(const struct thread *thread)
 {
-    thread->release = time;
-    ready_rank_again(thread);
+    return thread->rank.place != PLACE_BEHIND || tree_has_one(&ranked.behind[thread->priority]);
 }
 
-static inline void ready_release_now(struct thread *thread) { ready_release_at(thread, read_clock()); }
+ALWAYS_INLINE bool ready_is_settled(void) { return !ranked.is_unsettled; }
 
-static inline bool ready_ranks_before(const struct thread *a, const struct thread *b)
+static OUT_OF_LINE void ranked_settle(void)
 {
-    return a->rank < b->rank;
+    if (ranked.headless[0] | ranked.headless[1]) {
+        uint32_t level = highest_level(ranked.headless[0], ranked.headless[1]);
+        struct tree *behind = &ranked.behind[level];
+        ranked.headless[level / 32] &= ~(1u << level % 32);
+        if (!tree_is_empty(behind)) {
+            struct thread *best = ranked_thread(behind->first);
+            tree_remove(behind, &best->node);
+            queue_append(&scheduler.ready, &best->link, level);
+            best->rank.place = PLACE_FIRST;
+        }
+    } else if (ranked.unsorted) {
+        struct thread *thread = CONTAINER_OF(ranked.unsorted, struct thread, link);
+        list_remove(&ranked.unsorted, &thread->link);
+        ranked_insert(thread, thread->rank.place == PLACE_BOUND_FOR_FRONT);
+    }
+    ranked.is_unsettled = ranked.unsorted || ranked.headless[0] || ranked.headless[1];
 }
 
-static inline bool ready_rank_is_current(const struct thread *thread)
+ALWAYS_INLINE void ready_settle(void) { ranked_settle(); }
+
+ALWAYS_INLINE void rank_set_deadline(struct thread *thread, uint64_t relative_deadline)
 {
-    return thread->state == THREAD_WAITING || thread->ranked.key == thread->donor->rank;
+    thread->rank.relative_deadline = relative_deadline;
 }
 
-ALWAYS_INLINE void ready_set_deadline(struct thread *thread, uint64_t deadline)
+ALWAYS_INLINE void rank_note_wait(struct thread *thread, uint64_t deadline)
 {
-    thread->relative_deadline = deadline;
+    thread->rank.wait_deadline = deadline;
 }
 
-#endif
+FAST_INLINE void ranked_ask_policy(struct thread *thread)
+{
+    thread->rank.own = patina_policy_rank(&(patina_job_t){{thread->handle.id},
+                                                          {component_id(thread->acts_for)},
+                                                          thread->base_priority,
+                                                          thread->rank.relative_deadline,
+                                                          thread->rank.release});
+    if (UNLIKELY(!tree_is_empty(&thread->loans)))
+        chore_post(thread); /* A lender may now be the better of the two, or no longer. */
+}
+
+ALWAYS_INLINE void rank_again(struct thread *thread) { ranked_ask_policy(thread); }
+
+ALWAYS_INLINE void rank_release_at_deadline(struct thread *thread)
+{
+    thread->rank.release = thread->rank.wait_deadline;
+    rank_again(thread);
+}
+
+ALWAYS_INLINE void rank_release_now(struct thread *thread)
+{
+    thread->rank.release = clock_nanoseconds(&sched_plan.clock, scheduler_ticks());
+    rank_again(thread);
+}
+
+ALWAYS_INLINE bool rank_is_better(const struct thread *a, const struct thread *b)
+{
+    return a->rank.own < b->rank.own;
+}
+
+ALWAYS_INLINE bool rank_is_that_of(const struct thread *thread, const struct thread *donor)
+{
+    return thread->rank.in_force == donor->rank.own;
+}
+
+ALWAYS_INLINE void rank_take_from_donor(struct thread *thread)
+{
+    thread->rank.in_force = thread->donor->rank.own;
+}

@@ -14,13 +14,22 @@ int sched_thread_exit(int status);
 int sched_thread_kill(uint32_t thread);
 /* Until it has ended. */
 int sched_thread_wait(uint32_t thread, uint64_t deadline);
+/* A thread that is only reserved will start suspended. */
+int sched_thread_suspend(uint32_t thread);
+int sched_thread_resume(uint32_t thread);
+int sched_thread_interrupt(uint32_t thread);
+/* Gives a patina_thread_state_t. */
+int sched_thread_describe(uint32_t thread, PATINA_OUT uint32_t *priority);
 /* These two give -EAGAIN while it lives. */
 int sched_thread_status(uint32_t thread, PATINA_OUT int *status);
 int sched_thread_free(uint32_t thread);
+/* The caller has let go of a preemption lock that held a thread back. */
+int sched_preemption_enabled(void);
 
 /* Flags of sched_block(). */
-#define SCHED_WAITS_AGAIN     1u /* in one operation, so it keeps its place among the waiters */
-#define SCHED_WAITS_FOR_MUTEX 2u /* is not cancelled, and its end is no release */
+#define SCHED_WAITS_AGAIN             1u /* in one operation, so it keeps its place among the waiters */
+#define SCHED_WAITS_FOR_MUTEX         2u /* is not cancelled, and its end is no release */
+#define SCHED_WAITS_THROUGH_INTERRUPT 4u /* sched_thread_interrupt() does not end it */
 /* `news` is the blockpoint's epoch, which is even, and this bit. */
 #define SCHED_MORE_WAITERS 1u
 #define SCHED_NOBODY_WOKEN 1
@@ -32,6 +41,8 @@ int sched_blockpoint_destroy(uint32_t blockpoint);
  * place of all the waiters: -EOWNERDEAD if it has ended, -EDEADLK if it waits for the caller. */
 int sched_block(uint32_t blockpoint, uint32_t epoch, uint32_t owner, uint32_t flags, uint64_t deadline,
                 PATINA_OUT uint32_t *news);
+/* 1 if sched_block() would take that thread for a living owner, else 0. */
+int sched_owner_lives(uint32_t owner);
 /* If the waiters named an owner, the woken thread becomes it. */
 int sched_wake_one(uint32_t blockpoint, PATINA_OUT uint32_t *news);
 int sched_wake_all(uint32_t blockpoint, PATINA_OUT uint32_t *news);

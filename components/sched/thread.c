@@ -1,142 +1,45 @@
-/* The life of a thread. */
-#include "scheduler.h"
+/* The calls on a component's own threads. */
+#include "life.h"
+#include "preemption_lock.h"
 
-/* A shorter slice would be spent on switching. */
-#define SLICE_MIN PATINA_US(5)
-
-ALWAYS_INLINE struct thread *own_thread(uint32_t id)
+FAST_INLINE struct thread *own_thread(uint32_t id)
 {
     return handle_find(&sched_plan.threads, id, caller_domain());
 }
-static struct component *component_of(const struct thread *thread)
+
+/* Main's reservation is procmgr's to use, though the component could guess its id. */
+static struct thread *own_thread_but_reserved_main(uint32_t id)
 {
-    return &sched_plan.components[thread->handle.owner];
+    struct thread *thread = own_thread(id);
+    return thread && thread != component_of(thread)->main ? thread : NULL;
 }
 
-static int check_priority(uint32_t priority)
+FAST_INLINE int check_priority(uint32_t priority)
 {
     if (priority < PATINA_PRIORITY_MIN || priority > PATINA_PRIORITY_MAX)
         return -EINVAL;
     return priority > sched_plan.components[caller_domain()].max_priority ? -EPERM : 0;
 }
 
-static void set_timing(struct thread *thread, uint64_t slice, uint64_t deadline)
+FLATTEN int sched_thread_yield(void)
 {
-    slice = slice > 0 && slice < SLICE_MIN ? SLICE_MIN : slice;
-    if (slice != thread->slice)
-        thread->slice_left = 0;
-    thread->slice = slice;
-    ready_set_deadline(thread, deadline);
-    thread->is_metered = slice > 0 || thread->budget;
-}
-
-struct thread *thread_reserve(uint32_t home, uint32_t priority)
-{
-    struct thread *thread = handle_take(&sched_plan.threads, &sched_plan.components[home].threads, home);
-    if (thread) {
-        thread->state = THREAD_RESERVED;
-        thread->has_stack = false;
-        thread->base_priority = (uint8_t)priority;
-        set_timing(thread, 0, 0);
+    struct thread *self = scheduler.current;
+    if (UNLIKELY(self->payer)) {
+        begin_turn(self);
+        meter_forget_slice(&self->account);
     }
-    return thread;
-}
-
-int thread_set_stack(struct thread *thread, uintptr_t stack, uintptr_t bottom)
-{
-    int error = stack ? thread_control(thread, THREAD_SET_STACK, stack, bottom) : -EINVAL;
-    thread->has_stack = !error;
-    return error;
-}
-
-void thread_launch(struct thread *thread)
-{
-    require(thread_control(thread, THREAD_START, thread->handle.id, 0) == 0);
-    component_of(thread)->live_threads++;
-    thread->state = THREAD_READY;
-    TRACE(TRACE_START, thread->handle.id, thread->base_priority);
-    thread->evicted_from = 0;
-    thread->slice_left = 0;
-    thread->priority = thread->base_priority;
-    thread->donor = thread;
-    thread->needs_care = thread->is_metered;
-    ready_release_now(thread);
-    ready_add_back(thread);
-}
-
-/* The thread is at home, and not waiting. What is lent to it goes on to the lenders by pass_loan_on(). */
-void thread_end(struct thread *thread, int status)
-{
-    struct component *component = component_of(thread);
-    unthrottle(thread);
-    thread->state = THREAD_ENDED;
-    TRACE(TRACE_END, thread->handle.id, status);
-    thread->status = status;
-    thread->base_priority = 0;
-    mark_stale(thread);
-    if (thread->departed.borrower == thread)
-        call_in_loan(&thread->departed); /* It is stale, so a later step lowers it. */
-    wake_all_later(&thread->departed, 0);
-    if (READY_IS_CONSTANT_TIME)
-        wake_all(&thread->ended, 0);
-    else
-        wake_all_later(&thread->ended, 0); /* Ranking a joiner would make this step too long. */
-    if (--component->live_threads == 0 && component->main_started) {
-        component->finished = true;
-        component->last_status = status;
-        wake_all_later(component->keeper_bell, 0);
-    }
-}
-
-/* At home it ends now. In a server it goes on until it comes home, and traps there. */
-void thread_recall(struct thread *thread)
-{
-    thread->evicted_from = DOMAIN_LIMIT;
-    bool at_home = thread_control(thread, THREAD_RECALL, 0, 0);
-    if (at_home)
-        thread->deadline = TIME_NEVER; /* Its end makes it stale, which leaves the alarm to a later step. */
-    wait_cancel(thread, at_home);
-    if (at_home)
-        thread_end(thread, PATINA_STATUS_KILLED);
-}
-
-/* Frees a thread that is not alive. False if it did a step of tidying instead. */
-bool thread_release(struct thread *thread)
-{
-    if (help_to_drain(&thread->ended) || help_to_drain(&thread->departed))
-        return false;
-    if (queue_first(&thread->lenders)) {
-        pass_loan_on(thread);
-        return false;
-    }
-    if (timeout_is_filed(&thread->alarm.timeout)) {
-        alarm_unfile(&thread->alarm);
-        return false;
-    }
-    unmark_stale(thread);
-    if (thread->state == THREAD_ENDED)
-        ready_remove(thread);
-    thread->state = THREAD_FREE;
-    handle_give_back(&component_of(thread)->threads, &thread->handle);
-    return true;
-}
-
-int sched_thread_yield(void)
-{
-    scheduler.current->slice_left = 0;
-    ready_move_back(scheduler.current);
+    ready_move_back(self);
     return 0;
 }
 
 int sched_thread_sleep(uint64_t deadline)
 {
-    int result = wait_unless_cancelled(NULL, deadline);
+    int result = wait_plainly(NULL, deadline);
     if (result != -ETIMEDOUT)
         return result;
     /* A periodic task that has fallen behind still starts a new job. */
-    ready_release_at(scheduler.current, deadline);
-    if (!READY_IS_CONSTANT_TIME)
-        inherit(scheduler.current);
+    rank_release_at_deadline(scheduler.current);
+    reconsider(scheduler.current);
     return 0;
 }
 
@@ -148,15 +51,9 @@ int sched_thread_reserve(uint32_t priority, uint64_t slice, uint64_t deadline)
     struct thread *thread = thread_reserve(caller_domain(), priority);
     if (!thread)
         return -ENOMEM;
-    set_timing(thread, slice, deadline);
+    thread_set_slice(thread, slice);
+    rank_set_deadline(thread, deadline);
     return (int)thread->handle.id;
-}
-
-/* Main's reservation is procmgr's to use, though the component could guess its id. */
-static struct thread *own_thread_but_reserved_main(uint32_t id)
-{
-    struct thread *thread = own_thread(id);
-    return thread && thread != component_of(thread)->main ? thread : NULL;
 }
 
 int sched_thread_start(uint32_t id, uint32_t stack, uint32_t stack_bottom)
@@ -172,18 +69,35 @@ int sched_thread_start(uint32_t id, uint32_t stack, uint32_t stack_bottom)
     return 0;
 }
 
+/* Its priority orders it among the throttled. It is throttled again if it needs to be. */
+static OUT_OF_LINE void take_out_of_throttled(struct thread *thread)
+{
+    unthrottle(thread);
+    budget_post_chore(thread->account.budget);
+}
+
 int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint64_t deadline)
 {
     struct thread *thread = own_thread(id);
     int error = thread ? check_priority(priority) : -EBADF;
     if (error || !thread_is_alive(thread))
         return error;
-    unthrottle(thread);
-    thread->goes_back = priority != thread->base_priority && thread != scheduler.current;
+    bool was_throttled = thread->stops & STOP_THROTTLED;
+    if (UNLIKELY(was_throttled))
+        take_out_of_throttled(thread);
+    dismiss_if_scout(thread);
+    if (thread != scheduler.current && thread->state == THREAD_READY &&
+        (was_throttled || priority != thread->base_priority))
+        thread->back_below = LEVELS;
     thread->base_priority = (uint8_t)priority;
-    set_timing(thread, slice, deadline);
-    ready_rank_again(thread);
-    mark_stale(thread);
+    if (slice || thread->account.has_slice)
+        thread_set_slice(thread, slice);
+    rank_set_deadline(thread, deadline);
+    rank_again(thread);
+    if (UNLIKELY(was_throttled))
+        chore_post(thread);
+    else
+        reconsider(thread);
     return 0;
 }
 
@@ -200,8 +114,73 @@ int sched_thread_kill(uint32_t id)
     struct thread *thread = own_thread(id);
     if (!thread)
         return -EBADF;
+    return !thread_is_alive(thread) || thread_recall(thread) ? 0 : call_again();
+}
+
+int sched_thread_suspend(uint32_t id)
+{
+    struct thread *thread = own_thread_but_reserved_main(id);
+    if (!thread)
+        return -EBADF;
+    if (thread->state == THREAD_ENDED || (thread_is_alive(thread) && thread->evicted_from == DOMAIN_LIMIT))
+        return 0;
+    thread->is_suspended = true;
+    if (thread_is_alive(thread) && thread_control(thread, THREAD_TRAP_AT_HOME, 0, 0))
+        thread_stop(thread);
+    return 0;
+}
+
+int sched_thread_resume(uint32_t id)
+{
+    struct thread *thread = own_thread(id);
+    if (!thread)
+        return -EBADF;
     if (thread_is_alive(thread))
-        thread_recall(thread);
+        thread_resume(thread);
+    return 0;
+}
+
+/* At home any wait is the application's own. In a manager, only one on a blockpoint that is no mutex. */
+static bool may_be_interrupted(const struct thread *thread)
+{
+    if (thread->state != THREAD_WAITING || (thread->wait_flags & SCHED_WAITS_THROUGH_INTERRUPT))
+        return false;
+    int callee = thread_control(thread, THREAD_CALLEE, 0, 0);
+    return callee == 0 || (callee < DOMAIN_FIRST_APPLICATION && thread->awaited &&
+                           !(thread->wait_flags & SCHED_WAITS_FOR_MUTEX));
+}
+
+int sched_thread_interrupt(uint32_t id)
+{
+    struct thread *thread = own_thread(id);
+    if (!thread)
+        return -EBADF;
+    /* A waiter that is being drained has been woken already. */
+    if (!may_be_interrupted(thread) || (thread->wait_flags & WAIT_IS_OVERDUE) ||
+        (thread->awaited && thread->awaited->drain.is_on))
+        return -EAGAIN;
+    wait_end_rarely(thread, -EINTR, 0);
+    return 0;
+}
+
+int sched_thread_describe(uint32_t id, uint32_t *priority)
+{
+    const struct thread *thread = own_thread(id);
+    if (!thread || thread->state == THREAD_RESERVED)
+        return -EBADF;
+    *priority = higher_of(thread->priority, thread->base_priority);
+    if (thread->state == THREAD_ENDED)
+        return PATINA_THREAD_IS_ENDED;
+    if (thread->is_suspended)
+        return PATINA_THREAD_IS_SUSPENDED;
+    if (thread->state == THREAD_WAITING)
+        return PATINA_THREAD_IS_WAITING;
+    return thread == scheduler.current ? PATINA_THREAD_IS_RUNNING : PATINA_THREAD_IS_READY;
+}
+
+int sched_preemption_enabled(void)
+{
+    let_held_back_threads_go(scheduler.current);
     return 0;
 }
 
@@ -212,7 +191,7 @@ int sched_thread_wait(uint32_t id, uint64_t deadline)
         return -EBADF;
     if (thread == scheduler.current)
         return -EDEADLK;
-    return thread->state == THREAD_ENDED ? 0 : wait_unless_cancelled(&thread->ended, deadline);
+    return thread->state == THREAD_ENDED ? 0 : wait_plainly(&thread->ended, deadline);
 }
 
 int sched_thread_status(uint32_t id, int *status)

@@ -1,158 +1,110 @@
 /* Time-outs, kept so that those of less urgent threads never delay a more urgent one.
  *
- * Each priority has its own heap, and levels are examined from the top down, no further than the
- * level that is about to run. A level whose first time-out comes before those of all levels above it
- * is a "step". The alarm belongs at the lowest step. A change to a level's first time-out makes that
- * level, and all below it, unexamined again. So every step lies above every unexamined level. */
+ * Each level has a tree of its own, and the levels' first time-outs play a tournament. So every question
+ * and every change takes six rounds at most, however many levels are in use. */
 #ifndef SCHED_TIMEOUTS_H
 #define SCHED_TIMEOUTS_H
 
-#include <queue/queue.h>
-#include <heap/heap.h>
-
-#define TIME_NEVER UINT64_MAX
-/* Bounds one call of timeouts_examine(). */
-#define LEVELS_AT_A_TIME 4
-/* A heap up to this size is changed along with other work; a larger one in a step of its own. */
-#define SMALL_HEAP 3
-
-struct timeout {
-    struct heap_node node; /* its key is the time */
-    uint32_t level;
-};
+#include "objects.h"
 
 struct timeouts {
-    uint64_t occupied, unexamined, steps; /* a bit for each level */
-    uint32_t frontier;                    /* one more than the highest unexamined level; 0 if there is none */
-    struct heap heaps[LEVELS];
+    /* Entry LEVELS + l is level l's first, or null. Entry i is the earlier of 2i and 2i + 1. */
+    struct timeout *earliest[2 * LEVELS];
+    struct tree_node *roots[LEVELS];
 };
 
-ALWAYS_INLINE uint64_t level_bit(uint32_t level) { return (uint64_t)1 << level; }
-ALWAYS_INLINE uint32_t highest_of(uint64_t levels)
+ALWAYS_INLINE struct timeout *timeout_of(const struct tree_node *node)
 {
-    return highest_level((uint32_t)levels, (uint32_t)(levels >> 32));
-}
-ALWAYS_INLINE uint32_t lowest_of(uint64_t levels)
-{
-    uint32_t low = (uint32_t)levels, high = (uint32_t)(levels >> 32);
-    return (uint32_t)(low ? __builtin_ctz(low) : 32 + __builtin_ctz(high));
-}
-ALWAYS_INLINE bool timeout_is_filed(const struct timeout *timeout) { return timeout->node.position != 0; }
-
-FAST_INLINE void timeouts_set_unexamined(struct timeouts *all, uint64_t levels)
-{
-    all->unexamined = levels;
-    all->frontier = levels ? highest_of(levels) + 1 : 0;
+    return CONTAINER_OF(node, struct timeout, node);
 }
 
-FAST_INLINE void timeouts_first_changed(struct timeouts *all, uint32_t level)
+ALWAYS_INLINE bool timeout_goes_before(const struct tree_node *added, const struct tree_node *other)
 {
-    uint64_t bit = level_bit(level), from_here_down = bit | (bit - 1);
-    all->occupied = all->heaps[level].size > 0 ? all->occupied | bit : all->occupied & ~bit;
-    all->steps &= ~from_here_down;
-    timeouts_set_unexamined(all, (all->unexamined | from_here_down) & all->occupied);
+    const struct timeout *a = timeout_of(added), *b = timeout_of(other);
+    return a->time != b->time ? a->time < b->time : (int32_t)(a->ticket - b->ticket) < 0;
+}
+
+ALWAYS_INLINE struct timeout *earlier_of(struct timeout *a, struct timeout *b)
+{
+    return !b || (a && a->time <= b->time) ? a : b;
+}
+
+ALWAYS_INLINE struct tree timeouts_tree(const struct timeouts *all, uint32_t level)
+{
+    return (struct tree){all->roots[level], (struct tree_node *)all->earliest[LEVELS + level]};
+}
+
+ALWAYS_INLINE bool timeout_is_alone(const struct timeouts *all, const struct timeout *timeout)
+{
+    const struct tree_node *node = &timeout->node;
+    return all->roots[timeout->level] == node && !node->child[TREE_EARLIER] && !node->child[TREE_LATER];
+}
+
+FAST_INLINE void timeouts_put_tree(struct timeouts *all, uint32_t level, struct tree tree)
+{
+    all->roots[level] = tree.root;
+    struct timeout *winner = (struct timeout *)tree.first;
+    uint32_t entry = LEVELS + level;
+    UNROLLED
+    for (int round = 0; round < LEVEL_BITS; round++, entry /= 2) {
+        all->earliest[entry] = winner;
+        winner = earlier_of(winner, all->earliest[entry ^ 1]);
+    }
+    all->earliest[1] = winner;
 }
 
 static inline void timeouts_add(struct timeouts *all, struct timeout *timeout, uint32_t level)
 {
-    timeout->level = level;
-    heap_insert(&all->heaps[level], &timeout->node);
-    if (timeout->node.position == 1)
-        timeouts_first_changed(all, level);
+    struct tree tree = timeouts_tree(all, level);
+    tree_add(&tree, &timeout->node, timeout_goes_before);
+    timeout->level = (uint8_t)level;
+    timeout->is_filed = true;
+    timeouts_put_tree(all, level, tree);
 }
 
 FAST_INLINE void timeouts_remove(struct timeouts *all, struct timeout *timeout)
 {
-    bool was_first = timeout->node.position == 1;
-    heap_remove(&all->heaps[timeout->level], &timeout->node);
-    if (was_first)
-        timeouts_first_changed(all, timeout->level);
-}
-
-FAST_INLINE uint64_t earliest_of(const struct timeouts *all, uint64_t steps)
-{
-    return steps ? all->heaps[lowest_of(steps)].nodes[1]->key : TIME_NEVER;
-}
-
-/* The earliest time-out of the examined levels. */
-ALWAYS_INLINE uint64_t timeouts_earliest(const struct timeouts *all) { return earliest_of(all, all->steps); }
-
-ALWAYS_INLINE uint64_t without_lowest(uint64_t levels) { return levels & (levels - 1); }
-
-struct due_step {
-    struct timeout *first;
-    uint64_t steps;      /* itself, and those above */
-    uint64_t next_above; /* the earliest time-out of those, which is not due */
-};
-
-/* After the alarm, most often the highest step that is due is one of the lowest two, and no level above it
- * needs another look. False if that is not so, or if it is not a small heap above `floor`. */
-ALWAYS_INLINE bool timeouts_find_due(const struct timeouts *all, uint32_t floor, uint64_t now,
-                                     struct due_step *due)
-{
-    uint64_t steps = all->steps;
-    if (UNLIKELY(!steps))
-        return false;
-    uint64_t next_above = earliest_of(all, without_lowest(steps));
-    if (UNLIKELY(next_above <= now)) {
-        steps = without_lowest(steps);
-        next_above = earliest_of(all, without_lowest(steps));
-        if (next_above <= now)
-            return false;
+    struct tree rest = {0};
+    if (!timeout_is_alone(all, timeout)) {
+        struct tree tree = timeouts_tree(all, timeout->level);
+        tree_detach(&tree, &timeout->node);
+        rest = tree;
     }
-    uint32_t level = lowest_of(steps);
-    const struct heap *heap = &all->heaps[level];
-    *due = (struct due_step){CONTAINER_OF(heap->nodes[1], struct timeout, node), steps, next_above};
-    return level > floor && heap->size <= SMALL_HEAP && heap->nodes[1]->key <= now;
+    timeouts_put_tree(all, timeout->level, rest);
+    timeout->level = 0;
+    timeout->is_filed = false;
 }
 
-/* Removes the step's first time-out, and examines its level again. */
-ALWAYS_INLINE void timeouts_take_due(struct timeouts *all, const struct due_step *due, uint64_t now)
-{
-    struct heap *heap = &all->heaps[due->first->level];
-    uint64_t bit = due->steps & -due->steps, unexamined = bit - 1;
-    all->steps = due->steps ^ bit;
-    heap_remove(heap, &due->first->node);
-    if (heap->size == 0)
-        all->occupied ^= bit;
-    else if (heap->nodes[1]->key <= now)
-        unexamined |= bit;
-    else if (heap->nodes[1]->key < due->next_above)
-        all->steps = due->steps;
-    timeouts_set_unexamined(all, unexamined & all->occupied);
-}
+ALWAYS_INLINE struct timeout *timeouts_earliest(const struct timeouts *all) { return all->earliest[1]; }
 
-/* After the alarm: any step may be due. The levels between steps are not, unless a step above is. */
-ALWAYS_INLINE void timeouts_alarm_rang(struct timeouts *all)
+/* Among those at this level or above. */
+FAST_INLINE struct timeout *timeouts_earliest_from(const struct timeouts *all, uint32_t level)
 {
-    timeouts_set_unexamined(all, all->unexamined | all->steps);
-    all->steps = 0;
-}
-
-ALWAYS_INLINE bool timeouts_unexamined_from(const struct timeouts *all, uint32_t level)
-{
-    return all->frontier > level;
-}
-
-/* Examines a few levels, none below `floor`. Gives the first time-out that is due, and removes it
- * if it is alone: any other removal is long enough for a step of its own. */
-ALWAYS_INLINE struct timeout *timeouts_examine(struct timeouts *all, uint32_t floor, uint64_t now)
-{
-    for (int left = LEVELS_AT_A_TIME; left > 0 && timeouts_unexamined_from(all, floor); left--) {
-        uint32_t level = all->frontier - 1;
-        struct timeout *first = CONTAINER_OF(all->heaps[level].nodes[1], struct timeout, node);
-        if (first->node.key <= now) {
-            if (left < LEVELS_AT_A_TIME)
-                break; /* The expiry needs a whole step. */
-            if (LIKELY(all->heaps[level].size == 1))
-                timeouts_remove(all, first);
-            return first;
-        }
-        timeouts_set_unexamined(all, all->unexamined & ~level_bit(level));
-        if (first->node.key < timeouts_earliest(all))
-            all->steps |= level_bit(level);
+    struct timeout *winner = timeouts_earliest(all);
+    if (!winner || winner->level >= level)
+        return winner;
+    uint32_t entry = LEVELS + level;
+    winner = all->earliest[entry];
+    UNROLLED
+    for (int round = 0; round < LEVEL_BITS; round++, entry /= 2) {
+        if (entry % 2 == 0)
+            winner = earlier_of(winner, all->earliest[entry + 1]);
     }
-    return NULL;
+    return winner;
+}
+
+/* The first of the highest level that has one due. Some time-out is. */
+FAST_INLINE struct timeout *timeouts_most_urgent_due(const struct timeouts *all, ticks_t now)
+{
+    uint32_t entry = 1;
+    UNROLLED
+    for (int round = 0; round < LEVEL_BITS; round++) {
+        entry *= 2;
+        const struct timeout *upper = all->earliest[entry + 1];
+        if (upper && upper->time <= now)
+            entry++;
+    }
+    return all->earliest[entry];
 }
 
 #endif

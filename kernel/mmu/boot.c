@@ -12,7 +12,7 @@ static void give_all_authority(struct domain *constructor)
     slots[SLOT_ALARM].call = call_alarm;
     slots[SLOT_INTERRUPTS].call = call_interrupts;
     slots[SLOT_IDLE].path = path_idle;
-    slots[SLOT_BREATHE].path = path_breathe;
+    slots[SLOT_PREEMPTION_POINT].path = path_preemption_point;
     slots[SLOT_FAULT].call = call_fault;
     slots[SLOT_POWER].call = call_power;
     slots[SLOT_DMA_SYNC].call = call_dma_sync;

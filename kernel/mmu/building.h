@@ -23,7 +23,7 @@ kernel_call call_memory;
 /* ---- From the CPU ---- */
 
 /* A frame's two ways to go on with a system call, in entry.S. */
-void path_return(void), path_look_up(void);
+void path_return(void), path_look_up(void), path_ticks(void);
 
 /* `root` is SPACE_ROOT_BYTES long and so aligned; `table` likewise, by SPACE_TABLE_BYTES. */
 struct space space_create(void *root, uint32_t number, bool drives);

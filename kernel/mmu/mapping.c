@@ -41,6 +41,7 @@ static int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, u
     if (!idler)
         return -ENOMEM;
     idler->home->stack = idler->home->thread_pointer = stack;
+    idler->home->return_path = path_ticks;
     scheduler = (struct scheduler){idler->home, domain, interrupt_entry};
     return 0;
 }

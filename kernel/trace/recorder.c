@@ -48,7 +48,7 @@ static bool describe_call(const struct frame *frame, uint32_t slot, const uint32
 {
     if (slot == SLOT_RETURN) {
         record.kind = TRACE_RETURN;
-        return true;
+        return frame != scheduler.frame; /* SLOT_TICKS */
     }
     if (slot == SLOT_TRACE && argument[0] >= TRACE_START) {
         record.kind = argument[0];
@@ -56,7 +56,7 @@ static bool describe_call(const struct frame *frame, uint32_t slot, const uint32
         record.word[1] = argument[2];
         return true;
     }
-    if (slot >= frame->domain->slot_count || slot == SLOT_BREATHE)
+    if (slot >= frame->domain->slot_count || slot == SLOT_PREEMPTION_POINT)
         return false;
     const struct capability *capability = capability_of(&frame->domain->slots[slot]);
     record.word[0] = slot;

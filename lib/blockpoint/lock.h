@@ -9,6 +9,8 @@
 
 /* Otherwise `owner` is a thread's whole id, or 0 if this is no mutex. */
 #define MUTEX_FREE 1u
+/* Beside the public flags. */
+#define MUTEX_IGNORES_INTERRUPT SCHED_WAITS_THROUGH_INTERRUPT
 
 int mutex_lock_slowly(patina_mutex_t *mutex, patina_time_t deadline);
 

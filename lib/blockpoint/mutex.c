@@ -16,7 +16,10 @@ int patina_mutex_create(patina_mutex_t *mutex, unsigned flags)
 
 int patina_mutex_destroy(patina_mutex_t *mutex)
 {
-    if (!REPLACE(mutex->private_.owner, MUTEX_FREE, 0))
+    uint32_t owner = READ_ONCE(mutex->private_.owner);
+    if (owner == 0)
+        return -EBADF;
+    if ((owner != MUTEX_FREE && sched_owner_lives(owner)) || !REPLACE(mutex->private_.owner, owner, 0))
         return mutex->private_.owner ? -EBUSY : -EBADF;
     return patina_blockpoint_destroy(&mutex->private_.blockpoint);
 }
@@ -44,7 +47,8 @@ OUT_OF_LINE int mutex_lock_slowly(patina_mutex_t *handle, patina_time_t deadline
         return 0;
     }
 
-    patina_checkpoint_t checkpoint = {{.flags = SCHED_WAITS_FOR_MUTEX}};
+    patina_checkpoint_t checkpoint = {
+        {.flags = SCHED_WAITS_FOR_MUTEX | (mutex->flags & MUTEX_IGNORES_INTERRUPT)}};
     for (; owner != MUTEX_FREE; owner = attempt(mutex, self)) {
         blockpoint_checkpoint(mutex->blockpoint, &checkpoint);
         owner = attempt(mutex, self);
@@ -67,11 +71,7 @@ int patina_mutex_lock(patina_mutex_t *mutex) { return lock(mutex); }
 
 int patina_mutex_lock_until(patina_mutex_t *mutex, patina_time_t deadline)
 {
-    if (LIKELY(lock_try_once(mutex)))
-        return 0;
-    /* The scheduler knows without its clock that 0 has passed. */
-    bool has_passed = deadline == 0 || (deadline != PATINA_FOREVER && deadline <= clock_now());
-    return mutex_lock_slowly(mutex, has_passed ? 0 : deadline);
+    return LIKELY(lock_try_once(mutex)) ? 0 : mutex_lock_slowly(mutex, deadline);
 }
 
 int patina_mutex_try_lock(patina_mutex_t *mutex)

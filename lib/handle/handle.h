@@ -1,7 +1,8 @@
 /* Handles: the ids that clients hold, and the tables behind them.
  *
  * An id is a kind, a generation and an index. The generation gets all the bits that the
- * index leaves. Callers provide the mutual exclusion. */
+ * index leaves. Entries are used in rotation, so an id comes back as late as it can. Callers provide the
+ * mutual exclusion. */
 #ifndef HANDLE_H
 #define HANDLE_H
 
@@ -47,7 +48,7 @@ struct handle_table {
 struct handle_pool {
     uint32_t first, count;
     uint32_t touched;
-    struct handle *freed;
+    struct handle *last_freed; /* of a ring, so its `next_free` has been free for longest */
 };
 
 static inline uint32_t handle_kind(uint32_t id) { return id >> HANDLE_KIND_SHIFT; }
@@ -84,26 +85,31 @@ static inline void *handle_issue(const struct handle_table *table, uint32_t inde
 /* The entry that handle_take() would give next; null if the pool is spent. */
 static inline void *handle_peek(const struct handle_table *table, const struct handle_pool *pool)
 {
-    if (pool->freed)
-        return pool->freed;
-    return pool->touched < pool->count ? handle_at(table, pool->first + pool->touched) : NULL;
+    if (pool->touched < pool->count)
+        return handle_at(table, pool->first + pool->touched);
+    return pool->last_freed ? pool->last_freed->next_free : NULL;
 }
 
 static inline void *handle_take(const struct handle_table *table, struct handle_pool *pool, uint32_t owner)
 {
-    struct handle *freed = pool->freed;
-    if (freed) {
-        pool->freed = freed->next_free;
-        return handle_issue(table, freed->id & table->mask, owner);
-    }
-    return pool->touched < pool->count ? handle_issue(table, pool->first + pool->touched++, owner) : NULL;
+    if (pool->touched < pool->count)
+        return handle_issue(table, pool->first + pool->touched++, owner);
+    struct handle *last = pool->last_freed;
+    if (!last)
+        return NULL;
+    struct handle *oldest = last->next_free;
+    last->next_free = oldest->next_free;
+    if (oldest == last)
+        pool->last_freed = NULL;
+    return handle_issue(table, oldest->id & table->mask, owner);
 }
 
 static inline void handle_give_back(struct handle_pool *pool, struct handle *handle)
 {
+    struct handle *last = pool->last_freed ? pool->last_freed : handle;
     handle->owner = 0;
-    handle->next_free = pool->freed;
-    pool->freed = handle;
+    handle->next_free = last->next_free;
+    last->next_free = pool->last_freed = handle;
 }
 
 #endif

@@ -3,25 +3,24 @@
 #include <stubs/capmgr.h>
 #include <stubs/sched.h>
 
-/* For an id that the scheduler has accepted as one of this component's. */
-static struct thread_record *record_of(uint32_t id)
-{
-    return &patina_runtime_threads[(id & patina_runtime_plan.thread_mask) - patina_runtime_plan.first_thread];
-}
-
 static int run_thread(void)
 {
-    const struct thread_record *record = record_of(own_thread_id());
+    const struct thread_record *record = thread_record_of(own_thread_id());
     return record->entry(record->arg);
 }
 
 /* Frees a thread that has ended or never started. Of several who try, one succeeds. */
 static int release_thread(uint32_t id)
 {
-    uint32_t stack = READ_ONCE(record_of(id)->stack);
+    uint32_t stack = READ_ONCE(thread_record_of(id)->stack);
     int error = sched_thread_free(id);
-    if (!error && stack)
+    if (!error && stack) {
+        if (hooks.paint_stack) /* Another thread may be reading it. */
+            libc_lock();
         capmgr_free_pages(stack);
+        if (hooks.paint_stack)
+            libc_unlock();
+    }
     return error;
 }
 
@@ -33,15 +32,6 @@ static void reclaim_stacks(void)
             REPLACE(patina_runtime_threads[i].detached, id, 0);
     }
 }
-
-/* 0 with its status if the thread has ended, -EAGAIN if it lives. A detached one that has ended is gone. */
-static int look_up_thread(uint32_t id, int *status)
-{
-    int result = sched_thread_status(id, status);
-    return result == 0 && record_of(id)->detached == id ? -EBADF : result;
-}
-
-static bool thread_exists(patina_thread_t thread) { return look_up_thread(thread.id, &(int){0}) != -EBADF; }
 
 static int make_stack(struct thread_record *record, uintptr_t *pointer)
 {
@@ -55,13 +45,15 @@ static int make_stack(struct thread_record *record, uintptr_t *pointer)
     if (error)
         return error;
     record->stack = stack.address;
+    record->stack_bytes = stack.bytes;
     *pointer = stack.address + stack.bytes - plan->tls.reserve;
+    CALL_HOOK(paint_stack, stack.address, *pointer);
     tls_fill(*pointer);
     return 0;
 }
 
-int patina_thread_create(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
-                         const patina_thread_params_t *params)
+static int create(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
+                  const patina_thread_params_t *params, void (*prepare)(uint32_t id))
 {
     if (!thread || !entry || !params)
         return -EINVAL;
@@ -72,7 +64,7 @@ int patina_thread_create(patina_thread_t *thread, int (*entry)(void *arg), void 
     int error = store_id(&id, sched_thread_reserve(params->priority, params->slice, params->deadline));
     if (error)
         return error;
-    struct thread_record *record = record_of(id);
+    struct thread_record *record = thread_record_of(id);
     *record = (struct thread_record){.entry = entry, .arg = arg, .params = *params};
     uintptr_t pointer;
     error = make_stack(record, &pointer);
@@ -81,17 +73,39 @@ int patina_thread_create(patina_thread_t *thread, int (*entry)(void *arg), void 
         return error;
     }
     thread->id = id;
+    if (prepare)
+        prepare(id);
     return sched_thread_start(id, pointer, record->stack);
+}
+
+int patina_thread_create(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
+                         const patina_thread_params_t *params)
+{
+    return create(thread, entry, arg, params, NULL);
+}
+
+static void suspend_reserved(uint32_t id) { sched_thread_suspend(id); }
+
+int patina_thread_create_suspended(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
+                                   const patina_thread_params_t *params)
+{
+    return create(thread, entry, arg, params, suspend_reserved);
+}
+
+ALWAYS_INLINE bool is_self_at_home(patina_thread_t thread)
+{
+    return thread.id == own_thread_id() && !caller_domain();
 }
 
 int patina_thread_set_params(patina_thread_t thread, const patina_thread_params_t *params)
 {
-    if (!thread_exists(thread))
+    if (!is_self_at_home(thread) && !thread_exists(thread))
         return -EBADF;
     if (!params)
         return -EINVAL;
     /* Recorded first, since the call may switch to a thread that asks for them. */
-    patina_thread_params_t *recorded = &record_of(thread.id)->params, old = *recorded, wanted = *params;
+    patina_thread_params_t *recorded = &thread_record_of(thread.id)->params, old = *recorded,
+                           wanted = *params;
     wanted.stack_size = old.stack_size;
     *recorded = wanted;
     int error = sched_thread_configure(thread.id, wanted.priority, wanted.slice, wanted.deadline);
@@ -104,7 +118,7 @@ int patina_thread_get_params(patina_thread_t thread, patina_thread_params_t *par
 {
     if (!thread_exists(thread))
         return -EBADF;
-    *params = record_of(thread.id)->params;
+    *params = thread_record_of(thread.id)->params;
     if (params->priority == 0)
         params->priority = patina_runtime_plan.priority;
     return 0;
@@ -128,34 +142,60 @@ static int kill_self(void)
     return sched_thread_kill(own_thread_id());
 }
 
-/* While the killer has the C library's lock, the victim is not halfway through a change of the heap.
- * The same rule keeps the killer alive until it has let go. */
-static int kill_other(uint32_t id)
+/* While the caller has the C library's lock, the other is not halfway through a change of the heap.
+ * The same rule keeps the caller going until it has let go. */
+static int stop_other(uint32_t id, int (*stop)(uint32_t id))
 {
     libc_lock_to_kill(id);
-    int error = sched_thread_kill(id);
+    int error = stop(id);
     libc_unlock();
     return error;
+}
+
+/* The stopped thread may have a wake-up that it had not yet used, or not yet given. A spurious one does
+ * no harm, and if this thread is killed in turn, its killer starts over. */
+static void make_up_for_wake_ups(void)
+{
+    for (int next = 0; (next = sched_blockpoints_nudge((uint32_t)next)) > 0;) {
+    }
+    CALL_HOOK(thread_killed);
 }
 
 int patina_thread_kill(patina_thread_t thread)
 {
     if (!thread_exists(thread))
         return -EBADF;
-    int error = thread.id == own_thread_id() ? kill_self() : kill_other(thread.id);
-    if (error)
-        return error;
-    /* It may have died with a wake-up that it had not yet used, or not yet given. A spurious one does
-     * no harm, and if this thread is killed in turn, its killer starts over. */
-    for (int next = 0; (next = sched_blockpoints_nudge((uint32_t)next)) > 0;) {
-    }
-    CALL_HOOK(thread_killed);
-    return 0;
+    int error = thread.id == own_thread_id() ? kill_self() : stop_other(thread.id, sched_thread_kill);
+    if (!error)
+        make_up_for_wake_ups();
+    return error;
+}
+
+int patina_thread_suspend(patina_thread_t thread)
+{
+    if (!thread_exists(thread))
+        return -EBADF;
+    if (thread.id == own_thread_id())
+        return sched_thread_suspend(thread.id);
+    int error = stop_other(thread.id, sched_thread_suspend);
+    if (!error)
+        make_up_for_wake_ups();
+    return error;
+}
+
+int patina_thread_resume(patina_thread_t thread)
+{
+    return thread_exists(thread) ? sched_thread_resume(thread.id) : -EBADF;
+}
+
+int patina_thread_interrupt(patina_thread_t thread)
+{
+    return thread_exists(thread) ? sched_thread_interrupt(thread.id) : -EBADF;
 }
 
 int patina_thread_get_exit_status(patina_thread_t thread, int *status)
 {
-    int got, error = look_up_thread(thread.id, &got);
+    int got, error = thread_look_up(thread.id, &got);
     if (!error && status)
         *status = got;
     return error;
@@ -163,12 +203,12 @@ int patina_thread_get_exit_status(patina_thread_t thread, int *status)
 
 int patina_thread_join_until(patina_thread_t thread, int *status, patina_time_t deadline)
 {
-    int got, error = look_up_thread(thread.id, &got);
+    int got, error = thread_look_up(thread.id, &got);
     if (error == -EAGAIN) {
-        if (record_of(thread.id)->detached == thread.id)
+        if (thread_record_of(thread.id)->detached == thread.id)
             return -EINVAL;
         error = sched_thread_wait(thread.id, deadline);
-        if (!error && look_up_thread(thread.id, &got) < 0)
+        if (!error && thread_look_up(thread.id, &got) < 0)
             return -EIDRM;
     }
     if (error)
@@ -189,9 +229,9 @@ int patina_thread_detach(patina_thread_t thread)
 {
     if (!thread_exists(thread))
         return -EBADF;
-    if (record_of(thread.id)->detached == thread.id)
+    if (thread_record_of(thread.id)->detached == thread.id)
         return -EINVAL;
     hooks.reclaim_stacks = reclaim_stacks;
-    WRITE_ONCE(record_of(thread.id)->detached, thread.id);
+    WRITE_ONCE(thread_record_of(thread.id)->detached, thread.id);
     return 0;
 }

@@ -17,6 +17,8 @@ void tls_fill(uintptr_t pointer)
 {
     const struct runtime_plan *plan = &patina_runtime_plan;
     char *variables = (char *)pointer + plan->tls.offset;
+    struct thread_header *header = (struct thread_header *)pointer;
+    header->preemption_locks = header->holds_back = 0;
     memcpy(variables, __tdata_start, plan->tls.data_bytes);
     memset(variables + plan->tls.data_bytes, 0, plan->tls.bytes - plan->tls.data_bytes);
 }
@@ -24,6 +26,7 @@ void tls_fill(uintptr_t pointer)
 void thread_adopt_stack(uint32_t id)
 {
     tls_fill((uintptr_t)thread_pointer());
+    thread_fence();
     *thread_pointer() = id;
 }
 
@@ -34,6 +37,8 @@ static void forget_visitors(void)
     uint32_t id = own_thread_id();
     for (uint32_t i = 0; i < plan->visitor_stacks.count; i++)
         *(uint32_t *)plan->visitor_stacks.each[i] = 0;
+    if (plan->main_stack)
+        ((struct thread_header *)plan->main_stack)->preemption_locks = 0;
     thread_adopt_stack(id);
 }
 
@@ -63,6 +68,7 @@ static __attribute__((used)) _Noreturn void thread_begin(void)
     if ((uintptr_t)thread_pointer() != patina_runtime_plan.main_stack)
         patina_thread_exit(hooks.run_thread());
     tls_fill(patina_runtime_plan.main_stack);
+    CALL_HOOK(paint_stack, patina_runtime_plan.main_stack_bottom, patina_runtime_plan.main_stack);
     exit(main(0, (char *[]){NULL}));
 }
 

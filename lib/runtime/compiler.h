@@ -13,9 +13,11 @@
 #ifdef __OPTIMIZE_SIZE__
 #define FAST_INLINE static inline
 #define FLATTEN
+#define UNROLLED
 #else
 #define FAST_INLINE ALWAYS_INLINE
 #define FLATTEN     __attribute__((flatten))
+#define UNROLLED    _Pragma("GCC unroll 8")
 #endif
 
 /* One core runs all threads, so only the compiler can reorder what they see of each other's memory.

@@ -6,6 +6,7 @@
  * The other guards all buffered streams. Its holder runs the application's callbacks, which may wait for
  * ever, so it can be killed. The next thread takes the lock over, and libc/fallback/buffered.c sees to
  * what it finds. */
+#include <blockpoint/lock.h>
 #include <libc/libc.h>
 #include <runtime/runtime.h>
 #include <stdio.h>
@@ -17,7 +18,14 @@ struct __lock {
 
 static patina_mutex_t *const libc_mutex = &__lock___libc_recursive_mutex.mutex;
 
-int libc_init(void) { return patina_mutex_create(libc_mutex, PATINA_MUTEX_RECURSIVE); }
+static int create_lock(patina_mutex_t *mutex)
+{
+    int error = patina_mutex_create(mutex, PATINA_MUTEX_RECURSIVE);
+    mutex->private_.flags |= MUTEX_IGNORES_INTERRUPT;
+    return error;
+}
+
+int libc_init(void) { return create_lock(libc_mutex); }
 void libc_lock(void) { patina_mutex_lock(libc_mutex); }
 
 /* The thread that a killer is waiting for. If the two are equally urgent, it could otherwise take the lock
@@ -46,10 +54,7 @@ void __retarget_lock_release_recursive(_LOCK_T) { libc_unlock(); }
 /* The composer adds a blockpoint to a component in which it finds this name. */
 struct __lock patina_runtime_stream_lock;
 
-static void create_stream_lock(void)
-{
-    require(patina_mutex_create(&patina_runtime_stream_lock.mutex, PATINA_MUTEX_RECURSIVE) == 0);
-}
+static void create_stream_lock(void) { require(create_lock(&patina_runtime_stream_lock.mutex) == 0); }
 
 static void (*const stream_lock_constructor)(void)
     __attribute__((used, section(".init_if_used"))) = create_stream_lock;

@@ -27,6 +27,7 @@ struct runtime_plan {
 
     uint32_t stack_bytes;
     uintptr_t main_stack; /* a thread pointer, as are the visitors' */
+    uintptr_t main_stack_bottom;
     struct {
         const uintptr_t *each;
         uint32_t count;

@@ -17,11 +17,14 @@ extern struct runtime_hooks {
     void (*endpoint_joined)(uint32_t endpoint, uint32_t handler);
     void (*endpoints_left)(uint32_t endpoint, uint32_t handler); /* endpoint 0: all of the handler's */
     void (*thread_killed)(void);
+    void (*paint_stack)(uintptr_t bottom, uintptr_t top);
 } hooks;
 
 #define CALL_HOOK(name, ...) (hooks.name ? hooks.name(__VA_ARGS__) : (void)0)
 
-/* Gives the thread-local variables above a thread pointer their initial values. */
+ALWAYS_INLINE struct thread_header *own_header(void) { return (struct thread_header *)thread_pointer(); }
+
+/* Gives the thread-local state above a thread pointer its initial values. */
 void tls_fill(uintptr_t pointer);
 void thread_adopt_stack(uint32_t id);
 

@@ -31,7 +31,7 @@ BUDGET = 'budget = "900us"\nperiod = "1ms"'
 @dataclass
 class Part:
     functions: dict
-    breath: int | None  # the kernel's first instruction after it has let interrupts in
+    window: int | None  # the kernel's first instruction after it has let interrupts in
     code_address: int
     code: bytes
 
@@ -40,12 +40,12 @@ class Part:
         with path.open("rb") as file:
             elf = ELFFile(file)
             symbols = list(elf.get_section_by_name(".symtab").iter_symbols())
-            breath = next((each["st_value"] for each in symbols if each.name == "breath_is_over"), None)
+            window = next((each["st_value"] for each in symbols if each.name == "interrupts_were_let_in"), None)
             functions = {
                 each.name: each["st_value"] & ~1 for each in symbols if each["st_info"]["type"] == "STT_FUNC"
             }
             text = elf.get_section_by_name(".text")
-            return cls(functions, breath, text["sh_addr"], text.data())
+            return cls(functions, window, text["sh_addr"], text.data())
 
 
 @dataclass
@@ -112,7 +112,7 @@ class Guest:
         ways_in = {"system_call": cpu.system_call, "interrupt": cpu.interrupt, "fault": cpu.faults[0]}
         return {
             **{way: kernel.functions[function] + offset for way, (function, offset) in ways_in.items()},
-            "breath": kernel.breath,
+            "window": kernel.window,
             "kernel_start": kernel.code_address,
             "kernel_end": kernel.code_address + len(kernel.code),
             "sched_start": sched.code_address,

@@ -1,7 +1,7 @@
 /* A QEMU plugin that watches every instruction of an unchanged image.
  *
- * Interrupts are masked in the kernel and in the scheduler, but for one window in path_breathe. Every
- * part has addresses of its own, so an instruction's address tells whether they are. A "boundary" is a
+ * Interrupts are masked in the kernel and in the scheduler, but for one window in path_preemption_point.
+ * Every part has addresses of its own, so an instruction's address tells whether they are. A "boundary" is a
  * point at which an interrupt can be taken.
  *
  * Arguments are NAME=ADDRESS, and out=FILE for these lines:
@@ -21,7 +21,7 @@ struct trail {
     uint32_t addresses[TRAIL_LIMIT];
 };
 
-static uint32_t system_call, interrupt, fault, breath; /* in the kernel */
+static uint32_t system_call, interrupt, fault, window; /* in the kernel */
 static uint32_t kernel_start, kernel_end, sched_start, sched_end, begin, end;
 static FILE *out;
 
@@ -116,7 +116,7 @@ static instruction_watcher *watcher_of(uintptr_t address)
 {
     if (address >= sched_start && address < sched_end)
         return on_scheduler;
-    if (address < kernel_start || address >= kernel_end || address == breath)
+    if (address < kernel_start || address >= kernel_end || address == window)
         return on_boundary;
     return address == system_call || address == interrupt || address == fault ? on_vector : on_masked;
 }
@@ -144,7 +144,7 @@ int qemu_plugin_install(uint64_t id, const void *, int argc, char **argv)
     system_call = strtoul(argument(argc, argv, "system_call="), NULL, 0);
     interrupt = strtoul(argument(argc, argv, "interrupt="), NULL, 0);
     fault = strtoul(argument(argc, argv, "fault="), NULL, 0);
-    breath = strtoul(argument(argc, argv, "breath="), NULL, 0);
+    window = strtoul(argument(argc, argv, "window="), NULL, 0);
     kernel_start = strtoul(argument(argc, argv, "kernel_start="), NULL, 0);
     kernel_end = strtoul(argument(argc, argv, "kernel_end="), NULL, 0);
     sched_start = strtoul(argument(argc, argv, "sched_start="), NULL, 0);

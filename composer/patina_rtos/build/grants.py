@@ -15,7 +15,7 @@ from patina_rtos.build.user_stubs import on_the_wire
 from patina_rtos.interface import Function
 
 #: The kernel's own capabilities that go to one part each, in the same slot.
-_KERNEL_RIGHTS = {"sched": ("ALARM", "INTERRUPTS", "IDLE", "BREATHE"), "procmgr": ("FAULT", "POWER")}
+_KERNEL_RIGHTS = {"sched": ("ALARM", "INTERRUPTS", "IDLE", "PREEMPTION_POINT"), "procmgr": ("FAULT", "POWER")}
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,11 @@ class Graph:
     def calls(self, name: str, *functions: str) -> bool:
         return not self.applications[name].probe.calls.isdisjoint(functions)
 
+    def lockable_domains(self, name: str) -> list[int]:
+        """Where an application's threads can take a preemption lock."""
+        places = {name, *self.reach[name]} & self.applications.keys()
+        return sorted(self.numbers[place] for place in places if self.calls(place, "sched_preemption_enabled"))
+
     def managers_of(self, name: str) -> set[str]:
         """The parts that keep something for an application."""
         functions = self.prebuilt.functions

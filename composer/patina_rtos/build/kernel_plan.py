@@ -7,7 +7,7 @@ _NANOSECONDS = 10**9
 
 
 def clock_rate(hz: int) -> dict[str, int]:
-    """The fractions are rounded up; kernel/clock.h says why."""
+    """The fractions are rounded up; <kernel/clock.h> says why."""
     return {
         "nanosecond_fraction": -(-((_NANOSECONDS % hz) << 64) // hz),
         "nanoseconds": _NANOSECONDS // hz,

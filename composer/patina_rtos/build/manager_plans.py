@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from patina_rtos.build.abi import power_of_two, profile
 from patina_rtos.build.cdata import CFile, Value
 from patina_rtos.build.graph import Graph, Threads
+from patina_rtos.build.kernel_plan import clock_rate
 from patina_rtos.build.layout import Layout
 from patina_rtos.build.parts import PARTS
 from patina_rtos.build.runtime_plan import add_runtime_plan, lock_count
@@ -94,11 +95,6 @@ def _clients(file: CFile, graph: Graph, c_type: str, values: Mapping[str, Value]
     return file.array(f"{c_type} *const", graph.domain_count, pointers)
 
 
-def _spare_levels(file: CFile, graph: Graph, count: int) -> None:
-    if graph.system.board.compact:
-        file.define(f"struct level queue_spare_levels[{count}]")
-
-
 def _by_domain(file: CFile, graph: Graph, c_type: str, values: Mapping[str, Value]) -> str:
     return file.array(
         c_type, graph.domain_count, {graph.numbers[name]: value for name, value in values.items()}
@@ -113,6 +109,11 @@ def _matrix(file: CFile, graph: Graph, pairs: set[tuple[str, str]]) -> str:
 def _home_stack(layout: Layout, threads: Threads) -> int:
     fellows = [other for other in layout.graph.threads if other.home == threads.home]
     return layout.home_stacks[threads.home].stack(fellows.index(threads))
+
+
+def _budget(size: int, period: int, hz: int) -> Value:
+    """In ticks, rounded so that the share is never more than the script's, nor the size 0."""
+    return {"size": max(size * hz // 10**9, 1), "period": -(-period * hz // 10**9), "refill": {"is_refill": 1}}
 
 
 def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
@@ -143,9 +144,10 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
             fields["threads"] = {"first": own.first, "count": own.count}
             fields["main_stack"] = layout.home_stacks[name].stack() if application.has_main else 0
             if component.budget and component.period:
-                fields["budget"] = file.array(
-                    "struct budget", 1, [{"size": component.budget, "period": component.period}]
-                )
+                budget = _budget(component.budget, component.period, system.board.timer_hz)
+                fields["budget"] = file.array("struct budget", 1, [budget])
+            if lockable := graph.lockable_domains(name):
+                fields["lockable_domains"] = file.array("const uint8_t", len(lockable) + 1, lockable)
         components[name] = fields
 
     plans: list[Value] = [
@@ -160,13 +162,6 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
     ]
     reaches = {(t.acts_for, name) for t in graph.threads for name in (t.home, *t.visits)}
     interrupts = [graph.interrupt(device) for device, _ in graph.devices]
-    # A level can hold every thread, every budget's refill and the janitor. Heaps start at index 1.
-    budgets = sum(component.budget is not None for component in system.components.values())
-    room = graph.thread_count + budgets + 2
-    ceiling = max(component.max_priority for component in system.components.values())
-    # A thread is ready or waits, may be stale, may be throttled, and may cause a loan.
-    _spare_levels(file, graph, (3 + bool(budgets)) * (graph.thread_count + 1))
-    ranked = system.scheduler != "fixed-priority"
     return {
         "blockpoints": "{" + ", ".join(f"[{kind}] = {table}" for kind, table in tables.items()) + "}",
         "threads": _table(file, graph, "struct thread", graph.thread_count, "THREAD"),
@@ -177,10 +172,7 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
         "thread_count": graph.thread_count,
         "boot_thread": graph.boot.first,
         "first_thread_slot": graph.prebuilt.first_free_slot,
-        "timeout_nodes": file.array("struct heap_node *", room * (ceiling + 2)),
-        "ready_nodes": file.array("struct heap_node *", room * (ceiling + 2) * ranked),
-        "heap_room": room,
-        "ceiling": ceiling,
+        "clock": clock_rate(system.board.timer_hz),
         "device_interrupts": file.array("const uint16_t", power_of_two(len(interrupts)), interrupts),
         "interrupt_devices": {irq: index for index, irq in enumerate(interrupts) if irq},
         "console_device": _CONSOLE_DEVICE,
@@ -255,7 +247,6 @@ def _console(file: CFile, layout: Layout) -> dict[str, Value]:
         return {"prefix": f'"[{name}] "', "priority": priority, "bytes": buffer}
 
     printers = {name: printer(name, graph.keepers[name].priority) for name in graph.applications}
-    _spare_levels(file, graph, len(printers) + 1)
     return {
         "printers": _clients(file, graph, "struct printer", printers, printer("patina", MAX_PRIORITY)),
         "domain_count": graph.domain_count,

@@ -61,6 +61,7 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
         "timer_precision": -(-(10**9) // graph.system.board.timer_hz),
         "stack_bytes": component.stack,
         "main_stack": layout.home_stacks[name].stack() if application.has_main else 0,
+        "main_stack_bottom": layout.home_stacks[name].address if application.has_main else 0,
         "visitor_stacks": file.listing("uintptr_t", [visitors.stack(i) for i in range(len(visitors.pieces))]),
         "tls": [tls.offset, tls.data_bytes, tls.bytes, tls.reserve],
     }

@@ -10,6 +10,7 @@
 #include "registers.h"
 #include <kernel/abi.h>
 #include "offsets.inc"
+#include "ticks.h"
 
     .syntax unified
     .arm
@@ -178,20 +179,26 @@ path frame_restore
     mov     sp, r0
     b       restore
 
+/* The scheduler's `return_path`. Nothing has been saved, and it expects to lose r2 and r3. */
+path path_ticks
+    read_ticks r0, r1, r2, r3
+    movs    pc, lr
+
 /* The scheduler's two ways to let an interrupt in, which then enters it afresh. */
 path path_idle
     dsb
     wfi
-path path_breathe
+path path_preemption_point
     cpsie   i
     isb
-breath_is_over:
+interrupts_were_let_in:
     cpsid   i
     ldmdb   sp, {r6-lr}^
     rfeia   sp
 
 path interrupt_entry
     save_frame 4
+    read_ticks r7, r11, r0, r1
     ldr     ip, [r4, #FRAME_THREAD]
     mov     r3, #1
     stm     ip, {r3, r4}                /* interrupted, top */
@@ -201,7 +208,9 @@ path interrupt_entry
     mov     sp, r5
     ldm     r6, {r8, r9, r10}
     switch_space
-    ldmib   sp, {r1, r2, r3, r7}        /* over what is left of the thread's registers */
+    mov     r1, #0                      /* the last of the thread's registers */
+    mov     r2, r7
+    mov     r3, r11
     enter_afresh STATUS_SCHEDULER, r8, r9
 
 /* In Thumb state lr is 2 past the instruction, not 4; undefined_instruction() allows for that. */

@@ -186,3 +186,17 @@ size_t frame_read(const struct frame *frame, const struct frame *handler, uintpt
     space_switch(handler->domain->space);
     return count;
 }
+
+struct thread_header frame_read_header(const struct frame *frame, bool holds_back)
+{
+    struct thread_header header = {0}, *own = (struct thread_header *)frame->thread_pointer;
+    if ((uintptr_t)own % sizeof *own != 0 ||
+        !(space_access(frame->domain->own_space, (uintptr_t)own) & ACCESS_WRITE))
+        return header;
+    space_switch(frame->domain->own_space);
+    if (holds_back)
+        own->holds_back = true;
+    header = *own;
+    space_switch(scheduler.domain->space);
+    return header;
+}

@@ -166,12 +166,25 @@ path path_scheduler
 path path_return
     ldr     r7, [sp, #FRAME_CALLER]
     cmp     r7, #0
-    beq     no_capability
+    beq     no_caller
     str     r8, [sp, #FRAME_CALLER]     /* r8 is SLOT_RETURN, which is 0 */
     mov     sp, r7
 resume:
     stack_frame
     adopt_frame
+    ldmdb   sp, {r4-r11}
+    leave
+
+no_caller:
+    ldr     r7, =scheduler
+    ldr     r7, [r7]
+    cmp     r7, sp
+    bne     no_capability
+path path_ticks
+    leave_frame
+    bl      timer_ticks
+    mov     sp, r4
+    strd    r0, r1, [r9, #-EXCEPTION_FRAME_BYTES]
     ldmdb   sp, {r4-r11}
     leave
 
@@ -195,7 +208,7 @@ path frame_restore
 
 /* The scheduler's two ways to let an interrupt in, which then enters it afresh. One that is pending
  * follows this exception at once. To idle, the scheduler goes on to a wfi: in here none would wake. */
-path path_breathe
+path path_preemption_point
     movs    r7, #0
     msr     basepri, r7
     isb
@@ -203,7 +216,7 @@ path path_breathe
     ldr     r6, [r6]
     ubfx    r6, r6, #12, #9             /* the pending vector */
     cbnz    r6, 1f
-breath_is_over:
+interrupts_were_let_in:
     movs    r7, #PRIORITY_INTERRUPT
     b       1f
 path path_idle
@@ -218,11 +231,16 @@ path interrupt_entry
     ldr     ip, [r4, #FRAME_THREAD]
     movs    r3, #1
     strd    r3, r4, [ip]                /* interrupted, top */
+    bl      timer_ticks
+    mov     r9, r0
+    mov     r10, r1
     bl      interrupt_take
     ldr     ip, =scheduler
     ldm     ip, {r7, r8, r11}
     mov     sp, r7
     ldm     r8, {r1-r6}                 /* over what is left of the thread's registers */
+    mov     r2, r9
+    mov     r3, r10
     b       enter_afresh
 
 path fault_entry

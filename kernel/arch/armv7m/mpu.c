@@ -164,3 +164,12 @@ size_t frame_read(const struct frame *frame, const struct frame *, uintptr_t add
     memcpy(to, (const void *)address, count * sizeof *to);
     return count;
 }
+
+/* frame_place_stack() has seen that it lies in the frame's own stack. */
+struct thread_header frame_read_header(const struct frame *frame, bool holds_back)
+{
+    struct thread_header *header = (struct thread_header *)frame->stack;
+    if (holds_back)
+        header->holds_back = true;
+    return *header;
+}

@@ -10,13 +10,15 @@
 #define SLOT_RETURN 0
 #define SLOT_CLOCK  1
 #define SLOT_ABORT  2
+/* The scheduler has nowhere to return to. For it, that slot reads the timer. */
+#define SLOT_TICKS 0
 /* The constructor starts with these, and gives each to one part. */
-#define SLOT_ALARM      3
-#define SLOT_INTERRUPTS 4
-#define SLOT_IDLE       5
-#define SLOT_BREATHE    6
-#define SLOT_FAULT      7
-#define SLOT_POWER      8
+#define SLOT_ALARM            3
+#define SLOT_INTERRUPTS       4
+#define SLOT_IDLE             5
+#define SLOT_PREEMPTION_POINT 6
+#define SLOT_FAULT            7
+#define SLOT_POWER            8
 /* This one it gives to each driver of a bus master. */
 #define SLOT_DMA_SYNC 9
 /* These it keeps until the system is built, and then drops. */
@@ -45,7 +47,7 @@
 #define USER_END   0xE0000000
 
 /* Upper bounds on what each object takes from untyped memory. */
-#define DOMAIN_BYTES     72
+#define DOMAIN_BYTES     80
 #define CAPABILITY_BYTES 16
 #define THREAD_BYTES     24 /* and a pointer for each domain */
 #define FRAME_BYTES      120
@@ -70,6 +72,7 @@
 #define INTERRUPT_BUS_ERROR 1024 /* plus the number of the domain that it is charged to */
 
 #ifndef __ASSEMBLER__
+#include <stdint.h>
 
 /* The first word of a call picks the operation. Slots among the arguments are the caller's own. */
 
@@ -109,13 +112,18 @@ enum grant {
 };
 
 enum thread_operation {
-    THREAD_SET_STACK, /* (thread pointer, the stack's bottom or 0) */
-    THREAD_START,     /* (id): at its home's thread entry */
-    THREAD_RECALL,    /* makes it raise FAULT_RECALLED at home; 1 if it is there now */
-    THREAD_IS_INSIDE, /* (domain number) */
-    THREAD_UNWIND,    /* out of the fault handler and the faulted domain, whose number it gives;
-                       * 0 if that is its home */
-    THREAD_REWIND,    /* when resumed it repeats its call to the scheduler */
+    THREAD_SET_STACK,    /* (thread pointer, the stack's bottom or 0) */
+    THREAD_START,        /* (id): at its home's thread entry */
+    THREAD_RECALL,       /* makes it raise FAULT_RECALLED at home; 1 if it is there now */
+    THREAD_IS_INSIDE,    /* (domain number) */
+    THREAD_UNWIND,       /* out of the fault handler and the faulted domain, whose number it gives;
+                          * 0 if that is its home */
+    THREAD_REWIND,       /* when resumed it repeats its call to the scheduler */
+    THREAD_TRAP_AT_HOME, /* 1 if it is there now; else it raises FAULT_CAME_HOME when it is */
+    THREAD_CALLEE, /* 0 at home; the number of the domain that it has called from there; DOMAIN_LIMIT further
+                      on */
+    THREAD_BAR,    /* (domain number): 1 if it has a preemption lock there. Others then raise FAULT_BARRED. */
+    THREAD_UNBAR,  /* (domain number, whether a thread is held back) */
 };
 
 enum interrupt_operation {
@@ -127,9 +135,17 @@ enum interrupt_operation {
 /* For the fault handler. Depth 0 is the frame that faulted, 1 its caller, and so on. */
 enum fault_operation {
     FAULT_RETRY,     /* repeats the invocation that met a gate */
+    FAULT_RESUME,    /* goes on where it trapped */
     FAULT_REGISTER,  /* (depth, enum fault_register); the value is the second result word */
     FAULT_FIND_CODE, /* (depth, address): looks at FAULT_SCAN_WORDS words. Gives the offset of the
                       * first that points at code, and that word; or -ENOENT; or -EFAULT. */
+};
+
+/* What a thread pointer points at. */
+struct thread_header {
+    uint32_t id;
+    uint16_t preemption_locks;
+    uint16_t holds_back; /* set by THREAD_UNBAR */
 };
 
 #define FAULT_SCAN_WORDS  8

@@ -3,10 +3,12 @@
 #define KERNEL_FAULT_CAUSE_H
 
 enum fault_cause {
-    /* These three are no mistake of the code that was running. */
+    /* These five are no mistake of the code that was running. */
     FAULT_GATE, /* The "address" is the number of the gated domain. */
     FAULT_CLOSED,
     FAULT_RECALLED,
+    FAULT_CAME_HOME,
+    FAULT_BARRED, /* The "address" is the id of the thread that has the preemption lock. */
 
     FAULT_READ_UNMAPPED,
     FAULT_WRITE_UNMAPPED,

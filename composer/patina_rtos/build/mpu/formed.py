@@ -25,7 +25,7 @@ _KERNELS_OWN: dict[int, Value] = {
     ABI["SLOT_ALARM"]: _call("call_alarm"),
     ABI["SLOT_INTERRUPTS"]: _call("call_interrupts"),
     ABI["SLOT_IDLE"]: {"path": "path_idle"},
-    ABI["SLOT_BREATHE"]: {"path": "path_breathe"},
+    ABI["SLOT_PREEMPTION_POINT"]: {"path": "path_preemption_point"},
     ABI["SLOT_FAULT"]: _call("call_fault"),
     ABI["SLOT_POWER"]: _call("call_power"),
     ABI["SLOT_DMA_SYNC"]: _call("call_dma_sync"),

@@ -1,0 +1,62 @@
+/* Where the kernel enters the scheduler for an interrupt, with the time at which that came. */
+#include "dispatch.h"
+
+/* Whoever set the alarm pays for it. Most often it is for one thread, which is woken in the same step. */
+static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
+{
+    scheduler.now = stamp;
+    if (UNLIKELY(scheduler.meter.payer || scheduler.alarm.budget))
+        meter_work_from(stamp, scheduler.alarm.budget);
+    alarm_reset();
+    end_step();
+    const struct timeout *earliest = timeouts_earliest(&timeouts);
+    if (earliest && earliest->time <= stamp && LIKELY(!scheduler.unplaced && ready_is_settled())) {
+        struct timeout *due = timeouts_most_urgent_due(&timeouts, stamp);
+        if (due->level >= scheduler.ready.top && due->level > scheduler.chores.top)
+            expire(due);
+    }
+    dispatch_in_steps();
+}
+
+/* The woken thread pays from the kernel's stamp on, and goes on paying if it runs at once. */
+static OUT_OF_LINE _Noreturn void take_metered_interrupt(struct blockpoint *device, ticks_t stamp)
+{
+    struct thread *woken = has_waiters(device) ? first_waiter(device) : NULL;
+    meter_work_from(stamp, budget_for_interrupt(device));
+    device_interrupt(device);
+    uint32_t level = scheduler.ready.top;
+    if (level > scheduler.attention && ready_first(level) == woken && !woken->care &&
+        meter_give_to(woken->payer))
+        run(woken);
+    dispatch();
+}
+
+static OUT_OF_LINE _Noreturn void take_rare_interrupt(uint32_t interrupt)
+{
+    if (interrupt >= INTERRUPT_BUS_ERROR) {
+        struct component *driver = &sched_plan.components[interrupt - INTERRUPT_BUS_ERROR];
+        meter_work_for(driver->budget);
+        driver->has_bus_error = true;
+        drain(driver->keeper_bell, 0);
+    } else if (interrupt != INTERRUPT_NONE) {
+        waiters_place();
+        scheduler.postponed_device = device_of(interrupt);
+    }
+    dispatch_in_steps();
+}
+
+static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt, ticks_t stamp)
+{
+    TRACE(TRACE_TAKE, interrupt, 0);
+    if (interrupt == INTERRUPT_ALARM)
+        take_alarm(stamp);
+    if (UNLIKELY(interrupt > INTERRUPT_ALARM || scheduler.unplaced))
+        take_rare_interrupt(interrupt);
+    struct blockpoint *device = device_of(interrupt);
+    if (UNLIKELY(scheduler.meter.payer || !has_waiters(device) || first_waiter(device)->payer))
+        take_metered_interrupt(device, stamp);
+    wait_end(first_waiter(device), 0, 0);
+    dispatch();
+}
+
+ENTRY(sched_interrupt_entry, PROLOGUE_NONE, take_interrupt)

@@ -1,0 +1,129 @@
+/* Priority inheritance.
+ *
+ * One waiter of each blockpoint lends its standing to the owner. A standing is never saved or restored: it is
+ * worked out afresh, from the thread's own priority and its best loan. For a ready thread that is the end
+ * of it. A waiting one passes the change on, by a chore for each link of the chain. */
+#ifndef SCHED_LOANS_H
+#define SCHED_LOANS_H
+
+#include "chores.h"
+#include "meter.h"
+
+struct standing {
+    uint32_t priority;
+    struct thread *donor;
+};
+
+/* Among loans of one priority the latest is the best. Under a policy that ranks it is also the best ranked,
+ * unless the borrower has slept: its lender could not have run to block otherwise. */
+ALWAYS_INLINE bool loan_goes_before(const struct tree_node *added, const struct tree_node *other)
+{
+    return lender_of(added)->loan_priority >= lender_of(other)->loan_priority;
+}
+
+FAST_INLINE struct standing standing_of(struct thread *thread)
+{
+    struct standing own = {UNLIKELY(thread->stops) ? 0 : thread->base_priority, thread};
+    if (tree_is_empty(&thread->loans) || UNLIKELY(thread->stops & STOP_SUSPENDED))
+        return own;
+    const struct thread *lender = lender_of(thread->loans.first);
+    struct standing lent = {lender->loan_priority, lender->donor};
+    if (lent.priority == own.priority)
+        return own.priority > 0 && rank_is_better(lent.donor, thread) ? lent : own;
+    return lent.priority > own.priority ? lent : own;
+}
+
+ALWAYS_INLINE struct account *payer_for(const struct thread *thread, const struct thread *donor)
+{
+    return UNLIKELY(thread->care) ? &account_of_care : donor->own_payer;
+}
+
+ALWAYS_INLINE bool has_standing(const struct thread *thread, struct standing standing)
+{
+    return thread->priority == standing.priority && thread->donor == standing.donor &&
+           thread->payer == payer_for(thread, standing.donor) && rank_is_that_of(thread, standing.donor);
+}
+
+ALWAYS_INLINE void take_standing(struct thread *thread, struct standing standing)
+{
+    thread->priority = standing.priority;
+    thread->donor = standing.donor;
+    thread->payer = payer_for(thread, standing.donor);
+    rank_take_from_donor(thread);
+}
+
+FAST_INLINE void move_ready_thread(struct thread *thread)
+{
+    struct standing standing = standing_of(thread);
+    if (standing.priority == thread->priority && rank_is_that_of(thread, standing.donor)) {
+        take_standing(thread, standing);
+        return;
+    }
+    ready_remove(thread);
+    take_standing(thread, standing);
+    if (UNLIKELY(standing.priority < thread->back_below) && standing.donor == thread) {
+        thread->back_below = 0;
+        ready_add_back(thread);
+    } else {
+        ready_add_front(thread);
+    }
+    if (UNLIKELY(thread->timeout.level > standing.priority))
+        chore_post_at(thread, thread->timeout.level, scheduler.meter.budget);
+}
+
+ALWAYS_INLINE bool moves_quickly(const struct thread *thread)
+{
+    return thread->state == THREAD_READY && ready_is_quick_to_remove(thread);
+}
+
+/* Its own priority, rank or payer has changed. */
+static inline void reconsider(struct thread *thread)
+{
+    if (moves_quickly(thread))
+        move_ready_thread(thread);
+    else
+        chore_post(thread);
+}
+
+/* The lender's chore is at least as urgent as the loan is or was, and the borrower's comes after it. */
+static inline void loan_settle(struct thread *lender, struct thread *borrower)
+{
+    struct thread *previous = lender->borrower;
+    if (previous) {
+        tree_remove(&previous->loans, &lender->loan);
+        lender->borrower = NULL;
+        chore_post(previous);
+    } else {
+        lender->borrower = borrower;
+        lender->loan_priority = (uint8_t)lender->priority;
+        tree_add(&borrower->loans, &lender->loan, loan_goes_before);
+        chore_post(borrower);
+    }
+}
+
+/* These two do at once what chores would, if that takes no search and starts no chain. */
+ALWAYS_INLINE void loan_begin(struct thread *lender, struct thread *borrower)
+{
+    if (UNLIKELY(lender->borrower || !tree_is_empty(&borrower->loans) || !moves_quickly(borrower))) {
+        chore_post(lender);
+        return;
+    }
+    lender->borrower = borrower;
+    lender->loan_priority = (uint8_t)lender->priority;
+    tree_add_only(&borrower->loans, &lender->loan);
+    move_ready_thread(borrower);
+}
+
+ALWAYS_INLINE void loan_end(struct thread *lender)
+{
+    struct thread *borrower = lender->borrower;
+    if (UNLIKELY(!tree_has_one(&borrower->loans) || !moves_quickly(borrower))) {
+        chore_post(lender);
+        return;
+    }
+    lender->borrower = NULL;
+    tree_remove_only(&borrower->loans);
+    move_ready_thread(borrower);
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* The scheduler's part in patina_preemption_disable().
+ *
+ * The lock is a count on its holder's stack. When a thread that may hold one gives way to another, the kernel
+ * looks at the count, and bars the domain if it is not 0. A thread that would run there traps, and waits for
+ * the holder. The bars are lifted just before the holder runs again. Both loops can start over. */
+#ifndef SCHED_PREEMPTION_LOCK_H
+#define SCHED_PREEMPTION_LOCK_H
+
+#include "wait.h"
+
+static inline const uint8_t *lockable_domains(const struct thread *thread)
+{
+    return sched_plan.components[thread->acts_for].lockable_domains;
+}
+
+static inline void let_held_back_threads_go(struct thread *holder)
+{
+    if (holder->holds_back)
+        drain(&holder->departed, 0);
+    holder->holds_back = false;
+}
+
+/* The last thread that ran gives way. One that waits, or has stopped itself, holds nobody back. */
+static OUT_OF_LINE void put_up_bars(void)
+{
+    struct thread *holder = scheduler.lock_runner;
+    if (holder->state == THREAD_READY && !(holder->stops & STOP_SUSPENDED)) {
+        for (const uint8_t *domain = lockable_domains(holder); *domain; domain++) {
+            holder->has_bars |= thread_control(holder, THREAD_BAR, *domain, 0) != 0;
+            if (domain[1])
+                preemption_point();
+        }
+    }
+    if (!holder->has_bars)
+        let_held_back_threads_go(holder);
+    scheduler.lock_runner = NULL;
+}
+
+static OUT_OF_LINE void lift_bars(struct thread *holder)
+{
+    for (const uint8_t *domain = lockable_domains(holder); *domain; domain++) {
+        thread_control(holder, THREAD_UNBAR, *domain, holder->holds_back);
+        if (domain[1])
+            preemption_point();
+    }
+    holder->has_bars = false;
+}
+
+#endif

@@ -1,0 +1,113 @@
+/* Holding back the threads of a spent budget, and letting them go.
+ *
+ * A thread is throttled only when it would next run on that budget. Its own priority then counts as 0, so
+ * it can still run on what others lend it. A refill releases one thread, the scout, and each scout releases
+ * the next as it starts to run. So a period costs a step for each thread that runs in it, and none for
+ * the others. The budget pays for all of this. */
+#ifndef SCHED_THROTTLE_H
+#define SCHED_THROTTLE_H
+
+#include "deadlines.h"
+#include "loans.h"
+
+ALWAYS_INLINE struct thread *throttled_thread(const struct tree_node *node)
+{
+    return CONTAINER_OF(node, struct thread, throttled);
+}
+
+ALWAYS_INLINE bool throttled_goes_before(const struct tree_node *added, const struct tree_node *other)
+{
+    const struct thread *a = throttled_thread(added), *b = throttled_thread(other);
+    if (a->base_priority != b->base_priority)
+        return a->base_priority > b->base_priority;
+    return rank_is_better(a, b) || (!rank_is_better(b, a) && (int32_t)(a->place - b->place) < 0);
+}
+
+/* The first throttled thread's chore sees to its release, or to the refill. */
+static OUT_OF_LINE void budget_post_chore(struct budget *budget)
+{
+    if (tree_is_empty(&budget->throttled))
+        return;
+    struct thread *first = throttled_thread(budget->throttled.first);
+    chore_post_at(first, first->base_priority, budget);
+}
+
+static OUT_OF_LINE void dismiss_scout(struct budget *budget)
+{
+    struct thread *scout = budget->scout;
+    if (scout) {
+        scout->care &= ~CARE_SCOUT;
+        scout->payer = payer_for(scout, scout->donor);
+        budget->scout = NULL;
+    }
+    budget_post_chore(budget);
+}
+
+/* The thread runs, or will not run where it was put. */
+ALWAYS_INLINE void dismiss_if_scout(struct thread *thread)
+{
+    if (UNLIKELY(thread->care & CARE_SCOUT))
+        dismiss_scout(thread->account.budget);
+}
+
+static OUT_OF_LINE void throttle(struct thread *thread)
+{
+    struct budget *budget = thread->account.budget;
+    if (!thread->keeps_place)
+        thread->place = (uint32_t)++scheduler.tickets;
+    thread->keeps_place = true;
+    thread->stops |= STOP_THROTTLED;
+    tree_add(&budget->throttled, &thread->throttled, throttled_goes_before);
+    chore_post(thread);
+    dismiss_scout(budget);
+}
+
+/* The caller sees to its standing, and to the next throttled thread. */
+static OUT_OF_LINE void unthrottle(struct thread *thread)
+{
+    tree_remove(&thread->account.budget->throttled, &thread->throttled);
+    thread->stops &= ~STOP_THROTTLED;
+    end_step();
+}
+
+static inline void release(struct thread *thread, struct budget *budget)
+{
+    unthrottle(thread);
+    if (thread->state != THREAD_READY || thread->stops) {
+        budget_post_chore(budget);
+        return;
+    }
+    budget->scout = thread;
+    thread->care |= CARE_SCOUT;
+    /* The threads of one refill stay together, as if they had all joined the queue then. */
+    const struct thread *runner = scheduler.current;
+    bool follows_runner = runner->account.budget == budget && runner->keeps_place &&
+                          runner->state == THREAD_READY && runner->priority == thread->base_priority;
+    thread->back_below = follows_runner ? 0 : LEVELS;
+}
+
+/* A step of a throttled thread's chore. False if there is none. */
+static inline bool throttle_settle(struct thread *thread)
+{
+    struct budget *budget = thread->account.budget;
+    struct timeout *refill = &budget->refill;
+    if (!thread_is_alive(thread)) {
+        unthrottle(thread);
+        budget_post_chore(budget);
+        return true;
+    }
+    if (budget->throttled.first != &thread->throttled || budget->scout)
+        return false;
+
+    if (budget_has_time(budget, scheduler.now))
+        release(thread, budget);
+    else if (!refill->is_filed)
+        timeout_file(refill, budget->period_end, ++scheduler.tickets, thread->base_priority);
+    else if (refill->level != thread->base_priority)
+        timeout_unfile(refill);
+    else
+        return false;
+    return true;
+}
+
+#endif

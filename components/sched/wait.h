@@ -1,0 +1,182 @@
+/* Beginning and ending waits. */
+#ifndef SCHED_WAIT_H
+#define SCHED_WAIT_H
+
+#include "deadlines.h"
+#include "waiters.h"
+#include <sched/sched.h>
+
+/* Beside the SCHED_WAITS_ flags: its time-out has expired, and a chore will end the wait. */
+#define WAIT_IS_OVERDUE 0x80u
+
+struct wait {
+    struct blockpoint *blockpoint; /* null for a sleep */
+    struct thread *owner;          /* or null */
+    uint32_t flags;
+    ticks_t deadline;
+    int late_status;
+};
+
+ALWAYS_INLINE void take_ticket(void) { scheduler.current->ticket = ++scheduler.tickets; }
+
+/* The running thread has taken a ticket. */
+ALWAYS_INLINE int wait_begin(struct wait wait)
+{
+    struct thread *self = scheduler.current;
+    ready_remove(self);
+    self->state = THREAD_WAITING;
+    TRACE(TRACE_BLOCK, self->handle.id, 0);
+    self->awaited = wait.blockpoint;
+    self->wait_flags = (uint8_t)wait.flags;
+    self->deadline = wait.deadline;
+    self->search.from = NULL;
+    if (wait.deadline != NEVER) {
+        self->late_status = (int16_t)wait.late_status;
+        if (UNLIKELY(!deadline_is_covered(self)))
+            chore_post_own(self);
+    }
+    if (wait.blockpoint)
+        waiters_join(wait.blockpoint, self, wait.owner);
+    return 0;
+}
+
+/* It is not among waiters any more. */
+FAST_INLINE void make_ready(struct thread *thread, int status, uint32_t word)
+{
+    thread->result[0] = (uint32_t)status;
+    thread->result[1] = word;
+    thread->state = THREAD_READY;
+    TRACE(TRACE_WAKE, thread->handle.id, 0);
+    thread->awaited = NULL;
+    if (UNLIKELY(thread->payer)) {
+        begin_turn(thread);
+        thread->back_below = 0;
+    }
+    rank_take_from_donor(thread);
+    ready_add_back(thread);
+}
+
+ALWAYS_INLINE void release_and_make_ready(struct thread *thread, int status, uint32_t word)
+{
+    if (!(thread->wait_flags & SCHED_WAITS_FOR_MUTEX) && status != -ECANCELED)
+        rank_release_now(thread);
+    make_ready(thread, status, word);
+}
+
+FAST_INLINE void wait_end(struct thread *thread, int status, uint32_t word)
+{
+    if (thread->awaited)
+        waiters_leave(thread->awaited, thread);
+    release_and_make_ready(thread, status, word);
+}
+
+static OUT_OF_LINE void wait_end_rarely(struct thread *thread, int status, uint32_t word)
+{
+    wait_end(thread, status, word);
+    end_step();
+}
+
+/* Its deadline has passed. */
+FAST_INLINE void wait_expire(struct thread *thread)
+{
+    struct blockpoint *awaited = thread->awaited;
+    if (awaited && UNLIKELY(awaited->drain.is_on)) {
+        /* It was woken in time, and only its chore is late. */
+        wait_end_rarely(thread, awaited->drain.status, awaited->epoch | SCHED_MORE_WAITERS);
+        return;
+    }
+    if (awaited)
+        waiters_leave(awaited, thread);
+    if (!(thread->wait_flags & SCHED_WAITS_FOR_MUTEX))
+        rank_release_at_deadline(thread);
+    make_ready(thread, thread->late_status, 0);
+}
+
+static inline void wait_cancel(struct thread *thread, bool even_for_mutex)
+{
+    if (thread->state == THREAD_WAITING && (even_for_mutex || !(thread->wait_flags & SCHED_WAITS_FOR_MUTEX)))
+        wait_end_rarely(thread, -ECANCELED, 0);
+    else if (thread->state == THREAD_READY && thread->result[0] == (uint32_t)-ETIME)
+        thread->result[0] = (uint32_t)-ECANCELED; /* leaves the timer's notice to another waiter */
+}
+
+/* Advances the epoch, and has all waiters woken: each by a chore of its own, which posts the next. Nobody
+ * joins them meanwhile, so that ends. */
+static OUT_OF_LINE void drain(struct blockpoint *blockpoint, int status)
+{
+    blockpoint->epoch += 2;
+    if (!has_waiters(blockpoint))
+        return;
+    waiters_name_owner(blockpoint, 0);
+    blockpoint->drain = (struct drain){(int16_t)status, true};
+    chore_post_own(first_waiter(blockpoint));
+}
+
+static OUT_OF_LINE void wake_one_of_several(struct blockpoint *blockpoint)
+{
+    struct thread *woken = first_waiter(blockpoint);
+    /* If another thread takes the mutex first, the woken one will say so when it blocks again. */
+    if (blockpoint->owner)
+        blockpoint->owner = woken->handle.id;
+    waiters_take_out(blockpoint, woken);
+    release_and_make_ready(woken, blockpoint->drain.status, blockpoint->epoch | SCHED_MORE_WAITERS);
+    if (UNLIKELY(woken->is_suspended) && !blockpoint->drain.is_on)
+        drain(blockpoint, 0); /* It would sit on a wake-up that the others can use. */
+}
+
+/* Advances the epoch. True if there was a waiter. */
+FAST_INLINE bool wake_one(struct blockpoint *blockpoint)
+{
+    uint32_t epoch = blockpoint->epoch += 2;
+    if (!has_waiters(blockpoint))
+        return false;
+    if (LIKELY(tree_has_one(&blockpoint->waiters))) {
+        struct thread *woken = first_waiter(blockpoint);
+        int status = blockpoint->drain.status;
+        waiters_lose_last(blockpoint, woken);
+        release_and_make_ready(woken, status, epoch);
+    } else {
+        wake_one_of_several(blockpoint);
+    }
+    return true;
+}
+
+static OUT_OF_LINE bool wake_one_rarely(struct blockpoint *blockpoint) { return wake_one(blockpoint); }
+
+/* The first waiter is woken now, and so takes its turn among its equals. */
+static inline bool wake_all(struct blockpoint *blockpoint, int status)
+{
+    if (!has_waiters(blockpoint)) {
+        blockpoint->epoch += 2;
+        return false;
+    }
+    blockpoint->owner = 0;
+    blockpoint->drain = (struct drain){(int16_t)status, true};
+    if (blockpoint->lender != first_waiter(blockpoint) && blockpoint->lender->borrower)
+        chore_post(blockpoint->lender);
+    return wake_one_rarely(blockpoint);
+}
+
+/* Whoever needs a blockpoint that is being drained wakes one waiter, and tries again. True if it did. */
+ALWAYS_INLINE bool help_to_drain(struct blockpoint *blockpoint)
+{
+    return UNLIKELY(blockpoint->drain.is_on) && wake_one_rarely(blockpoint);
+}
+
+/* A wait that lends nothing, on a blockpoint that never has an owner, or on none. */
+FAST_INLINE int wait_plainly(struct blockpoint *blockpoint, uint64_t deadline_nanoseconds)
+{
+    ticks_t deadline = ticks_of(deadline_nanoseconds);
+    rank_note_wait(scheduler.current, deadline_nanoseconds);
+    if (has_passed(deadline))
+        return -ETIMEDOUT;
+    if (UNLIKELY(scheduler.current->evicted_from))
+        return -ECANCELED;
+    if (blockpoint && help_to_drain(blockpoint))
+        return call_again();
+    take_ticket();
+    return wait_begin(
+        (struct wait){blockpoint, .deadline = deadline, .late_status = blockpoint ? -ETIMEDOUT : 0});
+}
+
+#endif

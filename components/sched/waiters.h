@@ -1,0 +1,129 @@
+/* The waiters of a blockpoint: their order, and which of them lends. */
+#ifndef SCHED_WAITERS_H
+#define SCHED_WAITERS_H
+
+#include "loans.h"
+
+ALWAYS_INLINE struct thread *waiter_of(const struct tree_node *node)
+{
+    return CONTAINER_OF(node, struct thread, node);
+}
+
+ALWAYS_INLINE bool has_waiters(const struct blockpoint *blockpoint)
+{
+    return !tree_is_empty(&blockpoint->waiters);
+}
+
+ALWAYS_INLINE struct thread *first_waiter(const struct blockpoint *blockpoint)
+{
+    return waiter_of(blockpoint->waiters.first);
+}
+
+ALWAYS_INLINE bool waiter_goes_before(const struct tree_node *added, const struct tree_node *other)
+{
+    const struct thread *a = waiter_of(added), *b = waiter_of(other);
+    return a->priority != b->priority ? a->priority > b->priority : a->ticket < b->ticket;
+}
+
+/* Whom the thread ought to lend to; null for nobody. */
+static inline struct thread *rightful_borrower(const struct thread *thread)
+{
+    const struct blockpoint *awaited = thread->awaited;
+    return awaited && awaited->lender == thread && awaited->owner ? living_thread(awaited->owner) : NULL;
+}
+
+/* `owner` is a thread's id, or 0. cycles.h has made sure that it leads to none of the waiters. */
+static inline void waiters_name_owner(struct blockpoint *blockpoint, uint32_t owner)
+{
+    if (has_waiters(blockpoint) && blockpoint->owner != owner) {
+        blockpoint->owner = owner;
+        chore_post(blockpoint->lender);
+    }
+}
+
+/* Another waiter may have become the first, or the lender. */
+static inline void waiters_have_changed(struct blockpoint *blockpoint)
+{
+    if (blockpoint->drain.is_on)
+        chore_post_own(first_waiter(blockpoint));
+    else if (blockpoint->owner)
+        chore_post(blockpoint->lender);
+    end_step();
+}
+
+/* The step that `scheduler.unplaced` waits for. It comes before any other, and before any interrupt's
+ * work, so nobody sees the waiters without that thread. */
+static OUT_OF_LINE void waiters_place(void)
+{
+    struct thread *thread = scheduler.unplaced;
+    struct blockpoint *blockpoint = thread->awaited;
+    struct thread *lender = blockpoint->lender;
+    scheduler.unplaced = NULL;
+    tree_add(&blockpoint->waiters, &thread->node, waiter_goes_before);
+    if (thread->priority >= lender->priority)
+        blockpoint->lender = thread;
+    waiters_have_changed(blockpoint);
+    if (lender != blockpoint->lender && lender->borrower)
+        chore_post(lender);
+}
+
+/* `owner` may be null. */
+ALWAYS_INLINE void waiters_join(struct blockpoint *blockpoint, struct thread *thread, struct thread *owner)
+{
+    if (owner)
+        blockpoint->owner = owner->handle.id;
+    if (UNLIKELY(has_waiters(blockpoint))) {
+        scheduler.unplaced = thread;
+        end_step();
+        return;
+    }
+    tree_add_only(&blockpoint->waiters, &thread->node);
+    blockpoint->lender = thread;
+    if (owner)
+        loan_begin(thread, owner);
+}
+
+/* Others stay. */
+static OUT_OF_LINE void waiters_take_out(struct blockpoint *blockpoint, struct thread *thread)
+{
+    struct tree_node *previous = blockpoint->lender == thread ? tree_previous(&thread->node) : NULL;
+    tree_detach(&blockpoint->waiters, &thread->node);
+    if (blockpoint->lender == thread)
+        blockpoint->lender = previous ? waiter_of(previous) : first_waiter(blockpoint);
+    if (thread->borrower)
+        chore_post(thread);
+    waiters_have_changed(blockpoint);
+}
+
+ALWAYS_INLINE void waiters_lose_last(struct blockpoint *blockpoint, struct thread *thread)
+{
+    tree_remove_only(&blockpoint->waiters);
+    blockpoint->lender = NULL;
+    blockpoint->owner = 0;
+    blockpoint->drain = (struct drain){0};
+    if (thread->borrower)
+        loan_end(thread);
+}
+
+FAST_INLINE void waiters_leave(struct blockpoint *blockpoint, struct thread *thread)
+{
+    if (LIKELY(tree_has_one(&blockpoint->waiters)))
+        waiters_lose_last(blockpoint, thread);
+    else
+        waiters_take_out(blockpoint, thread);
+}
+
+/* It keeps its ticket. */
+static inline void move_waiting_thread(struct thread *thread, struct standing standing)
+{
+    struct blockpoint *awaited = thread->awaited;
+    if (awaited && standing.priority != thread->priority && !tree_has_one(&awaited->waiters)) {
+        waiters_take_out(awaited, thread);
+        scheduler.unplaced = thread;
+    }
+    take_standing(thread, standing);
+    if (thread->borrower)
+        chore_post(thread->borrower);
+}
+
+#endif
