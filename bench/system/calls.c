@@ -1,41 +1,37 @@
 /* Invocations and switches. */
 #include "rows.h"
+#include "yields.h"
 
 void time_invocation(patina_series_t *series, const struct row *)
 {
     MUST(peer_nothing());
     do {
-        patina_measure_start(series);
+        let_load_run();
+        start_sample(series);
         peer_nothing();
-    } while (patina_measure_stop(series));
+    } while (stop_sample(series));
 }
 
-static void stop_after_yields(patina_series_t *series)
+static struct shared *prepare_yields(void)
 {
-    do
-        patina_thread_yield();
-    while (patina_measure_stop(series));
+    struct shared *shared = map_shared();
+    shared->release = patina_time_current() + PATINA_MS(5 * SLOWNESS);
+    shared->starter_waits = false;
+    return shared;
 }
 
-static int yield_forever(void *series)
+void time_thread_switch(patina_series_t *, const struct row *row)
 {
-    for (;;) {
-        patina_measure_start(series);
-        patina_thread_yield();
-    }
-    return 0;
-}
-
-void time_thread_switch(patina_series_t *series, const struct row *row)
-{
-    patina_thread_t equal = spawn(yield_forever, series, row->sender);
-    stop_after_yields(series);
+    struct shared *shared = prepare_yields();
+    patina_thread_t equal = spawn(yield_forever, shared, row->sender);
+    stop_after_yields(shared);
     dismiss(equal);
 }
 
-void time_process_switch(patina_series_t *series, const struct row *row)
+void time_process_switch(patina_series_t *, const struct row *row)
 {
+    struct shared *shared = prepare_yields();
     MUST(peer_begin_yielding(row->sender));
-    stop_after_yields(series);
+    stop_after_yields(shared);
     MUST(peer_end());
 }

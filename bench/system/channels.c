@@ -11,9 +11,12 @@ static inline __attribute__((always_inline)) void receive_all(patina_series_t *s
 {
     for (bool more = true; more;) {
         if (asks)
+            let_load_run();
+        patina_time_t deadline = next_deadline();
+        if (asks)
             patina_channel_send(&link.out, link.message, row->route.bytes);
-        int length = link_receive(&link, by_event);
-        more = patina_measure_stop(series);
+        int length = link_receive(&link, by_event, deadline);
+        more = stop_sample(series);
         MUST((uint32_t)MUST(length) == row->route.bytes ? 0 : -EMSGSIZE);
     }
 }

@@ -24,7 +24,8 @@ static void bell_destroy(const struct bell *bell)
 static int trigger_forever(void *series)
 {
     for (patina_signal_t signal = answer.signal;;) {
-        patina_measure_start(series);
+        let_load_run();
+        start_sample(series);
         MUST(patina_signal_trigger(signal));
     }
     return 0;
@@ -32,10 +33,12 @@ static int trigger_forever(void *series)
 
 static int answer_forever(void *series)
 {
+    patina_time_t deadline = next_deadline();
     for (patina_signal_t signal = answer.signal;;) {
         patina_notice_t notice;
-        MUST(patina_event_wait(request.handler, &notice));
-        patina_measure_start(series);
+        MUST(wait_for_event(request.handler, &notice, deadline));
+        deadline = next_deadline();
+        start_sample(series);
         MUST(patina_signal_trigger(signal));
     }
     return 0;
@@ -50,9 +53,12 @@ void time_event(patina_series_t *series, const struct row *row)
     for (bool more = true; more;) {
         patina_notice_t notice;
         if (asks)
+            let_load_run();
+        patina_time_t deadline = next_deadline();
+        if (asks)
             patina_signal_trigger(request.signal);
-        int waited = patina_event_wait(answer.handler, &notice);
-        more = patina_measure_stop(series);
+        int waited = wait_for_event(answer.handler, &notice, deadline);
+        more = stop_sample(series);
         MUST(waited);
     }
     dismiss(sender);

@@ -1,4 +1,10 @@
 #include "fragile.h"
+#include "variant.h"
 
 int fragile_crash(void) { __builtin_trap(); }
-int fragile_nothing(void) { return 0; }
+
+int fragile_nothing(void)
+{
+    use_fpu();
+    return 0;
+}

@@ -51,13 +51,24 @@ static void (*chores[])(void) = {churn_memory, churn_threads, churn_channels, st
 
 static int repeat(void *chore)
 {
-    for (;;)
+    for (struct shared *shared = map_shared();;) {
         (*(void (**)(void))chore)();
+        __atomic_fetch_add(&shared->work_done, 1, __ATOMIC_RELAXED);
+    }
+    return 0;
+}
+
+static int count_idle_turns(void *)
+{
+    for (struct shared *shared = map_shared();;)
+        shared->idle_turns++;
     return 0;
 }
 
 int main(void)
 {
+    map_shared();
+    spawn(count_idle_turns, NULL, PATINA_PRIORITY_MIN);
     patina_thread_params_t params;
     MUST(patina_thread_get_params(patina_thread_self(), &params));
     params.slice = PATINA_US(500);

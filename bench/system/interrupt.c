@@ -6,12 +6,14 @@
 #define RAISER "uart1"
 #endif
 
+enum { POLLED_ROUNDS = 16 };
+
 static patina_device_t device;
 
 static int raise_forever(void *series)
 {
     for (volatile struct raiser *raiser = device.registers;;) {
-        patina_measure_start(series);
+        start_sample(series);
         raiser_raise(raiser);
         /* On silicon the interrupt takes a while, in which the next sample must not start. */
         while (raiser_is_raised(raiser)) {
@@ -20,21 +22,59 @@ static int raise_forever(void *series)
     return 0;
 }
 
-void time_interrupt(patina_series_t *series, const struct row *row)
+static void time_raised_by_low(patina_series_t *series, const struct row *row)
 {
-    MUST(patina_device_open(&device, RAISER));
     volatile struct raiser *raiser = device.registers;
-    raiser_prepare(raiser);
-    sleep_for(PATINA_MS(2));
-
     patina_thread_t low = spawn(raise_forever, series, row->sender);
     for (bool more = true; more;) {
-        int waited = patina_device_wait_until(&device, PATINA_FOREVER);
-        more = patina_measure_stop(series);
+        int waited = patina_device_wait_until(&device, next_deadline());
+        more = stop_sample(series);
         MUST(waited);
         raiser_lower(raiser);
         (void)raiser_is_raised(raiser); /* The line must have dropped before the next wait unmasks it. */
     }
     dismiss(low);
+}
+
+/* From before raiser_raise_later() until the interrupt has come, as seen by polling or by waiting. */
+static __attribute__((noinline)) patina_time_t time_delayed(volatile struct raiser *raiser, bool polls)
+{
+    patina_time_t begin = patina_time_current();
+    raiser_raise_later(raiser);
+    if (polls) {
+        while (!raiser_has_come(raiser)) {
+        }
+    } else {
+        MUST(patina_device_wait_until(&device, PATINA_FOREVER));
+    }
+    patina_time_t end = patina_time_current();
+    raiser_rearm(raiser);
+    return end - begin;
+}
+
+/* A store cannot raise an interrupt inside another thread's masked stretch. So the device raises it after
+ * a fixed delay, and a sample is how much later a waiter learns of it than a thread that polls. */
+static void time_raised_by_device(patina_series_t *series)
+{
+    volatile struct raiser *raiser = device.registers;
+    raiser_rearm(raiser);
+    patina_time_t delay = PATINA_FOREVER;
+    for (int i = 0; i < POLLED_ROUNDS; i++) {
+        patina_time_t polled = time_delayed(raiser, true);
+        delay = polled < delay ? polled : delay;
+    }
+    while (patina_measure_add(series, time_delayed(raiser, false) - delay)) {
+    }
+}
+
+void time_interrupt(patina_series_t *series, const struct row *row)
+{
+    MUST(patina_device_open(&device, RAISER));
+    raiser_prepare(device.registers);
+    sleep_for(PATINA_MS(2));
+    if (UNDER_LOAD)
+        time_raised_by_device(series);
+    else
+        time_raised_by_low(series, row);
     MUST(patina_device_close(&device));
 }

@@ -5,9 +5,9 @@
 void time_led(patina_series_t *series, const struct row *)
 {
     for (bool more = true, on = true; more; on = !on) {
-        patina_measure_start(series);
+        start_sample(series);
         int set = leds_set(0, on);
-        more = patina_measure_stop(series);
+        more = stop_sample(series);
         MUST(set);
         MUST(leds_get(0) == on ? 0 : -EIO);
     }

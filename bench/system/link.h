@@ -41,12 +41,13 @@ static inline void link_close(struct link *link)
 }
 
 /* Inlined with `by_event` as a constant, so that no sample pays for the choice. */
-static inline __attribute__((always_inline)) int link_receive(struct link *link, bool by_event)
+static inline __attribute__((always_inline)) int link_receive(struct link *link, bool by_event,
+                                                              patina_time_t deadline)
 {
     if (!by_event)
-        return patina_channel_recv_until(&link->in, link->message, sizeof link->message, PATINA_FOREVER);
+        return patina_channel_recv_until(&link->in, link->message, sizeof link->message, deadline);
     patina_notice_t notice;
-    patina_event_wait(link->handler, &notice);
+    wait_for_event(link->handler, &notice, deadline);
     return patina_channel_recv(&link->in, link->message, sizeof link->message);
 }
 

@@ -12,10 +12,11 @@ void time_free_mutex(patina_series_t *series, const struct row *)
     MUST(patina_mutex_lock(&mutex));
     MUST(patina_mutex_unlock(&mutex));
     do {
-        patina_measure_start(series);
+        let_load_run();
+        start_sample(series);
         patina_mutex_lock(&mutex);
         patina_mutex_unlock(&mutex);
-    } while (patina_measure_stop(series));
+    } while (stop_sample(series));
     MUST(patina_mutex_destroy(&mutex));
 }
 
@@ -25,10 +26,11 @@ void time_free_semaphore(patina_series_t *series, const struct row *)
     MUST(patina_semaphore_take(&semaphore));
     MUST(patina_semaphore_give(&semaphore));
     do {
-        patina_measure_start(series);
+        let_load_run();
+        start_sample(series);
         patina_semaphore_take(&semaphore);
         patina_semaphore_give(&semaphore);
-    } while (patina_measure_stop(series));
+    } while (stop_sample(series));
     MUST(patina_semaphore_destroy(&semaphore));
 }
 
@@ -49,8 +51,10 @@ static void end_holder(patina_thread_t holder)
 static int hold_mutex(void *)
 {
     while (!finished) {
+        let_load_run();
         MUST(patina_mutex_lock(&mutex));
         patina_semaphore_give(&held);
+        use_fpu();
         MUST(patina_mutex_unlock(&mutex));
     }
     return 0;
@@ -62,10 +66,11 @@ void time_held_mutex(patina_series_t *series, const struct row *row)
     patina_thread_t holder = begin_holder(hold_mutex, row);
     for (bool more = true; more;) {
         MUST(patina_semaphore_take(&held));
-        patina_measure_start(series);
-        patina_mutex_lock(&mutex);
+        patina_time_t deadline = next_deadline();
+        start_sample(series);
+        (void)(WITH_DEADLINE ? patina_mutex_lock_until(&mutex, deadline) : patina_mutex_lock(&mutex));
         int unlocked = patina_mutex_unlock(&mutex);
-        more = patina_measure_stop(series);
+        more = stop_sample(series);
         MUST(unlocked);
     }
     end_holder(holder);
@@ -75,8 +80,10 @@ void time_held_mutex(patina_series_t *series, const struct row *row)
 static int hold_semaphore(void *)
 {
     while (!finished) {
+        let_load_run();
         MUST(patina_semaphore_take(&semaphore));
         patina_semaphore_give(&held);
+        use_fpu();
         MUST(patina_semaphore_give(&semaphore));
     }
     return 0;
@@ -88,10 +95,12 @@ void time_held_semaphore(patina_series_t *series, const struct row *row)
     patina_thread_t holder = begin_holder(hold_semaphore, row);
     for (bool more = true; more;) {
         MUST(patina_semaphore_take(&held));
-        patina_measure_start(series);
-        patina_semaphore_take(&semaphore);
+        patina_time_t deadline = next_deadline();
+        start_sample(series);
+        (void)(WITH_DEADLINE ? patina_semaphore_take_until(&semaphore, deadline)
+                             : patina_semaphore_take(&semaphore));
         int given = patina_semaphore_give(&semaphore);
-        more = patina_measure_stop(series);
+        more = stop_sample(series);
         MUST(given);
     }
     end_holder(holder);

@@ -1,18 +1,14 @@
 #include "link.h"
+#include "yields.h"
 
-static patina_series_t *shared;
+static struct shared *shared;
 static patina_thread_t worker;
 static struct link link;
 static uint32_t message_bytes; /* 0 while the link is closed */
 
-int peer_nothing(void) { return 0; }
-
-static int yield_forever(void *series)
+int peer_nothing(void)
 {
-    for (;;) {
-        patina_measure_start(series);
-        patina_thread_yield();
-    }
+    use_fpu();
     return 0;
 }
 
@@ -24,10 +20,14 @@ int peer_begin_yielding(unsigned priority)
 
 static inline __attribute__((always_inline)) int send_forever(void *series, bool when_asked, bool by_event)
 {
+    patina_time_t deadline = next_deadline();
     for (uint32_t bytes = message_bytes;;) {
         if (when_asked)
-            MUST(link_receive(&link, by_event));
-        patina_measure_start(series);
+            MUST(link_receive(&link, by_event, deadline));
+        else
+            let_load_run();
+        deadline = next_deadline();
+        start_sample(series);
         MUST(patina_channel_send(&link.out, link.message, bytes));
     }
     return 0;
@@ -42,7 +42,7 @@ int peer_begin_sending(unsigned priority, struct route route, bool when_asked)
     message_bytes = route.bytes;
     link_open(&link, channel_to_runner(route), channel_to_peer(route), route.by_event);
     int (*answer)(void *) = route.by_event ? answer_events : answer_messages;
-    worker = spawn(when_asked ? answer : send_unasked, shared, priority);
+    worker = spawn(when_asked ? answer : send_unasked, &shared->series, priority);
     return 0;
 }
 
@@ -57,7 +57,7 @@ int peer_end(void)
 
 int patina_init(void)
 {
-    shared = shared_series();
+    shared = map_shared();
     return 0;
 }
 

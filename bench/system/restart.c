@@ -6,9 +6,10 @@
 void time_restart(patina_series_t *series, const struct row *)
 {
     for (bool more = true; more;) {
-        patina_measure_start(series);
+        let_load_run();
+        start_sample(series);
         int crashed = fragile_crash(), served = fragile_nothing();
-        more = patina_measure_stop(series);
+        more = stop_sample(series);
         MUST(crashed == -ECONNRESET ? served : -EPROTO);
         sleep_for(PATINA_MS(SLOWNESS));
     }

@@ -5,16 +5,13 @@
 #include "common.h"
 #include "peer.h"
 
-#ifndef SLOWNESS
-#define SLOWNESS 1 /* times 32 ns for an instruction. Periods grow with it, to hold as many. */
-#endif
-
 struct row {
     const char *name;
     void (*run)(patina_series_t *series, const struct row *row);
     unsigned receiver, sender; /* the priorities of the threads that stop and start a sample */
     struct route route;
     size_t most_samples; /* 0 for no limit */
+    bool wakes;          /* its samples start while something else runs, so its worst case takes many */
 };
 
 typedef void row_function(patina_series_t *series, const struct row *row);
@@ -22,14 +19,6 @@ typedef void row_function(patina_series_t *series, const struct row *row);
 /* Weak, since a small system links only the rows that it runs. */
 __attribute__((weak)) row_function time_known_loops, time_invocation, time_thread_switch, time_process_switch,
     time_restart, time_free_mutex, time_free_semaphore, time_held_mutex, time_held_semaphore, time_event,
-    time_channel, time_timer, time_release, time_interrupt, time_led;
-
-/* The handler of the `timer` row, which the crowd's timers share. */
-patina_event_t timer_handler(void);
-
-/* The hostile components are running, and take the place of a spinning L. */
-extern const bool under_load;
-
-void gather_crowd(unsigned threads, unsigned timers);
+    time_channel, time_timer, time_release, time_interrupt, time_led, time_priority_change;
 
 #endif

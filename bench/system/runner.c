@@ -1,16 +1,14 @@
 /* Runs the chosen rows, one after another. */
-#include "rows.h"
+#include "crowd.h"
 #include <assert.h>
 #include <string.h>
 
 #ifndef ROWS
-#define ROWS          " invocation " /* names with a space on each side */
-#define SAMPLES       100
-#define BATCH         200 /* the most samples in one series; a longer row is run several times */
-#define LOAD          0
-#define CROWD_THREADS 0
-#define CROWD_TIMERS  0
-#define SETTLE_MS     1 /* for the console to drain, whose interrupts would land in the next row */
+#define ROWS            " invocation " /* names with a space on each side */
+#define SAMPLES         100
+#define WAKE_UP_SAMPLES 100
+#define BATCH           200 /* the most samples in one series; a longer row is run several times */
+#define SETTLE_MS       1   /* for the console to drain, whose interrupts would land in the next row */
 #endif
 
 enum { KNOWN_LOOPS = 200, RESTARTS = 100 };
@@ -33,14 +31,14 @@ static const struct row rows[] = {
     {"event_l2h", time_event, L2H},
     {"event_h2l", time_event, H2L},
     {"event_equal", time_event, EQUAL},
-    {"timer", time_timer, L2H},
+    {"timer", time_timer, L2H, .wakes = true},
     {"channel_l2h", time_channel, L2H, .route = {.bytes = 4}},
     {"channel_h2l", time_channel, H2L, .route = {.bytes = 4}},
     {"channel_event_l2h", time_channel, L2H, .route = {.bytes = 4, .by_event = true}},
     {"channel_event_h2l", time_channel, H2L, .route = {.bytes = 4, .by_event = true}},
-    {"interrupt", time_interrupt, L2H},
+    {"interrupt", time_interrupt, L2H, .wakes = UNDER_LOAD},
     {"led", time_led, EQUAL},
-    {"release", time_release, L2H},
+    {"release", time_release, L2H, .wakes = true},
     {"channel_l2h_64", time_channel, L2H, .route = {.bytes = 64}},
     {"channel_l2h_1k", time_channel, L2H, .route = {.bytes = 1024}},
     {"copy_l2h", time_channel, L2H, .route = {.bytes = 4, .copies = true}},
@@ -48,11 +46,14 @@ static const struct row rows[] = {
     {"copy_l2h_64", time_channel, L2H, .route = {.bytes = 64, .copies = true}},
     {"copy_l2h_1k", time_channel, L2H, .route = {.bytes = 1024, .copies = true}},
     {"restart", time_restart, EQUAL, .most_samples = RESTARTS},
+    {"priority_change", time_priority_change, EQUAL},
+#if IN_A_CROWD
+    {"crowd_sleepers", time_sleepers, EQUAL, .wakes = true},
+    {"crowd_timers", time_crowd_timers, EQUAL, .wakes = true},
+#endif
 };
 
 #define ROW_COUNT (sizeof rows / sizeof *rows)
-
-const bool under_load = LOAD;
 
 static bool is_chosen(const struct row *row)
 {
@@ -66,40 +67,51 @@ static bool is_chosen(const struct row *row)
 
 static void set_priority(unsigned priority)
 {
-    MUST(patina_thread_set_params(patina_thread_self(), &(patina_thread_params_t){.priority = priority}));
+    patina_thread_params_t params = params_of(priority);
+    MUST(patina_thread_set_params(patina_thread_self(), &params));
 }
 
 static size_t samples_of(const struct row *row)
 {
     if (!is_chosen(row))
         return 0;
-    return row->most_samples && SAMPLES > row->most_samples ? row->most_samples : SAMPLES;
+    size_t wanted = row->wakes ? WAKE_UP_SAMPLES : SAMPLES;
+    return row->most_samples && wanted > row->most_samples ? row->most_samples : wanted;
 }
 
-static void run(patina_series_t *series, const struct row *row, size_t count)
+/* Lets the console drain, the crowd catch up and the budgets fill. */
+static void settle(void) { sleep_for(PATINA_MS(SETTLE_MS + IN_A_CROWD * 100 * SLOWNESS) + BUDGET_PERIOD); }
+
+static void run(struct shared *shared, const struct row *row, size_t count)
 {
     /* Not from the heap: under an MPU its pages would take regions away from the code that is timed. */
     static uint64_t samples[BATCH];
-    sleep_for(PATINA_MS(SETTLE_MS));
+    patina_measure_init(&shared->series, samples, count);
+    settle();
     set_priority(row->receiver);
-    patina_measure_init(series, samples, count);
-    row->run(series, row);
+    __atomic_store_n(&shared->work_done, 0, __ATOMIC_RELAXED);
+    uint32_t idle_before = shared->idle_turns;
+    row->run(&shared->series, row);
+    unsigned long work = __atomic_load_n(&shared->work_done, __ATOMIC_RELAXED);
+    unsigned long idle = shared->idle_turns - idle_before;
     set_priority(HIGH);
-    MUST(patina_measure_print(series, row->name));
+    if (UNDER_LOAD || IN_A_CROWD)
+        patina_io_print("measure/1 beside %s %lu %lu .\n", row->name, work, idle);
+    MUST(patina_measure_print(&shared->series, row->name));
 }
 
 int main(void)
 {
-    patina_series_t *series = shared_series();
+    struct shared *shared = map_shared();
     unsigned batches = 1;
     for (size_t i = 0; i < ROW_COUNT; i++)
         batches += (samples_of(&rows[i]) + BATCH - 1) / BATCH;
-    patina_io_print("measure/1 suite %u %s .\n", batches, LOAD ? "load" : CROWD_THREADS ? "crowd" : "plain");
-    run(series, &clock_check, KNOWN_LOOPS);
+    patina_io_print("measure/1 suite %u " VARIANT " .\n", batches);
+    run(shared, &clock_check, KNOWN_LOOPS);
 
-    if (CROWD_THREADS)
-        gather_crowd(CROWD_THREADS, CROWD_TIMERS);
-    if (under_load) {
+    if (IN_A_CROWD)
+        crowd_gather();
+    if (UNDER_LOAD) {
         patina_process_t process;
         MUST(patina_process_create(&process, "hog", 0));
         MUST(patina_process_create(&process, "crasher", 0));
@@ -107,6 +119,6 @@ int main(void)
     }
     for (size_t i = 0; i < ROW_COUNT; i++)
         for (size_t done = 0, all = samples_of(&rows[i]); done < all; done += BATCH)
-            run(series, &rows[i], all - done < BATCH ? all - done : BATCH);
+            run(shared, &rows[i], all - done < BATCH ? all - done : BATCH);
     return 0;
 }

@@ -1,13 +1,11 @@
 /* Wake-ups by time, while less urgent work has the CPU. */
-#include "rows.h"
+#include "crowd.h"
 
-/* No multiple of a loop's length, so that the wake-ups meet every instruction of that work. */
-#define PERIOD (150010u * SLOWNESS)
-
+/* Under load, the hostile components take its place. */
 static int spin(void *)
 {
-    while (!under_load) {
-    }
+    while (!UNDER_LOAD)
+        use_fpu();
     return 0;
 }
 
@@ -23,30 +21,41 @@ patina_event_t timer_handler(void)
 
 void time_timer(patina_series_t *series, const struct row *row)
 {
+    if (IN_A_CROWD)
+        crowd_leave_timers();
     patina_thread_t spinner = spawn(spin, NULL, row->sender);
     patina_event_t handler = timer_handler();
     patina_timer_t timer;
     MUST(patina_timer_create(&timer));
-    MUST(patina_event_add(handler, timer.source, 0));
-    patina_time_t due = patina_time_current() + PATINA_MS(SLOWNESS);
-    MUST(patina_timer_start_periodic(timer, due, PERIOD));
+    MUST(patina_event_add(handler, timer.source, OWN_TIMER));
+    patina_time_t due = coming_round();
+    MUST(patina_timer_start_periodic(timer, due, ROUND));
     for (bool more = true; more;) {
         patina_notice_t notice;
-        int waited = patina_event_wait(handler, &notice);
-        more = patina_measure_add(series, patina_time_current() - due);
+        int waited = wait_for_event(handler, &notice, next_deadline());
+        use_fpu();
+        patina_time_t now = patina_time_current();
         MUST(waited);
-        due += (patina_time_t)notice.count * PERIOD;
+        if (IN_A_CROWD && notice.tag != OWN_TIMER) {
+            crowd_note_timer(notice, now);
+        } else {
+            more = patina_measure_add(series, now - due);
+            due += notice.count * ROUND;
+        }
     }
     MUST(patina_timer_free(timer));
     dismiss(spinner);
+    if (IN_A_CROWD)
+        crowd_take_timers();
 }
 
 void time_release(patina_series_t *series, const struct row *row)
 {
     patina_thread_t spinner = spawn(spin, NULL, row->sender);
-    patina_time_t due = patina_time_current() + PATINA_MS(SLOWNESS);
-    for (bool more = true; more; due += PERIOD) {
+    patina_time_t due = coming_round();
+    for (bool more = true; more; due += ROUND) {
         int slept = patina_thread_sleep_until(due);
+        use_fpu();
         more = patina_measure_add(series, patina_time_current() - due);
         MUST(slept);
     }

@@ -1,12 +1,14 @@
 """Reads what lib/patina/measure.c prints, as QEMU or a terminal program saved it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from patina_rtos.bench.results import Samples, Unit
-from patina_rtos.bench.rows import CLOCK_CHECK, Variant
+from patina_rtos.bench.results import Samples, Statistics, Unit, summarise
+from patina_rtos.bench.rows import BARS, CLOCK_CHECK
+from patina_rtos.bench.variants import VARIANTS
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
 
 VERSION = 1
@@ -18,7 +20,8 @@ _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x00")
 _NAME, _NUMBER = r"(\w[\w-]{0,30})", r"([0-9]{1,20})"
 _KINDS = {
     "emulated": re.compile(r"emulated ([1-9][0-9]{0,3})(?: ([a-z0-9-]{1,30}))?"),
-    "suite": re.compile(rf"suite {_NUMBER} (plain|load|crowd) \."),
+    "suite": re.compile(rf"suite {_NUMBER} ({'|'.join(VARIANTS)}) \."),
+    "beside": re.compile(rf"beside {_NAME} {_NUMBER} {_NUMBER} \.", re.ASCII),
     "series": re.compile(rf"series {_NAME} {_NUMBER} (ns|cycles) {_NUMBER}", re.ASCII),
     "samples": re.compile(rf"samples {_NAME}((?: [0-9]{{1,20}})+)", re.ASCII),
     "end": re.compile(rf"end {_NAME} {_NUMBER} \.", re.ASCII),
@@ -34,9 +37,20 @@ def emulation_record(nanoseconds_per_instruction: int, cpu: str) -> str:
 class Measurement:
     unit: Unit
     series: Samples
-    variant: Variant | None  # None for a user's own system
+    variant: str | None  # None for a user's own system
     incomplete: str | None = None  # what is missing, if the log is cut off
     cpu: str = _FIRST_CPU  # of an emulated run
+    #: By row: the load's chores or the crowd's wake-ups during it, and the turns of a loop below the load.
+    work_beside: Counter[str] = field(default_factory=Counter)
+    idle_turns: Counter[str] = field(default_factory=Counter)
+
+    def statistics(self) -> dict[str, Statistics]:
+        has_bars = self.variant == "plain" and self.unit == "instructions"
+        rows = summarise(self.series, BARS.get(self.cpu) if has_bars else None)
+        for name, row in rows.items():
+            row.work_beside = self.work_beside.get(name)
+            row.idle_turns = self.idle_turns.get(name) if self.variant == "load" else None
+        return rows
 
 
 @dataclass
@@ -54,10 +68,12 @@ class _Reader:
         self._cpu = _FIRST_CPU
         self._ended = 0
         self._unit: Unit = "ns"
-        self._variant: Variant | None = None
+        self._variant: str | None = None
         self._expected: int | None = None
         self._open: dict[str, _Series] = {}
         self._done: Samples = {}
+        self._work: Counter[str] = Counter()
+        self._idle: Counter[str] = Counter()
         self._damaged: Diagnostic | None = None
 
     def _error(self, message: str) -> CompositionError:
@@ -81,10 +97,14 @@ class _Reader:
     def _on_emulated(self, step: str, cpu: str | None) -> None:
         self._step, self._cpu = int(step), cpu or _FIRST_CPU
 
-    def _on_suite(self, count: str, variant: Variant) -> None:
+    def _on_suite(self, count: str, variant: str) -> None:
         if self._done:
             raise self._error("a second run begins here; keep one run in the file")
         self._expected, self._variant = int(count), variant
+
+    def _on_beside(self, name: str, work: str, idle: str) -> None:
+        self._work[name] += int(work)
+        self._idle[name] += int(idle)
 
     def _on_series(self, name: str, count: str, unit: Unit, overhead: str) -> None:
         # The suite takes a long row in batches.
@@ -135,7 +155,7 @@ class _Reader:
         if not self._done:
             raise self._error(incomplete or "there is no output of patina_measure_print() in this log")
         unit = "instructions" if emulated else self._unit
-        return Measurement(unit, self._done, self._variant, incomplete, self._cpu)
+        return Measurement(unit, self._done, self._variant, incomplete, self._cpu, self._work, self._idle)
 
     def _check_clock(self, loops: list[int]) -> None:
         for number, measured in enumerate(loops, 1):

@@ -38,7 +38,7 @@ def save(figure: Figure, stem: Path) -> Path:
 
 
 def _draw(axes: Axes, name: str, results: Results, runs: Mapping[str, Samples]) -> None:
-    shown = {run: samples[name] for run, samples in runs.items() if name in samples}
+    shown = {run: samples[name] for run, samples in runs.items() if run in _RUNS and name in samples}
     bar = results.rows[name].bar
     marks = [bound(values) for values in shown.values() for bound in (min, max)] + ([bar] if bar else [])
     if max(marks) > _WIDEST_LINEAR * min(marks) > 0:

@@ -8,7 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from patina_rtos.bench.rows import CROWD_BAR, GROWTH_BAR, LOADED_RELEASE_BAR, RELEASES, SPREAD_BAR
+from patina_rtos.bench.rows import GROWTH_BAR, RELEASES, SPREAD_BAR
+from patina_rtos.bench.variants import CROWD_BAR, CROWD_SERIES, CROWDS, FEATURES, WAKE_UP_BAR, allowance
 from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.paths import SOURCE_ROOT
@@ -32,6 +33,8 @@ class Statistics(BaseModel):
     bar: int | None = None
     kernel_entries: int | None = None
     address_space_switches: int | None = None
+    work_beside: int | None = None  # the load's chores, or the crowd's wake-ups, during the row
+    idle_turns: int | None = None  # of a loop that runs only when the load does not
 
     @classmethod
     def of(cls, samples: Sequence[int]) -> "Statistics":
@@ -59,6 +62,25 @@ class Results(BaseModel):
     load: dict[str, Statistics] = {}
     crowd: dict[str, Statistics] = {}
     linux: dict[str, Statistics] = {}
+    variants: dict[str, dict[str, Statistics]] = {}  # all but `load` and `crowd`
+    crowd_wake_ups: dict[str, dict[str, Statistics]] = {}  # by crowd, its own
+
+    def of(self, variant: str) -> dict[str, Statistics]:
+        older = {"plain": self.rows, "load": self.load, "crowd": self.crowd}
+        return older[variant] if variant in older else self.variants.get(variant, {})
+
+    def add(self, variant: str, rows: dict[str, Statistics]) -> None:
+        if own := {name: rows.pop(name) for name in CROWD_SERIES if name in rows}:
+            self.crowd_wake_ups[variant] = own
+        if variant in ("load", "crowd"):
+            self.of(variant).update(rows)
+        else:
+            self.variants[variant] = rows
+
+    def wake_ups(self, variant: str) -> dict[str, Statistics]:
+        """The series that start at a due time."""
+        rows = {name: row for name, row in self.of(variant).items() if name in RELEASES}
+        return rows | self.crowd_wake_ups.get(variant, {})
 
     def write(self, path: Path) -> None:
         path.write_text(self.model_dump_json(indent=1, exclude_defaults=True) + "\n", encoding="utf-8")
@@ -89,22 +111,45 @@ def invalid_file(path: Path, expected: str, error: ValidationError) -> Compositi
     return CompositionError(Diagnostic(Where(path), f"this is not {expected} ({reason})"))
 
 
-def missed_bars(results: Results) -> Iterator[str]:
+def misses(results: Results) -> Iterator[tuple[str, str]]:
+    """Each missed bar: a name for it that holds no figure, and a sentence."""
     for name, row in results.rows.items():
         if row.bar is not None and row.median > row.bar:
-            yield f"{name}: the median of {row.median:,} is over the bar of {row.bar:,}"
+            yield name, f"{name}: the median of {row.median:,} is over the bar of {row.bar:,}"
         if row.bar is not None and row.max > SPREAD_BAR * row.median:
-            yield f"{name}: the maximum of {row.max:,} is over {SPREAD_BAR} times the median, {row.median:,}"
-        if name in results.crowd and (crowded := results.crowd[name].median) > CROWD_BAR * row.median:
-            yield f"{name}: the median of {crowded:,} in a crowd is over {CROWD_BAR} times {row.median:,}"
-    for name in RELEASES:
-        if name in results.load and (worst := results.load[name].max) > LOADED_RELEASE_BAR:
-            yield f"{name}: the maximum of {worst:,} under load is over the bar of {LOADED_RELEASE_BAR:,}"
+            over = f"over {SPREAD_BAR} times the median, {row.median:,}"
+            yield f"{name} spread", f"{name}: the maximum of {row.max:,} is {over}"
+    for variant, feature in FEATURES.items():
+        for name, row in results.of(variant).items():
+            if (added := row.median - results.rows[name].median) > (most := allowance(variant, name)):
+                yield f"{name} {variant}", f"{name}: {feature.title} adds {added:,}, over the {most} allowed"
+    for variant in ("load", *CROWDS):
+        where = "under load" if variant == "load" else f"among sleepers, {CROWDS[variant].title},"
+        for name, row in results.of(variant).items():
+            if variant != "load" and row.median > CROWD_BAR * (alone := results.rows[name].median):
+                over = f"over {CROWD_BAR} times {alone:,}"
+                yield f"{name} {variant}", f"{name}: the median of {row.median:,} {where} is {over}"
+            if variant == "load" and not load_ran(row):
+                yield f"{name} idle", f"{name}: the load did not run throughout"
+        for name, row in results.wake_ups(variant).items():
+            if row.max > WAKE_UP_BAR:
+                over = f"over the bar of {WAKE_UP_BAR:,}"
+                yield f"{name} {variant} latest", f"{name}: the maximum of {row.max:,} {where} is {over}"
 
 
-def grown(old: Results, new: Results) -> list[str]:
+def load_ran(row: Statistics) -> bool:
+    """Older results do not say."""
+    return row.work_beside != 0 and not row.idle_turns
+
+
+def missed_bars(results: Results) -> Iterator[str]:
+    return (sentence for _, sentence in misses(results))
+
+
+def grown(old: Results, new: Results, variant: str = "plain") -> list[str]:
+    before = old.of(variant)
     return [
         name
-        for name, row in new.rows.items()
-        if name in old.rows and row.median > GROWTH_BAR * old.rows[name].median
+        for name, row in new.of(variant).items()
+        if name in before and row.median > GROWTH_BAR * before[name].median
     ]

@@ -1,10 +1,6 @@
 """What each row of bench/system measures, and its bar. L and H are a less and a more urgent thread."""
 
 from dataclasses import dataclass
-from typing import Literal
-
-#: Alone, beside hostile components, or among many threads and timers.
-Variant = Literal["plain", "load", "crowd"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +48,9 @@ ROWS = {
         Row("copy_l2h_64", "Copy channel: L2H, 64 B", "`copy_l2h` with 64 bytes"),
         Row("copy_l2h_1k", "Copy channel: L2H, 1 KiB", "`copy_l2h` with 1,024 bytes"),
         Row("restart", "Restart", "from a call that faults a small server until its next run has answered"),
+        Row(
+            "priority_change", "Priority, up and down", "a thread raises its own priority and lowers it again"
+        ),
     )
 }
 
@@ -81,6 +80,7 @@ BARS = {
         "switch_process": 260,
         "interrupt": 330,
         "led": 200,
+        "priority_change": 600,
     },
 }
 
@@ -90,9 +90,5 @@ CLOCK_CHECK = "clock_check"
 #: The rows that start at a due time, not at an instruction.
 RELEASES = ("timer", "release")
 
-LOADED_RELEASE_BAR = 1200  # for their maximum under load
-SPREAD_BAR = 1.2  # maximum over median, without load
-CROWD_BAR = 1.5  # median in a crowd over median alone
+SPREAD_BAR = 1.2  # maximum over median, of a plain row
 GROWTH_BAR = 1.03  # median over the committed one
-
-CROWD_THREADS, CROWD_TIMERS = 200, 500

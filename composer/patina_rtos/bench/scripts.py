@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from patina_rtos.bench.rows import ROWS, Variant
+from patina_rtos.bench.rows import ROWS
+from patina_rtos.bench.variants import CROWDS, rows_of
 from patina_rtos.board import Board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
 
@@ -30,23 +31,23 @@ def _script_of(row: str, board: Board) -> str:
     return "compact-peer" if row.startswith(_WITH_PEER) else "compact-threads"
 
 
-def check_fit(rows: Sequence[str], board: Board, variant: Variant) -> None:
-    if variant != "plain" and board.compact:
-        message = f"--{variant} needs more threads and memory than the compact board {board.name} has"
+def check_fit(rows: Sequence[str], board: Board, variant: str) -> None:
+    if board.compact and (variant == "load" or variant in CROWDS):
+        option = "--load" if variant == "load" else "--crowd"
+        message = f"{option} needs more threads and memory than the compact board {board.name} has"
         raise CompositionError(Diagnostic(None, message, "choose a larger board with --board"))
     for row in rows:
         if obstacle := _obstacle(row, board):
             raise CompositionError(
                 Diagnostic(None, f"board {board.name} cannot run {quote(row)}: {obstacle}")
             )
-    if variant != "plain" and list(rows) == ["led"]:
-        raise CompositionError(Diagnostic(None, f"'led' has a system of its own, which takes no --{variant}"))
 
 
-def share_out(rows: Sequence[str], board: Board, variant: Variant) -> dict[str, list[str]]:
-    """The rows by the stem of their script. Only system.toml has the load and the crowd."""
+def share_out(rows: Sequence[str], board: Board, variant: str) -> dict[str, list[str]]:
+    """Those of the rows that the variant has, by the stem of their script."""
     check_fit(rows, board, variant)
     shares: dict[str, list[str]] = {}
     for row in rows:
-        shares.setdefault(_script_of(row, board), []).append(row)
-    return shares if variant == "plain" else {"system": shares["system"]}
+        if row in rows_of(variant):
+            shares.setdefault(_script_of(row, board), []).append(row)
+    return shares

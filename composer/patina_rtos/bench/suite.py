@@ -1,26 +1,37 @@
 """Builds bench/system for a choice of rows, and boots a system to collect its series."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from patina_rtos import qemu
 from patina_rtos.bench.log import Measurement, emulation_record, read_log
-from patina_rtos.bench.rows import CROWD_THREADS, CROWD_TIMERS, Variant
 from patina_rtos.bench.scripts import share_out
+from patina_rtos.bench.variants import (
+    CROWD_READY,
+    CROWD_SERIES,
+    CROWD_TIMERS,
+    CROWD_WAITING,
+    CROWDS,
+    FEATURES,
+)
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
-from patina_rtos.build import Image
+from patina_rtos.build import Image, build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
-from patina_rtos.model import System
+from patina_rtos.model import Component, System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
 DEFAULT_TIMEOUT = 1800.0
+#: Unless the user asks for a number: of a plain row or a disturbed wake-up, and of any other row.
+SAMPLES, FEWER_SAMPLES = 10_000, 1_000
 
 #: What bench/system's periods are written for.
 _USUAL_SHIFT = 5
 #: The most samples that the runner holds at once.
 _BATCH, _COMPACT_BATCH = 10_000, 250
+#: In nanoseconds at the usual shift. A batch of FEWER_SAMPLES takes less than the budget.
+_BUDGET, _PERIOD = 900_000_000, 1_000_000_000
 #: By chip, the devices that bench/system/soc/CHIP/raiser.h can drive.
 _RAISERS = {"zynq7000": (0xE000_0000, 0xE000_1000), "mps2": (0x4000_0000, 0x4000_1000)}
 _FOLDER = SOURCE_ROOT / "bench/system"
@@ -31,48 +42,67 @@ def icount_shift(board: Board) -> int:
     return (2 * 10**9 // board.timer_hz).bit_length()
 
 
-def _batch_size(board: Board) -> int:
-    return _COMPACT_BATCH if board.compact else _BATCH
-
-
-def batches(board: Board, samples: int) -> int:
-    return -(-samples // _batch_size(board))
-
-
 def suite_systems(
-    rows: Sequence[str], samples: int, variant: Variant = "plain", board_name: str = DEFAULT_BOARD
+    rows: Sequence[str], samples: int | None, variant: str = "plain", board_name: str = DEFAULT_BOARD
 ) -> dict[str, System]:
     """The systems that between them run the rows, by the stem of their scripts."""
     return {
-        stem: _fitted(load_system(_FOLDER / f"{stem}.toml", board_name), share, samples, variant)
+        stem: _varied(
+            _fitted(load_system(_FOLDER / f"{stem}.toml", board_name), share, samples, variant), variant
+        )
         for stem, share in share_out(rows, load_board(board_name), variant).items()
     }
 
 
-def _fitted(system: System, rows: Sequence[str], samples: int, variant: Variant) -> System:
+def _defining(component: Component, defines: Mapping[str, object]) -> Component:
+    return replace(component, defines={**component.defines, **{k: str(v) for k, v in defines.items()}})
+
+
+def _fitted(system: System, rows: Sequence[str], samples: int | None, variant: str) -> System:
+    """With a runner that takes these samples on this board."""
     board, runner = system.board, system.components["runner"]
-    threads, timers = (CROWD_THREADS, CROWD_TIMERS) if variant == "crowd" else (0, 0)
+    batch = _COMPACT_BATCH if board.compact else _BATCH
     defines: dict[str, object] = {
-        "ROWS": f'" {" ".join(rows)} "',
-        "SAMPLES": samples,
-        "BATCH": _batch_size(board),
-        "SLOWNESS": 1 << max(icount_shift(board) - _USUAL_SHIFT, 0),
-        "LOAD": int(variant == "load"),
-        "CROWD_THREADS": threads,
-        "CROWD_TIMERS": timers,
+        "ROWS": f'" {" ".join([*rows, *CROWD_SERIES])} "',
+        "SAMPLES": samples or (SAMPLES if variant == "plain" else FEWER_SAMPLES),
+        "WAKE_UP_SAMPLES": samples or (SAMPLES if variant in ("plain", "load") else FEWER_SAMPLES),
+        "BATCH": min(batch, FEWER_SAMPLES) if variant in FEATURES else batch,
         "SETTLE_MS": 1 if board.benchmarked_in_qemu else 1000,
     }
     if any(source.name == "interrupt.c" for source in runner.sources):
         runner = replace(runner, devices=(_raiser(board),), include=(_FOLDER / "soc" / board.soc,))
         defines["RAISER"] = f'"{runner.devices[0]}"'
-    runner = replace(
-        runner,
-        defines={**runner.defines, **{name: str(value) for name, value in defines.items()}},
-        limits=replace(
-            runner.limits, threads=runner.limits.threads + threads, timers=runner.limits.timers + timers
-        ),
-    )
-    return replace(system, components={**system.components, "runner": runner})
+    if crowd := CROWDS.get(variant):
+        defines |= {
+            "CROWD_SLEEPERS": crowd.sleepers,
+            "CROWD_PRIORITIES": crowd.priorities,
+            "CROWD_WAITING": CROWD_WAITING,
+            "CROWD_READY": CROWD_READY,
+            "CROWD_TIMERS": CROWD_TIMERS,
+        }
+        threads = runner.limits.threads + crowd.sleepers + CROWD_WAITING + CROWD_READY
+        limits = replace(runner.limits, threads=threads, timers=runner.limits.timers + CROWD_TIMERS)
+        runner = replace(runner, limits=limits)
+    return replace(system, components={**system.components, "runner": _defining(runner, defines)})
+
+
+def _varied(system: System, variant: str) -> System:
+    """With what bench/system/variant.h expects, and what only a script can say."""
+    slowness = 1 << max(icount_shift(system.board) - _USUAL_SHIFT, 0)
+    budget, period = (_BUDGET * slowness, _PERIOD * slowness) if variant == "budget" else (None, None)
+    defines = {
+        "VARIANT": f'"{variant}"',
+        "SLOWNESS": slowness,
+        "BUDGET_PERIOD": f"{period or 0}ull",
+        **{f"WITH_{name.upper()}": int(variant == name) for name in FEATURES if name != "budget"},
+        "UNDER_LOAD": int(variant == "load"),
+        "IN_A_CROWD": int(variant in CROWDS),
+    }
+    components = {
+        name: replace(_defining(component, defines), budget=budget, period=period)
+        for name, component in system.components.items()
+    }
+    return replace(system, components=components, scheduler="edf" if variant == "edf" else system.scheduler)
 
 
 def _raiser(board: Board) -> str:
@@ -82,6 +112,26 @@ def _raiser(board: Board) -> str:
     addresses = " or ".join(f"{address:#x}" for address in _RAISERS[board.soc])
     message = f"the benchmarks need a spare device with an interrupt at {addresses} on board {board.name}"
     raise CompositionError(Diagnostic(None, message))
+
+
+def measure(
+    rows: Sequence[str],
+    samples: int | None,
+    variant: str,
+    board_name: str,
+    out: Path,
+    on_series: Callable[[], None] = lambda: None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Measurement:
+    """Builds and boots each system that the rows need. The variant must have one of them."""
+    series = {}
+    for stem, system in suite_systems(rows, samples, variant, board_name).items():
+        marks = [mark for mark in (stem, variant) if mark not in ("system", "plain")]
+        log = out / ("-".join(["console", *marks]) + ".log")
+        image = build_system(system, out / "work" / f"{stem}-{variant}")
+        measurement = collect(system, image, log, on_series=on_series, timeout=timeout)
+        series |= measurement.series
+    return replace(measurement, series={row: series[row] for row in (*rows, *CROWD_SERIES) if row in series})
 
 
 def collect(

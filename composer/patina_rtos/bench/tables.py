@@ -3,15 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from patina_rtos.bench.results import Results, grown
-from patina_rtos.bench.rows import (
-    CROWD_BAR,
-    CROWD_THREADS,
-    CROWD_TIMERS,
-    GROWTH_BAR,
-    LOADED_RELEASE_BAR,
-    RELEASES,
-)
+from patina_rtos.bench.results import Results, grown, load_ran
+from patina_rtos.bench.rows import GROWTH_BAR, RELEASES
+from patina_rtos.bench.variants import CROWD_BAR, CROWDS, FEATURES, WAKE_UP_BAR, allowance
 
 LINUX_CAVEAT = (
     "This baseline flatters Patina: it is Debian's generic SMP kernel with tracing compiled in, "
@@ -61,27 +55,61 @@ def overheads(results: Results) -> Table:
     )
 
 
+def with_features(results: Results) -> Table:
+    measured = [feature for feature in FEATURES if results.of(feature)]
+
+    def cell(feature: str, name: str) -> str:
+        if not (row := results.of(feature).get(name)):
+            return ""
+        added, most = row.median - results.rows[name].median, allowance(feature, name)
+        return f"{row.median:,} ({added:+,} of {most}){' MISSED' * (added > most)}"
+
+    rows = [
+        [name, number(row.median), *(cell(feature, name) for feature in measured)]
+        for name, row in results.rows.items()
+        if any(name in results.of(feature) for feature in measured)
+    ]
+    note = "Each median is followed by what it adds to the plain one, and the most that it may add."
+    return Table("With what real threads have", ["row", "plain", *measured], rows, note)
+
+
 def under_load(results: Results) -> Table:
     rows = [
         [
             name,
             *map(number, (results.rows[name].median, row.median, row.p99, row.max)),
-            _against(row.max, LOADED_RELEASE_BAR if name in RELEASES else None),
+            _against(row.max, WAKE_UP_BAR if name in RELEASES else None),
+            number(row.work_beside) + " MISSED" * (not load_ran(row)),
         ]
         for name, row in results.load.items()
     ]
-    headings = ["row", "median alone", "median", "99%", "max", "bar for max"]
-    return Table("Beside hostile, less urgent components", headings, rows)
+    headings = ["row", "median alone", "median", "99%", "max", "bar for max", "chores"]
+    note = "Chores are those that the load finished during the row. It must finish some, and never idle."
+    return Table("Beside hostile, less urgent components", headings, rows, note)
 
 
 def in_a_crowd(results: Results) -> Table:
     rows = []
     for name, row in results.crowd.items():
         alone = results.rows[name].median
+        figures = map(number, (alone, row.median, row.max))
         verdict = _against(row.median / alone, CROWD_BAR)
-        rows.append([name, *map(number, (alone, row.median, row.max)), ratio(row.median, alone), verdict])
-    headings = ["row", "median alone", "median", "max", "ratio", "bar"]
-    return Table(f"With {CROWD_THREADS} more threads and {CROWD_TIMERS} timers", headings, rows)
+        rows.append([name, *figures, ratio(row.median, alone), verdict, number(row.work_beside)])
+    headings = ["row", "median alone", "median", "max", "ratio", "bar", "crowd's wake-ups"]
+    return Table(f"Among sleepers, {CROWDS['crowd'].title}", headings, rows)
+
+
+def wake_ups_in_crowds(results: Results) -> Table:
+    rows = []
+    for variant, crowd in CROWDS.items():
+        for name, row in results.wake_ups(variant).items():
+            alone = results.rows[name].median if name in results.rows else 0
+            growth = [ratio(row.median, alone), _against(row.median / alone, CROWD_BAR) if alone else ""]
+            latest = [number(row.max), _against(row.max, WAKE_UP_BAR)]
+            rows.append([name, crowd.title, number(row.median), *growth, *latest])
+    headings = ["row", "sleepers", "median", "ratio", "bar", "latest", "bar"]
+    note = "crowd_sleepers and crowd_timers are how late the crowd's own wake-ups are."
+    return Table("Wake-ups by time in each crowd", headings, rows, note)
 
 
 def beside_linux(results: Results) -> Table:
@@ -111,7 +139,9 @@ def changes(old: Results, new: Results) -> Table:
 
 
 def all_tables(results: Results, old: Results | None) -> Iterator[Table]:
-    further = (under_load(results), in_a_crowd(results), beside_linux(results))
+    further = (
+        make(results) for make in (with_features, under_load, in_a_crowd, wake_ups_in_crowds, beside_linux)
+    )
     yield overheads(results)
     yield from (table for table in further if table.rows)
     if old:

@@ -12,7 +12,7 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.bench.plugin import build_plugin, plugin_arguments
-from patina_rtos.bench.rows import RELEASES, ROWS, Variant
+from patina_rtos.bench.rows import RELEASES, ROWS
 from patina_rtos.bench.suite import DEFAULT_TIMEOUT, collect, suite_systems
 from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.build import Image, build_system
@@ -99,7 +99,7 @@ class TraceFailed(CompositionError):
 def trace_rows(
     rows: Sequence[str],
     work: Path,
-    variant: Variant = "plain",
+    variant: str = "plain",
     board_name: str = DEFAULT_BOARD,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> dict[str, Trace]:
@@ -141,7 +141,7 @@ def _trace_system(
         )
 
     traces, position = {}, 1  # The trace begins where the clock's check is printed.
-    for row in measured:
+    for row in (name for name in measured if name in ROWS):
         printed = addresses.index(markers.print, position)
         window = markers.last_sample(addresses[position:printed].tolist(), released=row in RELEASES)
         steps = [step(address) for address in window]

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,25 +14,25 @@ from patina_rtos import images
 from patina_rtos.bench import linux, profile, report, scripts, suite, trace
 from patina_rtos.bench.log import Measurement, read_log
 from patina_rtos.bench.results import Results, Samples, read_results, summarise
-from patina_rtos.bench.rows import BARS, CROWD_THREADS, CROWD_TIMERS, ROWS, Variant
+from patina_rtos.bench.rows import ROWS
+from patina_rtos.bench.variants import CROWDS, FEATURES, VARIANTS, rows_of
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
 from patina_rtos.build import build_system
 from patina_rtos.commands.run import seconds
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote
-from patina_rtos.model import System
 from patina_rtos.script import find_script, load_system
 
-_SAMPLES, _MOST_SAMPLES = 10_000, 1_000_000
+_MOST_SAMPLES = 1_000_000
 _MEASURE = object()  # --linux without a file
 _CUT_OFF = 1
 
 # What each way of working can take, beside --out. The first that applies counts.
 _TAKES = {
     "from_log": {"compare"},
-    "profile": {"board", "crowd"},
+    "profile": {"board", "crowd", "variants"},
     "script": {"board", "compare", "timeout"},
 }
-_SUITE = {"rows", "samples", "load", "crowd", "linux", "board", "compare", "timeout"}
+_SUITE = {"rows", "samples", "variants", "load", "crowd", "linux", "board", "compare", "timeout"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,9 +40,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("script", metavar="SCRIPT", nargs="?", type=Path, help="a system that uses <patina/measure.h>")
     add("--out", metavar="DIR", type=Path, default=Path("build/bench"), help="default: build/bench")
     add("--rows", metavar="A,B", type=_rows, help=f"only these of: {', '.join(ROWS)}")
-    add("--samples", metavar="N", type=_count, help=f"for each row; default: {_SAMPLES}")
+    add("--samples", metavar="N", type=_count, help=f"for each row; default: up to {suite.SAMPLES}")
+    add(
+        "--variants",
+        metavar="A,B",
+        type=_variants,
+        help=f"repeat the rows only in these of: {', '.join(VARIANTS)}; default: {', '.join(FEATURES)}",
+    )
     add("--load", action="store_true", help="repeat the rows beside hostile, less urgent components")
-    add("--crowd", action="store_true", help=f"repeat with {CROWD_THREADS} threads and {CROWD_TIMERS} timers")
+    add("--crowd", action="store_true", help="repeat the rows among many sleepers and timers")
     add(
         "--linux",
         metavar="FILE",
@@ -63,13 +69,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def _rows(text: str) -> list[str]:
+def _chosen(text: str, kind: str, known: Collection[str]) -> list[str]:
     names = text.replace(",", " ").split()
     for name in names or [""]:
-        if name not in ROWS:
-            hint = did_you_mean(name, ROWS) or f"choose from {', '.join(ROWS)}"
-            raise ArgumentTypeError(f"there is no row {quote(name)}; {hint}")
-    return [name for name in ROWS if name in names]
+        if name not in known:
+            hint = did_you_mean(name, known) or f"choose from {', '.join(known)}"
+            raise ArgumentTypeError(f"there is no {kind} {quote(name)}; {hint}")
+    return [name for name in known if name in names]
+
+
+def _rows(text: str) -> list[str]:
+    return _chosen(text, "row", ROWS)
+
+
+def _variants(text: str) -> list[str]:
+    return _chosen(text, "variant", VARIANTS)
 
 
 def _count(text: str) -> int:
@@ -107,7 +121,7 @@ def run(options: Namespace) -> int:
 
     if options.from_log:
         measurement = read_log(options.from_log)
-        conditions = f" ({measurement.variant})" if measurement.variant in ("load", "crowd") else ""
+        conditions = f" ({measurement.variant})" if measurement.variant not in (None, "plain") else ""
         results = _results(measurement, f"the log {options.from_log.name}{conditions}")
         runs = {"plain": measurement.series}
     elif options.script:
@@ -137,30 +151,20 @@ def _progress() -> Progress:
 
 
 @contextlib.contextmanager
-def _task(progress: Progress, title: str, steps: int | None = None) -> Iterator[Callable[[], None]]:
-    task = progress.add_task(title, total=steps)
+def _task(progress: Progress, title: str) -> Iterator[Callable[[], None]]:
+    task = progress.add_task(title, total=None)
     yield lambda: progress.advance(task)
     progress.update(task, total=1, completed=1)
 
 
 def _results(measurement: Measurement, source: str) -> Results:
-    has_bars = measurement.variant == "plain" and measurement.unit == "instructions"
-    rows = summarise(measurement.series, BARS.get(measurement.cpu) if has_bars else None)
+    rows = measurement.statistics()
     return Results(
         version=1, unit=measurement.unit, source=source, incomplete=measurement.incomplete, rows=rows
     )
 
 
 _Outcome = tuple[Measurement, Results, dict[str, Samples]]
-
-
-def _collect(
-    system: System, work: str, log: str, options: Namespace, advance: Callable[[], None]
-) -> Measurement:
-    image = build_system(system, options.out / "work" / work)
-    return suite.collect(
-        system, image, options.out / log, on_series=advance, timeout=options.timeout or suite.DEFAULT_TIMEOUT
-    )
 
 
 def _run_script(options: Namespace, progress: Progress) -> _Outcome:
@@ -170,32 +174,43 @@ def _run_script(options: Namespace, progress: Progress) -> _Outcome:
             f"the script is for board {system.board.name}; choose it, or an emulated one, with --board"
         )
     with _task(progress, "Measuring") as advance:
-        measurement = _collect(system, "script", "console.log", options, advance)
+        image = build_system(system, options.out / "work/script")
+        timeout = options.timeout or suite.DEFAULT_TIMEOUT
+        measurement = suite.collect(
+            system, image, options.out / "console.log", on_series=advance, timeout=timeout
+        )
     return measurement, _results(measurement, f"system {system.name} in QEMU"), {"plain": measurement.series}
+
+
+def _check_variant(variant: str, rows: list[str], board: Board) -> None:
+    """Of one that the user has named."""
+    if not scripts.share_out(rows, board, variant):
+        message = f"variant {quote(variant)} has none of these rows"
+        raise CompositionError(Diagnostic(None, message, f"it has {', '.join(rows_of(variant))}"))
+
+
+def _named_variants(options: Namespace) -> list[str]:
+    return list(
+        dict.fromkeys([*(options.variants or ()), *["load"] * options.load, *["crowd"] * options.crowd])
+    )
 
 
 def _check_suite(options: Namespace, rows: list[str], board: Board) -> None:
     """Before anything is built."""
-    variants: dict[Variant, bool] = {"plain": True, "load": options.load, "crowd": options.crowd}
-    for variant in filter(variants.get, variants):
-        scripts.check_fit(rows, board, variant)
+    for variant in ("plain", *_named_variants(options)):
+        _check_variant(variant, rows, board)
     if options.linux and board.cpu != "cortex-a9":
         raise _refuse(f"--linux measures a Cortex-A9, and board {board.name} has a {board.cpu}")
 
 
 def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Progress) -> _Outcome:
-    board_name, samples = options.board or DEFAULT_BOARD, options.samples or _SAMPLES
+    board_name = options.board or DEFAULT_BOARD
+    wanted = {*_named_variants(options), *(options.variants or FEATURES), *(CROWDS if options.crowd else ())}
 
-    def measure(variant: Variant, title: str) -> Measurement:
-        systems = suite.suite_systems(rows, samples, variant, board_name)
-        series: Samples = {}
-        with _task(progress, title, len(rows) * suite.batches(board, samples) + len(systems)) as advance:
-            for stem, system in systems.items():
-                marks = [mark for mark in (stem, variant) if mark not in ("system", "plain")]
-                log = "-".join(["console", *marks]) + ".log"
-                measurement = _collect(system, f"{stem}-{variant}", log, options, advance)
-                series |= measurement.series
-        return replace(measurement, series={row: series[row] for row in rows if row in series})
+    def measure(variant: str) -> Measurement:
+        with _task(progress, f"Measuring: {variant}") as advance:
+            timeout = options.timeout or suite.DEFAULT_TIMEOUT
+            return suite.measure(rows, options.samples, variant, board_name, options.out, advance, timeout)
 
     baseline = None
     if options.linux:  # First, as it is the most likely to fail.
@@ -207,7 +222,7 @@ def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Prog
     with _task(progress, "Tracing"):
         traces = _traces_if_any(options, rows, board_name)
 
-    measurement = measure("plain", "Measuring")
+    measurement = measure("plain")
     results, runs = (
         _results(measurement, f"the benchmark suite on {board.name}"),
         {"plain": measurement.series},
@@ -215,15 +230,14 @@ def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Prog
     for name, traced in traces.items():
         results.rows[name].kernel_entries = traced.kernel_entries
         results.rows[name].address_space_switches = traced.address_space_switches
-    if options.load:
-        runs["load"] = measure("load", "Under load").series
-    if options.crowd:
-        runs["crowd"] = measure("crowd", "In a crowd").series
+    for variant in VARIANTS[1:]:
+        if variant in wanted and scripts.share_out(rows, board, variant):
+            varied = measure(variant)
+            runs[variant] = varied.series
+            results.add(variant, varied.statistics())
     if baseline:
         runs["linux"] = {name: samples for name, samples in baseline.samples().items() if name in rows}
-    results.load, results.crowd, results.linux = (
-        summarise(runs.get(r, {})) for r in ("load", "crowd", "linux")
-    )
+        results.linux = summarise(runs["linux"])
     return measurement, results, runs
 
 
@@ -241,27 +255,32 @@ def _profile(options: Namespace, board: Board) -> int:
     if not board.benchmarked_in_qemu:
         raise _refuse(f"--profile needs an emulated board, which {board.name} is not")
     out, board_name = options.out, options.board or DEFAULT_BOARD
-    variant: Variant = "crowd" if options.crowd else "plain"
-    for row, traced in trace.trace_rows(options.profile, out / "work", variant, board_name).items():
-        summary, listing = profile.describe(row, traced)
-        path = out / f"profile-{row}.txt"
-        path.write_text(listing, encoding="utf-8")
-        print(f"{summary}\n\nEvery instruction: {Where(path)}\n")
+    variants = _named_variants(options) or ["plain"]
+    for variant in variants:
+        _check_variant(variant, options.profile, board)
+        if variant == "load":
+            raise _refuse("--profile lists one sample, and under load no sample is like another")
+    for variant in variants:
+        mark = f"-{variant}" if options.variants and variant != "plain" else ""
+        for row, traced in trace.trace_rows(options.profile, out / "work", variant, board_name).items():
+            summary, listing = profile.describe(row + mark, traced)
+            path = out / f"profile-{row}{mark}.txt"
+            path.write_text(listing, encoding="utf-8")
+            print(f"{summary}\n\nEvery instruction: {Where(path)}\n")
     return 0
 
 
 def _build_for_board(options: Namespace, board: Board) -> int:
-    if options.linux or options.compare or (options.load and options.crowd):
-        raise _refuse(
-            "--board only builds one image: it takes no --linux or --compare, and one of --load and --crowd"
-        )
+    variant, *others = _named_variants(options) or ["plain"]
+    if options.linux or options.compare or others:
+        raise _refuse("--board only builds one image: it takes no --linux or --compare, and one variant")
     if options.script:
         systems = {"script": load_system(find_script(options.script), options.board)}
     else:
         # The device that interrupts may have no clock, and an access to it could then hang the bus.
         rows = options.rows or [name for name in scripts.rows_on(board) if name != "interrupt"]
-        variant: Variant = "load" if options.load else "crowd" if options.crowd else "plain"
-        systems = suite.suite_systems(rows, options.samples or _SAMPLES, variant, options.board)
+        _check_variant(variant, rows, board)
+        systems = suite.suite_systems(rows, options.samples, variant, options.board)
     for stem, system in systems.items():
         out = options.out / stem if len(systems) > 1 else options.out
         images.remove_images(out)
