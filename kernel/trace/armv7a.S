@@ -3,10 +3,9 @@
 #include "registers.h"
 #include <kernel/trace.h>
 
-#define MODE_FIQ       0x11
-#define MODE_IRQ       0x12
-#define MODE_ABORT     0x17
-#define MODE_UNDEFINED 0x1B
+#define MODE_FIQ   0x11
+#define MODE_IRQ   0x12
+#define MODE_ABORT 0x17
 
     .syntax unified
     .arm

@@ -28,6 +28,11 @@ struct fpu_state {
     uint32_t status;
 };
 
+struct fpu_handover {
+    uint32_t saved[4];   /* r0 to r3, while entry.S hands the FPU over */
+    struct frame *owner; /* whose registers the FPU holds */
+};
+
 /* One thread's presence in one domain. Its r0 to r14 lie just below. While user code runs, the
  * kernel's stack pointer points here. */
 struct frame {

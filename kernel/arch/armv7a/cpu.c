@@ -29,14 +29,17 @@ enum {
 };
 
 /* From and for entry.S. */
-void fpu_exchange(struct fpu_state *save, const struct fpu_state *load);
 _Noreturn void undefined_instruction(struct frame *frame);
 _Noreturn void prefetch_abort(struct frame *frame);
 _Noreturn void data_abort(struct frame *frame);
 
 /* Floating-point state belongs to a frame, not to a thread, and moves only when another frame uses
  * the FPU. So a call needs no code to keep it or to hide it. */
-static struct frame *fpu_owner;
+struct fpu_handover fpu_handover;
+
+/* Owns the FPU when no frame does, so that there is always a place to save it to. Nothing reads that. */
+static struct fpu_state discarded;
+static struct frame nobody = {.fpu = &discarded};
 
 void cpu_init(void)
 {
@@ -45,6 +48,7 @@ void cpu_init(void)
     /* Erratum 845369 needs a second coherent master, which a design on the FPGA's ACP port is. */
     WRITE_REGISTER(DIAGNOSTIC, READ_REGISTER(DIAGNOSTIC) | DIAGNOSTIC_NO_READ_ALLOCATE);
     WRITE_REGISTER(CPACR, CPACR_FPU);
+    fpu_handover.owner = &nobody;
     /* The ThumbEE handler base and the counters would be channels between components. */
     WRITE_REGISTER(TEECR, 1);
     WRITE_REGISTER(PMUSERENR, (uint32_t)kernel_plan.opens_cycle_counter);
@@ -78,19 +82,10 @@ void fpu_reset(struct frame *frame)
 {
     if (!frame->fpu)
         return;
-    if (fpu_owner == frame)
-        fpu_owner = NULL;
+    if (fpu_handover.owner == frame)
+        fpu_handover.owner = &nobody;
     frame->fpu_enable = 0;
     memset(frame->fpu, 0, sizeof *frame->fpu);
-}
-
-static void fpu_take(struct frame *frame)
-{
-    if (fpu_owner)
-        fpu_owner->fpu_enable = 0;
-    fpu_exchange(fpu_owner ? fpu_owner->fpu : NULL, frame->fpu);
-    frame->fpu_enable = FPEXC_ENABLE;
-    fpu_owner = frame;
 }
 
 /* If the kernel itself was running, `frame` is merely the place where pc and status were saved. */
@@ -107,11 +102,6 @@ void undefined_instruction(struct frame *frame)
 {
     if (frame->status & STATUS_THUMB)
         frame->pc += 2;
-    /* If the FPU was not the reason, the instruction comes straight back. */
-    if (!in_kernel(frame) && frame->fpu && frame != fpu_owner) {
-        fpu_take(frame);
-        frame_restore(frame);
-    }
     exception(frame, FAULT_INSTRUCTION, frame->pc);
 }
 

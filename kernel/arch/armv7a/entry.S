@@ -204,8 +204,46 @@ path interrupt_entry
     ldmib   sp, {r1, r2, r3, r7}        /* over what is left of the thread's registers */
     enter_afresh STATUS_SCHEDULER, r8, r9
 
-/* In Thumb state lr is 2 past the instruction, not 4; undefined_instruction() allows for that. */
+/* Hands the FPU to the running frame, unless that has it or may not. If the FPU was not the reason, the
+ * instruction comes straight back. No other thread runs meanwhile, so nothing else need be saved. In Thumb
+ * state lr is 2 past the instruction, not 4. */
 path undefined_entry
+    ldr     sp, =fpu_handover + HANDOVER_OWNER
+    stmdb   sp, {r0-r3}
+    mrs     r0, spsr
+    tst     r0, #MODE_MASK & ~MODE_USER
+    bne     instruction_is_a_fault
+    cps     #MODE_SUPERVISOR
+    mov     r1, sp
+    cps     #MODE_UNDEFINED
+    ldr     r2, [sp]
+    ldr     r3, [r1, #FRAME_FPU]
+    cmp     r3, #0
+    cmpne   r1, r2
+    beq     instruction_is_a_fault
+    str     r1, [sp]
+    tst     r0, #STATUS_THUMB
+    subne   lr, lr, #2
+    subeq   lr, lr, #4
+    mov     r0, #FPEXC_ENABLE
+    str     r0, [r1, #FRAME_FPU_ENABLE]
+    vmsr    fpexc, r0
+    mov     r0, #0
+    str     r0, [r2, #FRAME_FPU_ENABLE]
+    ldr     r2, [r2, #FRAME_FPU]
+    vstm    r2!, {d0-d15}
+    vstm    r2!, {d16-d31}
+    vmrs    r0, fpscr
+    str     r0, [r2]
+    vldm    r3!, {d0-d15}
+    vldm    r3!, {d16-d31}
+    ldr     r0, [r3]
+    vmsr    fpscr, r0
+    ldmdb   sp, {r0-r3}
+    movs    pc, lr
+
+instruction_is_a_fault:
+    ldmdb   sp, {r0-r3}
     save_frame 4
     mov     r0, r4
     b       undefined_instruction
@@ -235,19 +273,3 @@ maybe_late:
     pop     {r0-r3, ip, lr}
     beq     abort_is_a_fault
     subs    pc, lr, #8
-
-/* void fpu_exchange(struct fpu_state *save, const struct fpu_state *load); `save` may be null. */
-path fpu_exchange
-    mov     r2, #FPEXC_ENABLE
-    vmsr    fpexc, r2
-    cmp     r0, #0
-    beq     1f
-    vstm    r0!, {d0-d15}
-    vstm    r0!, {d16-d31}
-    vmrs    r2, fpscr
-    str     r2, [r0]
-1:  vldm    r1!, {d0-d15}
-    vldm    r1!, {d16-d31}
-    ldr     r2, [r1]
-    vmsr    fpscr, r2
-    bx      lr

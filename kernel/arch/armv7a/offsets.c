@@ -9,6 +9,8 @@ FOLLOWS(struct frame, token, thread_pointer);
 FOLLOWS(struct frame, thread_pointer, stack);
 FOLLOWS(struct frame, stack, link);
 FOLLOWS(struct frame, slots, slot_count);
+FOLLOWS(struct fpu_state, registers, status);
+FOLLOWS(struct fpu_handover, saved, owner);
 FOLLOWS(struct domain, space, gate_offset);
 FOLLOWS(struct thread, interrupted, top);
 
@@ -16,6 +18,9 @@ void define_offsets(void)
 {
     DEFINE(FRAME_R0, -FRAME_REGISTER_COUNT * 4);
     DEFINE(FRAME_TOKEN, offsetof(struct frame, token));
+    DEFINE(FRAME_FPU, offsetof(struct frame, fpu));
+    DEFINE(FRAME_FPU_ENABLE, offsetof(struct frame, fpu_enable));
+    DEFINE(HANDOVER_OWNER, offsetof(struct fpu_handover, owner));
     DEFINE(FRAME_SLOTS, offsetof(struct frame, slots));
     DEFINE(FRAME_THREAD, offsetof(struct frame, thread));
     DEFINE(FRAME_CALLER, offsetof(struct frame, caller));

@@ -4,6 +4,7 @@
 
 #define MODE_USER        0x10
 #define MODE_SUPERVISOR  0x13
+#define MODE_UNDEFINED   0x1B
 #define MODE_MASK        0x1F
 #define STATUS_THUMB     0x20
 #define STATUS_NO_FIQ    0x40

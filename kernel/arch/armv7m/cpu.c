@@ -21,21 +21,16 @@ enum {
     ANY_BUS_ERROR = 0xFF << 8,
     BUS_ADDRESS_VALID = 1 << 15,
     NOT_THUMB = 1 << 17,
-    NO_COPROCESSOR = 1 << 19,
     UNALIGNED = 1 << 24,
 };
 
 /* From and for entry.S. */
-void fpu_exchange(struct fpu_state *save, const struct fpu_state *load);
 _Noreturn void component_fault(struct frame *frame);
 _Noreturn void stack_fault(struct frame *frame, uintptr_t sp);
 _Noreturn void kernel_fault(uintptr_t pc);
 
-/* In place of an FPSCR, which has bits that are always 0. */
-#define FPU_UNUSED UINT32_MAX
-
 /* Floating-point state belongs to a frame, and moves only when another frame uses the FPU. */
-static struct frame *fpu_owner;
+struct frame *fpu_owner;
 
 void cpu_init(void)
 {
@@ -69,18 +64,6 @@ void fpu_reset(struct frame *frame)
     frame->fpu->status = FPU_UNUSED;
 }
 
-static void fpu_take(struct frame *frame)
-{
-    *system_register(CPACR) = frame->fpu_enable = CPACR_FPU;
-    barrier();
-    if (frame->fpu->status == FPU_UNUSED)
-        memset(frame->fpu, 0, sizeof *frame->fpu);
-    if (fpu_owner)
-        fpu_owner->fpu_enable = 0;
-    fpu_exchange(fpu_owner ? fpu_owner->fpu : NULL, frame->fpu);
-    fpu_owner = frame;
-}
-
 static uint32_t take_fault_status(void) { return *system_register(CFSR) = *system_register(CFSR); }
 
 /* The CPU does not say whether an access was a write. The instruction does, which it has just fetched. */
@@ -111,10 +94,6 @@ void component_fault(struct frame *frame)
     uint32_t status = take_fault_status();
     if (status & ACCESS_REFUSED)
         access_refused(frame, refused);
-    if ((status & NO_COPROCESSOR) && frame->fpu && frame != fpu_owner) {
-        fpu_take(frame);
-        frame_restore(frame);
-    }
     if (status & BUS_ADDRESS_VALID)
         fault_raise(frame, FAULT_BUS, failed);
     fault_raise(frame,

@@ -228,6 +228,11 @@ path interrupt_entry
 path fault_entry
     cmn     lr, #-RETURN_TO_COMPONENT
     bne     kernel_has_faulted
+    ldr     ip, =CFSR
+    ldr     r0, [ip]
+    cmp     r0, #NO_COPROCESSOR
+    beq     hand_over_fpu
+component_has_faulted:
     save_frame
     leave_frame
     mov     r0, r4
@@ -244,13 +249,46 @@ stack_is_bad:
     mov     r1, r9
     b       stack_fault
 
-/* void fpu_exchange(struct fpu_state *save, const struct fpu_state *load); `save` may be null. */
-path fpu_exchange
-    cbz     r0, 1f
-    vstm    r0!, {s0-s31}
-    vmrs    r2, fpscr
-    str     r2, [r0]
-1:  vldm    r1!, {s0-s31}
-    ldr     r2, [r1]
-    vmsr    fpscr, r2
+/* To the running frame, unless that has it or may not. ip is CFSR and r0 its value, by which the CPU saved
+ * r0-r3 and ip without an error. No other thread runs meanwhile, so they are taken back from there. */
+hand_over_fpu:
+    mrs     r1, psp
+    ldrd    r2, r3, [sp, #FRAME_BOTTOM]
+    subs    r1, r2
+    cmp     r1, r3
+    bhi     component_has_faulted
+    ldr     r1, [sp, #FRAME_FPU]
+    cbz     r1, 3f
+    ldr     r3, =fpu_owner
+    ldr     r2, [r3]
+    cmp     r2, sp
+    beq     component_has_faulted
+    str     sp, [r3]
+    str     r0, [ip]
+    mov     r0, #CPACR_FPU
+    str     r0, [sp, #FRAME_FPU_ENABLE]
+    str     r0, [ip, #CPACR - CFSR]
+    dsb
+    isb
+    movs    r3, #0
+    cbz     r2, 1f
+    str     r3, [r2, #FRAME_FPU_ENABLE]
+    ldr     r2, [r2, #FRAME_FPU]
+    vstm    r2!, {s0-s31}
+    vmrs    r0, fpscr
+    str     r0, [r2]
+1:  ldr     r0, [r1, #FPU_STATUS]
+    cmp     r0, #FPU_UNUSED
+    beq     first_use
+2:  vldm    r1, {s0-s31}
+    vmsr    fpscr, r0
     bx      lr
+3:  b       component_has_faulted
+
+first_use:
+    movs    r0, #FPU_STATUS
+4:  subs    r0, #8
+    add     r2, r1, r0
+    strd    r3, r3, [r2]
+    bne     4b
+    b       2b

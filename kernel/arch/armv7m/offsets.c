@@ -5,6 +5,7 @@ FOLLOWS(struct frame, caller, domain);
 FOLLOWS(struct frame, domain, token);
 FOLLOWS(struct frame, token, stack);
 FOLLOWS(struct frame, bottom, room);
+FOLLOWS(struct fpu_state, registers, status);
 FOLLOWS(struct domain, space, gate_offset);
 FOLLOWS(struct domain, slots, slot_count);
 FOLLOWS(struct protection, thread_words, interrupt_mask);
@@ -21,6 +22,8 @@ void define_offsets(void)
     DEFINE(FRAME_BOTTOM, offsetof(struct frame, bottom));
     DEFINE(FRAME_REGION, offsetof(struct frame, stack_region));
     DEFINE(FRAME_FPU_ENABLE, offsetof(struct frame, fpu_enable));
+    DEFINE(FRAME_FPU, offsetof(struct frame, fpu));
+    DEFINE(FPU_STATUS, offsetof(struct fpu_state, status));
     DEFINE(FRAME_THREAD, offsetof(struct frame, thread));
     DEFINE(DOMAIN_SLOTS, offsetof(struct domain, slots));
     DEFINE(DOMAIN_NUMBER, offsetof(struct domain, number));

@@ -30,7 +30,9 @@
 #define AIRCR_KEY                 0x05FA0000
 #define CCR_RETURN_FROM_ANY_LEVEL 1
 #define CPACR_FPU                 (0xF << 20)
-#define MPU_ON                    5 /* and privileged code has the default map */
+#define NO_COPROCESSOR            (1 << 19)  /* in CFSR */
+#define FPU_UNUSED                0xFFFFFFFF /* in place of an FPSCR, which has bits that are always 0 */
+#define MPU_ON                    5          /* and privileged code has the default map */
 #define STATUS_THUMB              (1 << 24)
 #define RETURN_TO_COMPONENT       0xFFFFFFFD
 #define RETURN_TO_MAIN_STACK      0xFFFFFFF9
