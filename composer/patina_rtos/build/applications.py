@@ -1,11 +1,12 @@
 """Compiles the applications, and links each once to learn what it really calls and how large it is."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from patina_rtos.build import library, user_stubs
+from patina_rtos.build import integer_code, library, user_stubs
 from patina_rtos.build.abi import ABI
 from patina_rtos.build.agreement import disagreements
 from patina_rtos.build.linked import ANYWHERE, THREAD_ENTRY, Linked, link_component, read_linked
@@ -111,10 +112,17 @@ class _Builder:
             Import(*each, self.prebuilt.first_free_slot + index) for index, each in enumerate(allowed)
         )
 
+    def compile(self, output: Path, source: Path, command: Sequence[str]) -> Path:
+        if source.suffix != ".c":
+            return self.stage.compile(output, source, command)
+        script, tools = Path(integer_code.__file__), binutil("objdump").removesuffix("objdump")
+        then: list[Argument] = [sys.executable, "-I", "-S", script, tools, output, source, *command]
+        return self.stage.compile(output, source, command, [script], then)
+
     def stubs(self, source: Path, text: str) -> Path:
         board = self.system.board
         command = [*compiler(board), *internal_flags(board), "-w", "-fstack-clash-protection"]
-        return self.stage.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
+        return self.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
 
     def adapters(self, name: str, functions: Sequence[Function], *, serves: bool) -> Iterator[Path]:
         """One file for each header. As a whole program, it keeps nothing that the header itself defines."""
@@ -124,12 +132,12 @@ class _Builder:
             source = self.folder / name / f"adapts-{'served' if serves else 'called'}-{index}.c"
             flags = ["-w", "-O2", "-fno-lto", "-fwhole-program", "-include", str(header)]
             command = [*self.views[name].command, *flags]
-            yield self.stage.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
+            yield self.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
 
     def objects(self, component: Component, imports: Sequence[Import]) -> Iterator[Path]:
         view, own = self.views[component.name], self.folder / component.name
         for index, source in enumerate(component.sources):
-            yield self.stage.compile(own / f"{index}-{source.stem}.o", source, view.command)
+            yield self.compile(own / f"{index}-{source.stem}.o", source, view.command)
         for server in component.servers:
             text = user_stubs.client_stubs((i for i in imports if i.server == server), self.numbers[server])
             yield self.stubs(own / f"calls-{server}.c", text)

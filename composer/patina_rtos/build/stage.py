@@ -81,13 +81,21 @@ class Stage:
         return self._add(output, _Step(inputs), line)
 
     def compile(
-        self, output: Path, source: Path, command: Sequence[Argument], after: Sequence[Path] = ()
+        self,
+        output: Path,
+        source: Path,
+        command: Sequence[Argument],
+        after: Sequence[Path] = (),
+        then: Sequence[Argument] = (),
     ) -> Path:
+        """`then` is a command that may replace the output."""
         self.describe(source, command)
         # Only the assembler knows of the files of .incbin and .include.
         listing = ["-MD", "-MT", "object", "-MF", f"{output}.d"]
         listing += ["-pipe", "-Xassembler", "--MD", "-Xassembler", f"{output}.as.d"]
         line = shlex.join(map(str, [*command, *listing, "-c", source, "-o", output]))
+        if then:
+            line += f" && {shlex.join(map(str, then))}"
         return self._add(output, _Step([source, *after], tuple(map(str, command))), line)
 
     def compile_together(
