@@ -52,12 +52,18 @@ bench: setup
 	$(BIN)/patina bench --out build/bench
 
 # Measures again, and renews bench/results*.json and the figures in docs/performance.md and README.md.
-.PHONY: performance
+PERFORMANCE = $(addprefix performance-,qemu-zynq qemu-mps2 qemu-mps2-64k)
+.PHONY: performance $(PERFORMANCE)
 performance: setup
-	$(BIN)/patina bench --load --crowd --linux bench/linux/linux.json --out build/bench $(BENCH_FLAGS)
-	$(BIN)/patina bench --board qemu-mps2 --out build/bench/qemu-mps2 $(BENCH_FLAGS)
-	$(BIN)/patina bench --board qemu-mps2-64k --out build/bench/qemu-mps2-64k $(BENCH_FLAGS)
+	$(MAKE) --jobs=2 --output-sync $(PERFORMANCE)
 	$(BIN)/python bench/publish.py build/bench
+
+performance-qemu-zynq:
+	$(BIN)/patina bench --load --crowd --linux bench/linux/linux.json --out build/bench $(BENCH_FLAGS)
+performance-qemu-mps2:
+	$(BIN)/patina bench --board qemu-mps2 --load --crowd --out build/bench/qemu-mps2 $(BENCH_FLAGS)
+performance-qemu-mps2-64k:
+	$(BIN)/patina bench --board qemu-mps2-64k --out build/bench/qemu-mps2-64k $(BENCH_FLAGS)
 
 format: setup
 	$(BIN)/ruff check --select I --fix

@@ -12,10 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from patina_rtos.bench import plots, tables
-from patina_rtos.bench.results import Results, Statistics, committed_path, missed_bars, read_results
+from patina_rtos.bench.results import Results, Statistics, committed_path, misses, read_results
 from patina_rtos.bench.rows import ROWS
 from patina_rtos.bench.scripts import rows_on
 from patina_rtos.bench.tables import Table, number
+from patina_rtos.bench.variants import CROWD_SERIES, FEATURES, VARIANTS, rows_of
 from patina_rtos.board import DEFAULT_BOARD, load_board
 from patina_rtos.build import build_system
 from patina_rtos.paths import SOURCE_ROOT
@@ -145,18 +146,52 @@ def draw_peers(systems: Medians) -> Figure:
 
 
 def markdown(table: Table, align: str = "--:") -> str:
-    rows = [[f"`{first}`" if first in ROWS else first, *others] for first, *others in table.rows]
+    rows = [
+        [f"`{first}`" if first in (*ROWS, *CROWD_SERIES) else first, *others] for first, *others in table.rows
+    ]
     rule = ["---", *[align] * (len(table.headings) - 1)]
     return "\n".join(f"| {' | '.join(row)} |" for row in (table.headings, rule, *rows))
 
 
-def verdict(*all_results: Results) -> str:
-    misses = "\n".join(f"- {miss}." for results in all_results for miss in missed_bars(results))
-    rows = all_results[0].rows
-    counts = (
-        f"Each row has {rows['invocation'].samples:,} samples, and `restart` {rows['restart'].samples:,}. "
-    )
-    return counts + (f"These bars are missed:\n\n{misses}" if misses else "Every bar in these tables is met.")
+def plain_misses(results: Results) -> dict[str, str]:
+    return dict(misses(Results(version=1, unit=results.unit, source=results.source, rows=results.rows)))
+
+
+def verdict(boards: dict[str, Results]) -> str:
+    """Names the plain rows' misses. The tables mark the others."""
+    lines = []
+    for board, results in boards.items():
+        plain = plain_misses(results)
+        others = len(dict(misses(results))) - len(plain)
+        first = "".join(f" Missed by {miss}." for miss in plain.values()) or " The plain rows meet every bar."
+        second = (
+            f"The other tables miss {others}, each marked MISSED."
+            if others
+            else "The other tables miss none."
+        )
+        lines.append(f"- `{board}`:{first} {second}")
+    rows = next(iter(boards.values())).rows
+    counts = f"Each plain row has {rows['invocation'].samples:,} samples, and `restart` {rows['restart'].samples:,}."
+    return "\n".join([counts, "", *lines])
+
+
+def feature_headlines(results: Results) -> Table:
+    rows = [
+        [
+            title,
+            *(
+                number(results.of(variant)[row].median) if row in rows_of(variant) else ""
+                for variant in ("plain", *FEATURES)
+            ),
+        ]
+        for row, title in HEADLINES.items()
+    ]
+    return Table("", ["", "plain", *(f"with {feature.title}" for feature in FEATURES.values())], rows)
+
+
+def features() -> Table:
+    rows = [[f"`{name}`", feature.meaning, str(feature.allowance)] for name, feature in FEATURES.items()]
+    return Table("", ["variant", "what differs", "may add"], rows)
 
 
 def on_cortex_m(boards: dict[str, Results]) -> Table:
@@ -185,17 +220,27 @@ def sections() -> dict[str, str]:
     """Of the committed results."""
     results = read_results(committed_path(DEFAULT_BOARD))
     cortex_m = {board: read_results(committed_path(board)) for board in CORTEX_M_BOARDS}
+    roomy, compact = cortex_m.values()
     spans = Table("", ["row", "a sample is"], [[row.name, row.span] for row in ROWS.values()])
     return {
         "overheads": markdown(tables.overheads(results)),
-        "verdict": verdict(results),
+        "verdict": verdict({DEFAULT_BOARD: results}),
         "cortex_m": markdown(on_cortex_m(cortex_m)),
-        "cortex_m_verdict": verdict(*cortex_m.values()),
+        "cortex_m_verdict": verdict(cortex_m),
         "cortex_m_headlines": markdown(cortex_m_headlines(cortex_m)),
         "headlines": markdown(headlines(medians(results))),
         "peers": markdown(beside_peers(medians(results))),
         "load": markdown(tables.under_load(results)),
         "crowd": markdown(tables.in_a_crowd(results)),
+        "wake_ups": markdown(tables.wake_ups_in_crowds(results)),
+        "variants": markdown(features(), "---"),
+        "features": markdown(tables.with_features(results)),
+        "feature_headlines": markdown(feature_headlines(results)),
+        "cortex_m_features": markdown(tables.with_features(roomy)),
+        "compact_features": markdown(tables.with_features(compact)),
+        "cortex_m_load": markdown(tables.under_load(roomy)),
+        "cortex_m_crowd": markdown(tables.in_a_crowd(roomy)),
+        "cortex_m_wake_ups": markdown(tables.wake_ups_in_crowds(roomy)),
         "rows": markdown(spans, "---"),
     }
 
@@ -211,14 +256,16 @@ def main(report: Path) -> None:
     paths = {DEFAULT_BOARD: report / "results.json"} | {
         b: report / b / "results.json" for b in CORTEX_M_BOARDS
     }
-    for board, path in paths.items():
-        if list(read_results(path).rows) != rows_on(load_board(board)):
-            sys.exit(f"{path} must hold every row of board {board}")
+    for name, path in paths.items():
+        board, measured = load_board(name), read_results(path)
+        for variant in ("plain", *FEATURES) if board.compact else VARIANTS:
+            if list(measured.of(variant)) != [row for row in rows_on(board) if row in rows_of(variant)]:
+                sys.exit(f"{path} must hold every row of board {name} in variant {variant}")
     results = read_results(paths[DEFAULT_BOARD])
-    if not (results.linux and results.load and results.crowd):
-        sys.exit(f"{report} must be measured with --load, --crowd and --linux")
-    for board, path in paths.items():
-        shutil.copyfile(path, committed_path(board))
+    if not results.linux:
+        sys.exit(f"{report} must be measured with --linux")
+    for name, path in paths.items():
+        shutil.copyfile(path, committed_path(name))
     fresh = sections() | {"sizes": markdown(sizes()), "footprint": markdown(footprint())}
     for page in (SOURCE_ROOT / name for name in PAGES):
         page.write_text(renewed(page.read_text(encoding="utf-8"), fresh), encoding="utf-8")

@@ -9,7 +9,7 @@
 #define CROWD_TIMERS     1
 #endif
 
-enum { STACK = 2048, LOWEST_SLEEPER = PATINA_PRIORITY_MAX - CROWD_PRIORITIES + 1 };
+enum { STACK = 2048 };
 
 /* Members of one kind, which take that kind's turn one after another. */
 struct kind {
@@ -95,7 +95,7 @@ static int stay_ready(void *)
 static void spawn_many(int (*entry)(void *), unsigned count, unsigned highest, unsigned priorities)
 {
     for (uintptr_t i = 0; i < count; i++) {
-        /* 7 has no factor in common with the counts, so neighbours in time differ in priority. */
+        /* In steps of 7, so that those which wake in turn are far apart in priority. */
         patina_thread_params_t params = {.priority = highest - i * 7 % priorities, .stack_size = STACK};
         MUST(patina_thread_create(&(patina_thread_t){0}, entry, (void *)i, &params));
     }
@@ -110,8 +110,9 @@ void crowd_gather(void)
     spawn_many(wait_for_good, CROWD_WAITING, PATINA_PRIORITY_MAX, PATINA_PRIORITY_MAX - 1);
     sleep_for(PATINA_MS(10 * SLOWNESS));
 
-    unsigned below_sleepers = (LOWEST_SLEEPER < LOW ? LOWEST_SLEEPER : LOW) - 1;
-    spawn_many(stay_ready, CROWD_READY, below_sleepers, below_sleepers);
+    /* These never block, so they lie below L and below every sleeper. */
+    unsigned highest = CROWD_PRIORITIES == 1 ? LOW - 1 : PATINA_PRIORITY_MAX - CROWD_PRIORITIES;
+    spawn_many(stay_ready, CROWD_READY, highest, highest);
     spawn_many(sleep_in_turn, CROWD_SLEEPERS, CROWD_PRIORITIES == 1 ? HIGH : PATINA_PRIORITY_MAX,
                CROWD_PRIORITIES);
 

@@ -23,7 +23,16 @@ def results_in(folder):
 def test_a_report_and_the_same_from_its_log(bench, tmp_path):
     out = tmp_path / "a report, new"
     done = bench(
-        "--rows", ", ".join(PANELS), "--samples", 12, "--out", out, "--linux", ROOT / "bench/linux/linux.json"
+        "--rows",
+        ", ".join(PANELS),
+        "--samples",
+        12,
+        "--variants",
+        "deadline",
+        "--out",
+        out,
+        "--linux",
+        ROOT / "bench/linux/linux.json",
     )
     assert done.returncode == 0
     results = results_in(out)
@@ -38,6 +47,9 @@ def test_a_report_and_the_same_from_its_log(bench, tmp_path):
         assert row["kernel_entries"] >= row["address_space_switches"] > 0
         assert re.search(rf"{name} .* {row['median']:,} +{row['bar']} (met|MISSED)", done.stdout)
         assert f"<td>{name}</td>" in page
+        varied = results["variants"]["deadline"][name]["median"]
+        cell = f"{varied:,} ({varied - row['median']:+,} of {200 if 'contended' in name else 100})"
+        assert cell in done.stdout and cell in page
     for stem in ("figure4", *(f"cdf-{name}" for name in PANELS)):
         assert ElementTree.parse(out / f"{stem}.svg").getroot().tag.endswith("svg")
         assert (out / f"{stem}.png").read_bytes().startswith(b"\x89PNG")
@@ -66,8 +78,27 @@ def test_the_profile_accounts_for_every_instruction(bench, tmp_path):
     assert (tmp_path / "profile-invocation.txt").read_text().count("\n    ") == measured
 
 
+def test_a_profile_of_a_variant_shows_what_that_adds(bench, tmp_path):
+    printed = bench("--profile", "switch_thread", "--variants", "plain,fpu", "--out", tmp_path).stdout
+    plain, varied = map(int, re.findall(r"(\d+) kernel entries", printed))
+    assert varied == plain + 1
+    assert "vldm" in (tmp_path / "profile-switch_thread-fpu.txt").read_text()
+    assert "vldm" not in (tmp_path / "profile-switch_thread.txt").read_text()
+
+
 def test_a_compact_board_takes_a_row_in_batches_and_its_log_names_the_bars(bench, tmp_path):
-    done = bench("--board", "qemu-mps2-64k", "--rows", "led,invocation", "--samples", 260, "--out", tmp_path)
+    done = bench(
+        "--board",
+        "qemu-mps2-64k",
+        "--rows",
+        "led,invocation",
+        "--samples",
+        260,
+        "--variants",
+        "plain",
+        "--out",
+        tmp_path,
+    )
     assert done.returncode == 0
     rows = results_in(tmp_path)["rows"]
     assert [(name, row["samples"], row["bar"]) for name, row in rows.items()] == [
@@ -121,6 +152,10 @@ def test_an_image_for_a_board_reads_the_cycle_counter(bench, tmp_path):
     ("arguments", "message"),
     [
         (["--rows", "timr"], "did you mean 'timer'?"),
+        (["--variants", "budgets"], "did you mean 'budget'?"),
+        (["--variants", "deadline", "--rows", "invocation"], "variant 'deadline' has none of these rows"),
+        (["--variants", "load", "--profile", "timer"], "under load no sample is like another"),
+        (["--variants", "edf,fpu", "--board", "zybo-z7"], "only builds one image"),
         (["--samples", "0"], "from 1 to 1000000"),
         (["--from-log", "absent.txt"], "absent.txt: No such file"),
         (["--from-log", "a.txt", "--load"], "--load does not go with --from-log"),
@@ -181,7 +216,18 @@ def sabotage(tmp_path, monkeypatch):
 @pytest.mark.parametrize("kind", ["no plugins", "crash"])
 def test_a_failed_trace_costs_only_its_columns(bench, sabotage, shared_out, kind):
     cause = sabotage(kind)
-    done = bench("--board", "qemu-mps2", "--rows", "invocation", "--samples", 3, "--out", shared_out)
+    done = bench(
+        "--board",
+        "qemu-mps2",
+        "--rows",
+        "invocation",
+        "--samples",
+        3,
+        "--variants",
+        "plain",
+        "--out",
+        shared_out,
+    )
     (remark,) = [line for line in done.stderr.splitlines() if line.startswith(("patina", "qemu"))]
     assert done.returncode == 0 and "warning" in remark and cause in remark
     row = results_in(shared_out)["rows"]["invocation"]

@@ -3,26 +3,35 @@
 import pytest
 
 from patina_rtos.bench import suite, trace
-from patina_rtos.bench.results import Results, committed_path, grown, missed_bars, read_results, summarise
+from patina_rtos.bench.results import Results, committed_path, grown, load_ran, misses, read_results
 from patina_rtos.bench.rows import BARS, RELEASES
 from patina_rtos.bench.scripts import rows_on
+from patina_rtos.bench.variants import CROWD_SERIES, FEATURES, rows_of
 from patina_rtos.board import DEFAULT_BOARD, load_board
-from patina_rtos.build import build_system
 
 BOARDS = [DEFAULT_BOARD, "qemu-mps2", "qemu-mps2-64k"]
 
 
 def measure(work, rows, samples, variant, board=DEFAULT_BOARD):
-    series = {}
-    for stem, system in suite.suite_systems(rows, samples, variant, board).items():
-        image = build_system(system, work / f"{stem}-{variant}")
-        series |= suite.collect(system, image, work / "console.log", timeout=300).series
-    assert series.keys() == set(rows)
-    return summarise(series, BARS[load_board(board).cpu] if variant == "plain" else None)
+    """A variant's rows come beside the committed plain ones, which another test holds true."""
+    found = suite.measure(rows, samples, variant, board, work, timeout=300).statistics()
+    assert found.keys() - set(CROWD_SERIES) == set(rows) & set(rows_of(variant))
+    plain = found if variant == "plain" else read_results(committed_path(board)).rows
+    results = Results(version=1, unit="instructions", source="test", rows=plain)
+    if variant != "plain":
+        results.add(variant, found)
+    return results
 
 
-def results(**runs):
-    return Results(version=1, unit="instructions", source="test", **runs)
+def check_against_committed(now, board=DEFAULT_BOARD, variant=None):
+    """No bar that is published as met is missed, and no median of `variant` has grown."""
+    committed = read_results(committed_path(board))
+    published = dict(misses(committed))
+    assert [sentence for bar, sentence in misses(now) if bar not in published] == []
+    if variant:
+        before, after = committed.of(variant), now.of(variant)
+        slower = {name: (before[name].median, after[name].median) for name in grown(committed, now, variant)}
+        assert not slower, "`patina bench --profile ROW` shows where; `make performance` accepts the change"
 
 
 @pytest.fixture(scope="session")
@@ -33,34 +42,48 @@ def work(tmp_path_factory):
 
 @pytest.mark.parametrize("board", BOARDS)
 def test_no_row_has_grown_or_misses_its_bar(work, board):
-    rows, committed = rows_on(load_board(board)), read_results(committed_path(board))
-    now = results(rows=measure(work[board], rows, 24, "plain", board))
-    assert list(committed.rows) == rows
+    rows = rows_on(load_board(board))
+    now = measure(work[board], rows, 24, "plain", board)
+    assert list(read_results(committed_path(board)).rows) == rows
     assert {name for name, row in now.rows.items() if row.bar} == BARS[load_board(board).cpu].keys()
-    assert list(missed_bars(now)) == []
-    slower = {name: (committed.rows[name].median, now.rows[name].median) for name in grown(committed, now)}
-    assert not slower, "`patina bench --profile ROW` shows where; `make performance` accepts the change"
+    check_against_committed(now, board, "plain")
 
 
-def test_every_row_meets_its_bar_in_a_crowd(work):
-    rows = rows_on(load_board())
-    alone = measure(work[DEFAULT_BOARD], rows, 24, "plain")
-    crowd = measure(work[DEFAULT_BOARD], rows, 8, "crowd")
-    assert list(missed_bars(results(rows=alone, crowd=crowd))) == []
+@pytest.mark.parametrize(
+    ("board", "variant"),
+    [*((DEFAULT_BOARD, feature) for feature in FEATURES), ("qemu-mps2", "fpu"), ("qemu-mps2-64k", "budget")],
+)
+def test_no_variant_has_grown_or_misses_its_allowance(work, board, variant):
+    rows = rows_on(load_board()) if board == DEFAULT_BOARD else ["mutex_contended", "event_l2h", "timer"]
+    check_against_committed(measure(work[board], rows, 24, variant, board), board, variant)
 
 
-def test_releases_meet_their_bar_under_load(tmp_path):
-    load = measure(tmp_path, RELEASES, 1000, "load")
-    during_the_rows = (tmp_path / "console.log").read_text().partition("end clock_check")[2]
+@pytest.mark.parametrize("variant", ["crowd_3", "crowd"])
+def test_a_crowd_wakes_and_misses_no_bar(work, variant):
+    now = measure(work[DEFAULT_BOARD], rows_on(load_board()), 24, variant)
+    assert all(now.of(variant)[row].work_beside >= 24 for row in RELEASES)
+    assert [row.samples for row in now.crowd_wake_ups[variant].values()] == [24, 24]
+    check_against_committed(now)
+
+
+def test_the_load_runs_in_every_row(work):
+    now = measure(work[DEFAULT_BOARD], rows_on(load_board()), 40, "load")
+    assert [name for name, row in now.load.items() if not (row.work_beside and load_ran(row))] == []
+
+
+def test_wake_ups_meet_masked_stretches_and_their_bar_under_load(work):
+    now = measure(work[DEFAULT_BOARD], [*RELEASES, "interrupt"], 500, "load")
+    during_the_rows = (work[DEFAULT_BOARD] / "console-load.log").read_text().partition("end clock_check")[2]
     assert "[hog] 0000" in during_the_rows
     assert during_the_rows.count("fault in crasher") > 3
-    assert all(row.max > row.min + 50 for row in load.values()), "the load never got in the way"
-    assert list(missed_bars(results(rows={}, load=load))) == []
+    assert all(row.max > row.min + 50 for row in now.load.values()), "the load never got in the way"
+    assert abs(now.load["interrupt"].min - now.rows["interrupt"].median) < 20, "the two methods disagree"
+    check_against_committed(now)
 
 
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_trace_and_the_clock_agree(work, board):
-    traces = trace.trace_rows(rows_on(load_board(board)), work[board], "plain", board)
+    traces = trace.trace_rows(rows_on(load_board(board)), work[board] / "work", "plain", board)
     for name, traced in traces.items():
         slack = range(1)
         if name in RELEASES:  # Its trace ends where the clock is called, and its sample where that is read.

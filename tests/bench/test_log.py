@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from patina_rtos.bench.log import parse, read_log
-from patina_rtos.bench.results import Results, Statistics, grown, missed_bars
+from patina_rtos.bench.results import Results, Statistics, grown, missed_bars, read_results
 from patina_rtos.diagnostics import CompositionError
 
 LOG = """\
@@ -114,3 +114,46 @@ def test_each_bar_holds_to_the_instruction():
         assert len(list(missed_bars(timer_results(*over)))) == 1
     assert grown(timer_results([100]), timer_results([103])) == []
     assert grown(timer_results([100]), timer_results([104])) == ["timer"]
+
+
+def varied(variant, rows, **plain):
+    rows = {name: Statistics.of([value]) for name, value in rows.items()}
+    plain = {name: Statistics.of([value]) for name, value in plain.items()}
+    results = Results(version=1, unit="instructions", source="test", rows=plain)
+    results.add(variant, rows)
+    return list(missed_bars(Results.model_validate_json(results.model_dump_json())))
+
+
+@pytest.mark.parametrize(
+    ("variant", "row", "most"),
+    [
+        ("budget", "timer", 170),
+        ("slice", "event_equal", 150),
+        ("edf", "mutex_contended", 320),
+        ("fpu", "channel_event_h2l", 180),
+        ("deadline", "channel_h2l", 200),
+        ("crowd_3", "release", 150),
+        ("crowd_100", "crowd_sleepers", 1200),
+        ("crowd", "crowd_timers", 1200),
+    ],
+)
+def test_each_variant_has_its_bar_to_the_instruction(variant, row, most):
+    assert varied(variant, {row: most}, **{row: 100}) == []
+    assert len(varied(variant, {row: most + 1}, **{row: 100})) == 1
+
+
+@pytest.mark.parametrize(("beside", "ran"), [("7 0", True), ("0 0", False), ("7 1", False)])
+def test_a_load_that_did_nothing_or_idled_is_reported(beside, ran):
+    log = LOG.replace("plain .", f"load .\nmeasure/1 beside invocation {beside} .")
+    results = Results(version=1, unit="cycles", source="test", rows={})
+    results.add("load", {"invocation": parsed(log).statistics()["invocation"]})
+    assert list(missed_bars(results)) == ["invocation: the load did not run throughout"] * (not ran)
+
+
+def test_results_without_variants_are_still_read(tmp_path):
+    row = '{"samples": 1, "mean": 5, "stddev": 0, "min": 5, "median": 5, "p95": 5, "p99": 5, "max": 5}'
+    rows = f'{{"timer": {row}}}'
+    old = f'{{"version": 1, "unit": "ns", "source": "", "rows": {rows}, "load": {rows}, "crowd": {rows}}}'
+    (tmp_path / "old.json").write_text(old)
+    results = read_results(tmp_path / "old.json")
+    assert results.of("load")["timer"].max == 5 and not results.of("edf") and not list(missed_bars(results))

@@ -124,7 +124,7 @@ def misses(results: Results) -> Iterator[tuple[str, str]]:
             if (added := row.median - results.rows[name].median) > (most := allowance(variant, name)):
                 yield f"{name} {variant}", f"{name}: {feature.title} adds {added:,}, over the {most} allowed"
     for variant in ("load", *CROWDS):
-        where = "under load" if variant == "load" else f"among sleepers, {CROWDS[variant].title},"
+        where = "under load" if variant == "load" else f"among {CROWDS[variant].title}"
         for name, row in results.of(variant).items():
             if variant != "load" and row.median > CROWD_BAR * (alone := results.rows[name].median):
                 over = f"over {CROWD_BAR} times {alone:,}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from patina_rtos import qemu
 from patina_rtos.bench.log import Measurement, emulation_record, read_log
+from patina_rtos.bench.results import Samples
 from patina_rtos.bench.scripts import share_out
 from patina_rtos.bench.variants import (
     CROWD_READY,
@@ -124,7 +125,7 @@ def measure(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Measurement:
     """Builds and boots each system that the rows need. The variant must have one of them."""
-    series = {}
+    series: Samples = {}
     for stem, system in suite_systems(rows, samples, variant, board_name).items():
         marks = [mark for mark in (stem, variant) if mark not in ("system", "plain")]
         log = out / ("-".join(["console", *marks]) + ".log")

@@ -96,7 +96,7 @@ def in_a_crowd(results: Results) -> Table:
         verdict = _against(row.median / alone, CROWD_BAR)
         rows.append([name, *figures, ratio(row.median, alone), verdict, number(row.work_beside)])
     headings = ["row", "median alone", "median", "max", "ratio", "bar", "crowd's wake-ups"]
-    return Table(f"Among sleepers, {CROWDS['crowd'].title}", headings, rows)
+    return Table(f"Among {CROWDS['crowd'].title}", headings, rows)
 
 
 def wake_ups_in_crowds(results: Results) -> Table:
@@ -107,7 +107,7 @@ def wake_ups_in_crowds(results: Results) -> Table:
             growth = [ratio(row.median, alone), _against(row.median / alone, CROWD_BAR) if alone else ""]
             latest = [number(row.max), _against(row.max, WAKE_UP_BAR)]
             rows.append([name, crowd.title, number(row.median), *growth, *latest])
-    headings = ["row", "sleepers", "median", "ratio", "bar", "latest", "bar"]
+    headings = ["row", "crowd", "median", "ratio", "bar", "latest", "bar"]
     note = "crowd_sleepers and crowd_timers are how late the crowd's own wake-ups are."
     return Table("Wake-ups by time in each crowd", headings, rows, note)
 
@@ -126,14 +126,17 @@ def beside_linux(results: Results) -> Table:
 
 
 def changes(old: Results, new: Results) -> Table:
-    rows, slower = [], grown(old, new)
-    for name, row in new.rows.items():
-        if before := old.rows.get(name):
-            change = f"{row.median / before.median - 1:+.1%}" if before.median else ""
-            figures = map(number, (before.median, row.median, before.max, row.max))
-            rows.append([name, *figures, change, "SLOWER" if name in slower else ""])
-        else:
-            rows.append([name, "", number(row.median), "", number(row.max), "new", ""])
+    rows = []
+    for variant in ("plain", *FEATURES):
+        slower = grown(old, new, variant)
+        for name, row in new.of(variant).items():
+            label = name if variant == "plain" else f"{name} with {FEATURES[variant].title}"
+            if before := old.of(variant).get(name):
+                change = f"{row.median / before.median - 1:+.1%}" if before.median else ""
+                figures = map(number, (before.median, row.median, before.max, row.max))
+                rows.append([label, *figures, change, "SLOWER" if name in slower else ""])
+            elif variant == "plain":
+                rows.append([label, "", number(row.median), "", number(row.max), "new", ""])
     headings = ["row", "old median", "median", "old max", "max", "change", ""]
     return Table("Changes", headings, rows, f"SLOWER marks a median that grew by over {GROWTH_BAR - 1:.0%}.")
 

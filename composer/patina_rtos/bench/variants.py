@@ -22,7 +22,7 @@ class Crowd:
     @property
     def title(self) -> str:
         where = "at H's priority" if self.priorities == 1 else f"over {self.priorities} priorities"
-        return f"{self.sleepers} {where}"
+        return f"{self.sleepers} sleeper{'s' * (self.sleepers > 1)} {where}"
 
 
 FEATURES = {
