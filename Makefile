@@ -52,17 +52,17 @@ bench: setup
 	$(BIN)/patina bench --out build/bench
 
 # Measures again, and renews bench/results*.json and the figures in docs/performance.md and README.md.
+# With -j2 it measures two boards at a time.
 PERFORMANCE = $(addprefix performance-,qemu-zynq qemu-mps2 qemu-mps2-64k)
 .PHONY: performance $(PERFORMANCE)
-performance: setup
-	$(MAKE) --jobs=2 --output-sync $(PERFORMANCE)
+performance: $(PERFORMANCE)
 	$(BIN)/python bench/publish.py build/bench
 
-performance-qemu-zynq:
+performance-qemu-zynq: setup
 	$(BIN)/patina bench --load --crowd --linux bench/linux/linux.json --out build/bench $(BENCH_FLAGS)
-performance-qemu-mps2:
+performance-qemu-mps2: setup
 	$(BIN)/patina bench --board qemu-mps2 --load --crowd --out build/bench/qemu-mps2 $(BENCH_FLAGS)
-performance-qemu-mps2-64k:
+performance-qemu-mps2-64k: setup
 	$(BIN)/patina bench --board qemu-mps2-64k --out build/bench/qemu-mps2-64k $(BENCH_FLAGS)
 
 format: setup

@@ -171,8 +171,8 @@ def verdict(boards: dict[str, Results]) -> str:
         )
         lines.append(f"- `{board}`:{first} {second}")
     rows = next(iter(boards.values())).rows
-    counts = f"Each plain row has {rows['invocation'].samples:,} samples, and `restart` {rows['restart'].samples:,}."
-    return "\n".join([counts, "", *lines])
+    most, restarts = rows["invocation"].samples, rows["restart"].samples
+    return "\n".join([f"Each plain row has {most:,} samples, and `restart` {restarts:,}.", "", *lines])
 
 
 def feature_headlines(results: Results) -> Table:

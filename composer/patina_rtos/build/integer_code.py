@@ -1,4 +1,4 @@
-"""Keeps functions without floating point out of the FPU. Run as: integer_code.py TOOLS OBJECT SOURCE COMMAND...
+"""Keeps functions without floating point out of the FPU.
 
 GCC likes to move 64-bit integers through the FPU's registers. A thread that does so takes the FPU from
 another, which costs both a trap. No flag stops that and still allows floats, but an attribute does, for one
@@ -12,6 +12,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 _FPU_INSTRUCTION = re.compile(r"\t(v[a-z]+)\b(.*)")
 _MOVES = ("vldr", "vstr", "vmov")
@@ -66,7 +67,9 @@ def keep_out_of_fpu(tools: str, target: str, source: str, command: list[str]) ->
         done = _run([*again, "-c", "-o", second], preprocessed + _restricting(functions))
         if done.returncode == 0:
             # A declaration can turn an inline function into an external one.
-            return os.replace(second, target) if exports(second) == exports(target) else os.remove(second)
+            if exports(second) == exports(target):
+                Path(second).replace(target)
+            return
         refused = functions.intersection(re.findall(r"'(\w+)[.']", done.stderr))
         functions = functions - refused if refused else set()
 
