@@ -261,7 +261,7 @@ hand_over_fpu:
     cbz     r1, 3f
     ldr     r3, =fpu_owner
     ldr     r2, [r3]
-    cmp     r2, sp
+    cmp     sp, r2
     beq     component_has_faulted
     str     sp, [r3]
     str     r0, [ip]
