@@ -65,7 +65,8 @@ struct thread {
 
 /* The fast paths, in entry.S. */
 void path_call(void), path_invoke(void), path_invoke_wide(void), path_invoke_past_gate(void);
-void path_scheduler(void), path_dispatch(void), path_idle(void), path_preemption_point(void);
+void path_scheduler(void), path_dispatch(void), path_alarm(void), path_idle(void),
+    path_preemption_point(void);
 _Noreturn void frame_restore(struct frame *frame);
 
 /* domain.c */
@@ -82,7 +83,7 @@ extern struct scheduler {
     struct domain *domain;
     uintptr_t interrupt_entry;
 } scheduler;
-kernel_call call_clock, call_alarm, call_interrupts;
+kernel_call call_clock, call_interrupts;
 
 /* fault.c */
 kernel_call call_nothing, call_abort, call_fault;

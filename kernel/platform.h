@@ -35,10 +35,10 @@ void soc_init_devices(void);
 /* Returns when every earlier write to uncached memory can be seen by a bus master. */
 void soc_drain_writes(void);
 
-/* With an MMU, the chip's ticks.h has the same for entry.S. */
 uint64_t timer_ticks(void);
-void timer_arm(uint64_t ticks);
 void timer_disarm(void);
+/* For entry.S on ARMv7-M. On ARMv7-A it takes the macros of the chip's ticks.h instead. */
+void timer_arm(uint64_t ticks);
 
 /* Acknowledges an interrupt and silences it. Gives its number, or one of abi.h's INTERRUPT_ values. */
 uint32_t interrupt_take(void);

@@ -14,12 +14,6 @@ int call_clock(const struct capability *, uint32_t *word, struct frame *)
     return (int)(uint32_t)now;
 }
 
-int call_alarm(const struct capability *, uint32_t *word, struct frame *)
-{
-    timer_arm(word[0] | (uint64_t)word[1] << 32);
-    return 0;
-}
-
 int call_interrupts(const struct capability *, uint32_t *word, struct frame *)
 {
     if (!interrupt_is_device(word[1]))

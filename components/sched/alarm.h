@@ -10,7 +10,7 @@
 /* 146 years. Anything later never comes, and sums of earlier times cannot overflow. */
 #define NANOSECONDS_LIMIT (1ull << 62)
 
-ALWAYS_INLINE ticks_t read_clock(void) { return scheduler.now = scheduler_ticks(); }
+ALWAYS_INLINE ticks_t read_clock(void) { return timing.now = scheduler_ticks(); }
 
 FAST_INLINE ticks_t ticks_of(uint64_t nanoseconds)
 {
@@ -20,32 +20,23 @@ FAST_INLINE ticks_t ticks_of(uint64_t nanoseconds)
 /* The alarm has not rung, so a later time has at most just passed, and the ring will see to it. */
 FAST_INLINE bool has_passed(ticks_t time)
 {
-    return time != NEVER && (time <= scheduler.now || (time < scheduler.alarm.time && time <= read_clock()));
+    return time != NEVER && (time <= timing.now || (time < timing.alarm.time && time <= read_clock()));
 }
 
-ALWAYS_INLINE void alarm_advance(ticks_t time, struct budget *budget)
+/* Brings it forward, if need be. */
+FAST_INLINE void alarm_set(ticks_t time, struct budget *budget)
 {
-    if (time >= scheduler.alarm.time)
+    if (LIKELY(time >= timing.alarm.time))
         return;
-    scheduler.alarm.time = time;
-    scheduler.alarm.budget = budget;
-    scheduler.alarm.is_unwritten = true;
-}
-
-/* Tells the kernel, if there is news. */
-FAST_INLINE void alarm_write(void)
-{
-    if (!scheduler.alarm.is_unwritten)
-        return;
-    scheduler.alarm.is_unwritten = false;
-    system_call4(SLOT_ALARM, (uint32_t)scheduler.alarm.time, (uint32_t)(scheduler.alarm.time >> 32), 0, 0);
+    timing.alarm.time = time;
+    timing.alarm.budget = budget;
+    scheduler_alarm(time);
 }
 
 ALWAYS_INLINE void alarm_reset(void)
 {
-    scheduler.alarm.time = NEVER;
-    scheduler.alarm.floor = LEVELS;
-    scheduler.alarm.is_unwritten = false;
+    timing.alarm.time = NEVER;
+    timing.alarm.floor = LEVELS;
 }
 
 #endif

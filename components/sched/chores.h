@@ -38,7 +38,7 @@ static OUT_OF_LINE void chore_post(struct thread *thread)
     level = higher_of(level, higher_of(thread->priority, thread->stops ? 0 : thread->base_priority));
     if (!tree_is_empty(&thread->loans))
         level = higher_of(level, lender_of(thread->loans.first)->loan_priority);
-    chore_post_at(thread, level, scheduler.meter.budget);
+    chore_post_at(thread, level, timing.meter.payer.budget);
 }
 
 /* For what only the thread itself gains by. */

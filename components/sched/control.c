@@ -26,7 +26,6 @@ int sched_launch(uint32_t index)
     require(thread->state == THREAD_FREE && plan->priority > 0);
     handle_issue(&sched_plan.threads, index, plan->home);
     thread->base_priority = plan->priority;
-    thread_set_slice(thread, 0);
     thread_launch(thread);
     return (int)thread->handle.id;
 }
@@ -42,7 +41,7 @@ int sched_boot(void)
         thread->slot = sched_plan.first_thread_slot + 2 * index;
         thread->acts_for = plan->acts_for;
         thread->donor = thread;
-        thread->account.budget = component->budget;
+        thread->own_payer.budget = component->budget;
         thread->care = component->lockable_domains ? CARE_PREEMPTION_LOCK : 0;
         if (plan->stack)
             require(thread_set_stack(thread, plan->stack, 0) == 0);
@@ -55,8 +54,8 @@ int sched_boot(void)
 /* A way out and in again is more than the meter misses at a switch, and it is the same on every chip. */
 int sched_time_crossing(void)
 {
-    ticks_t previous = scheduler.now;
-    scheduler.meter.toll = (uint32_t)(read_clock() - previous);
+    ticks_t previous = timing.now;
+    timing.meter.toll = (uint32_t)(read_clock() - previous);
     return 0;
 }
 

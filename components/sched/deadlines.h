@@ -28,17 +28,17 @@ static OUT_OF_LINE void timeout_file(struct timeout *timeout, ticks_t time, uint
     timeout->time = time;
     timeout->ticket = (uint32_t)ticket;
     timeouts_add(&timeouts, timeout, level);
-    if (time < scheduler.alarm.time && level >= scheduler.alarm.floor)
-        scheduler.alarm.floor = level + 1;
+    if (time < timing.alarm.time && level >= timing.alarm.floor)
+        timing.alarm.floor = level + 1;
 }
 
 /* `earliest` is the first time-out from that level up, or null. */
 FAST_INLINE void alarm_cover(uint32_t level, const struct timeout *earliest)
 {
     if (earliest)
-        alarm_advance(earliest->time, budget_of_timeout(earliest));
+        alarm_set(earliest->time, budget_of_timeout(earliest));
     const struct timeout *of_all = timeouts_earliest(&timeouts);
-    scheduler.alarm.floor = of_all && of_all->time < scheduler.alarm.time ? level : 0;
+    timing.alarm.floor = of_all && of_all->time < timing.alarm.time ? level : 0;
 }
 
 /* Will the thread's time-out come due in time for its deadline? */

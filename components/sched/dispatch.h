@@ -17,16 +17,15 @@ ALWAYS_INLINE _Noreturn void run(struct thread *thread)
 ALWAYS_INLINE bool review_timeouts(uint32_t level)
 {
     const struct timeout *earliest = timeouts_earliest_from(&timeouts, level);
-    if (LIKELY(!earliest || earliest->time > scheduler.now)) {
+    if (LIKELY(!earliest || earliest->time > timing.now)) {
         alarm_cover(level, earliest);
         return false;
     }
     /* Many may be due at one level, and a more urgent time-out must be able to interrupt them. */
-    struct timeout *due = timeouts_most_urgent_due(&timeouts, scheduler.now);
+    struct timeout *due = timeouts_most_urgent_due(&timeouts, timing.now);
     uint32_t above = due->level + 1u;
-    if (above < scheduler.alarm.floor) {
+    if (above < timing.alarm.floor) {
         alarm_cover(above, timeouts_earliest_from(&timeouts, above));
-        alarm_write();
     } else {
         preemption_point();
         expire(due);
@@ -36,12 +35,10 @@ ALWAYS_INLINE bool review_timeouts(uint32_t level)
 
 static OUT_OF_LINE void do_chore(struct thread *thread)
 {
-    if (scheduler.alarm.is_unwritten || thread->chore_budget != scheduler.meter.budget) {
-        alarm_write();
-        meter_work_for(thread->chore_budget);
-    } else if (!settle(thread)) {
+    if (thread->chore_budget != timing.meter.payer.budget)
+        meter_work_from_now(thread->chore_budget);
+    else if (!settle(thread))
         chore_remove(thread);
-    }
 }
 
 static OUT_OF_LINE void take_postponed_interrupt(void)
@@ -56,25 +53,23 @@ static OUT_OF_LINE void take_postponed_interrupt(void)
 ALWAYS_INLINE void relax_attention(void)
 {
     if (LIKELY(!scheduler.lock_runner))
-        scheduler.attention = higher_of(scheduler.chores.top + 1, scheduler.alarm.floor) - 1;
+        scheduler.attention = higher_of(scheduler.chores.top + 1, timing.alarm.floor) - 1;
 }
 
-/* Hands the meter to the thread's payer. False if there is more to do first. */
-ALWAYS_INLINE bool start_meter(const struct thread *next)
+/* False if there is more to do first. `after_alarm`: the scheduler has done nothing but answer one. */
+ALWAYS_INLINE bool start_meter(const struct thread *next, bool after_alarm)
 {
-    struct account *payer = next->donor->own_payer;
-    const struct meter *meter = &scheduler.meter;
-    if (payer == meter->payer)
+    struct payer payer = next->donor->own_payer;
+    if (LIKELY(!is_metered(payer) && !is_metered(timing.meter.payer)))
         return true;
-    if (!payer)
-        alarm_write(); /* on the budget that needs it */
-    bool has_paid_so_far = payer && meter->payer == &account_of_scheduler && meter->budget == payer->budget;
-    if (!has_paid_so_far && !meter_charge_for_switch())
-        return false;
-    if (LIKELY(meter_give_to(payer)))
+    if (after_alarm && payer.budget == timing.meter.payer.budget
+            ? meter_start(payer, timing.meter.since, AT_STAMP)
+            : meter_switch(payer))
         return true;
-    preemption_point();
-    throttle(next->donor);
+    if (payer.budget && payer.budget == timing.meter.payer.budget && payer.budget->left <= 0) {
+        preemption_point();
+        throttle(next->donor);
+    }
     return false;
 }
 
@@ -87,7 +82,7 @@ static OUT_OF_LINE bool take_care_of(struct thread *next)
         lift_bars(next);
     } else if (next->care & CARE_SCOUT) {
         scheduler.current = next;
-        dismiss_scout(next->account.budget);
+        dismiss_scout(next->own_payer.budget);
     } else {
         return true;
     }
@@ -95,7 +90,7 @@ static OUT_OF_LINE bool take_care_of(struct thread *next)
 }
 
 /* Does the most urgent of what has to be done. If that is to run a thread, or to idle, it does not return. */
-ALWAYS_INLINE void take_step(void)
+ALWAYS_INLINE void take_step(bool after_alarm)
 {
     if (UNLIKELY(scheduler.unplaced)) {
         waiters_place();
@@ -113,7 +108,7 @@ ALWAYS_INLINE void take_step(void)
     uint32_t level = scheduler.ready.top;
     struct thread *chore = chore_before(level);
     uint32_t timeout_level = chore ? scheduler.chores.top + 1 : level;
-    if (timeout_level < scheduler.alarm.floor && (review_timeouts(timeout_level) || chore))
+    if (timeout_level < timing.alarm.floor && (review_timeouts(timeout_level) || chore))
         return;
     if (chore) {
         do_chore(chore);
@@ -123,44 +118,43 @@ ALWAYS_INLINE void take_step(void)
     struct thread *next = level > 0 ? ready_first(level) : NULL;
     if (UNLIKELY(scheduler.lock_runner) && scheduler.lock_runner != next) {
         put_up_bars();
-    } else if (UNLIKELY(!next) && scheduler.meter.payer) {
-        alarm_write();
-        meter_work_from_now(NULL);
     } else if (UNLIKELY(!next)) {
-        alarm_write();
+        if (is_metered(timing.meter.payer)) {
+            meter_work_from_now(NULL);
+            return;
+        }
         relax_attention();
         idle();
-    } else if (start_meter(next) && (LIKELY(!next->care) || take_care_of(next))) {
-        alarm_write();
+    } else if (start_meter(next, after_alarm) && (LIKELY(!next->care) || take_care_of(next))) {
         relax_attention();
         run(next);
     }
 }
 
-static OUT_OF_LINE _Noreturn void dispatch_in_steps(void)
+static OUT_OF_LINE _Noreturn void dispatch_in_steps(bool after_alarm)
 {
     end_step();
-    for (;;) {
+    for (;; after_alarm = false) {
         preemption_point();
-        take_step();
+        take_step(after_alarm);
     }
 }
 
-/* take_step() would come to the same. */
-static OUT_OF_LINE _Noreturn void run_for_another_payer(struct thread *next)
+/* With nothing else to do, take_step() would come to the same. */
+FAST_INLINE _Noreturn void run_for_another_payer(struct thread *next)
 {
-    if (LIKELY(!next->care) && LIKELY(meter_charge_for_switch()) && LIKELY(meter_give_to(next->payer)))
+    if (LIKELY(!next->care) && LIKELY(meter_switch(next->payer)))
         run(next);
-    dispatch_in_steps();
+    dispatch_in_steps(false);
 }
 
 ALWAYS_INLINE _Noreturn void dispatch(void)
 {
     uint32_t level = scheduler.ready.top;
     if (UNLIKELY(level <= scheduler.attention))
-        dispatch_in_steps();
+        dispatch_in_steps(false);
     struct thread *next = ready_first(level);
-    if (UNLIKELY(next->payer != scheduler.meter.payer))
+    if (UNLIKELY(!is_same_payer(next->payer, timing.meter.payer)))
         run_for_another_payer(next);
     run(next);
 }

@@ -42,19 +42,17 @@ FAST_INLINE void record_firings(struct source *source, uint32_t count)
         source->count += source->count < INT32_MAX ? count : 0;
         return;
     }
-    if (!has_waiters(handler)) {
-        note_firings(source, count);
-        return;
-    }
     /* A waiter that runs next takes the notice along. Any other asks for it when it runs, since by
      * then the source may have fired again, or have been removed. */
-    struct thread *waiter = first_waiter(handler);
-    if (waiter->priority > scheduler.ready.top && ready_is_settled() && !as_handler(handler)->fired) {
+    if (has_waiters(handler)) {
+        struct thread *waiter = first_waiter(handler);
         wait_end(waiter, (int)count, source->tag);
-    } else {
-        note_firings(source, count);
-        wait_end(waiter, 0, handler->epoch);
+        if (ready_first(scheduler.ready.top) == waiter && ready_is_settled() && !as_handler(handler)->fired)
+            return;
+        waiter->result[0] = 0;
+        waiter->result[1] = handler->epoch;
     }
+    note_firings(source, count);
 }
 
 static inline void source_bind(uint32_t id, uint32_t holder)

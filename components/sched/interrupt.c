@@ -4,9 +4,10 @@
 /* Whoever set the alarm pays for it. Most often it is for one thread, which is woken in the same step. */
 static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
 {
-    scheduler.now = stamp;
-    if (UNLIKELY(scheduler.meter.payer || scheduler.alarm.budget))
-        meter_work_from(stamp, scheduler.alarm.budget);
+    timing.now = stamp;
+    if (UNLIKELY(is_metered(timing.meter.payer) || timing.alarm.budget))
+        meter_charge(stamp, AT_STAMP);
+    meter_start_work(timing.alarm.budget, stamp);
     alarm_reset();
     end_step();
     const struct timeout *earliest = timeouts_earliest(&timeouts);
@@ -15,19 +16,31 @@ static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
         if (due->level >= scheduler.ready.top && due->level > scheduler.chores.top)
             expire(due);
     }
-    dispatch_in_steps();
+    dispatch_in_steps(true);
 }
 
 /* The woken thread pays from the kernel's stamp on, and goes on paying if it runs at once. */
 static OUT_OF_LINE _Noreturn void take_metered_interrupt(struct blockpoint *device, ticks_t stamp)
 {
-    struct thread *woken = has_waiters(device) ? first_waiter(device) : NULL;
-    meter_work_from(stamp, budget_for_interrupt(device));
-    device_interrupt(device);
+    struct thread *woken = first_waiter(device);
+    meter_charge(stamp, AT_STAMP);
+    wait_end(woken, 0, 0);
     uint32_t level = scheduler.ready.top;
-    if (level > scheduler.attention && ready_first(level) == woken && !woken->care &&
-        meter_give_to(woken->payer))
+    if (LIKELY(level > scheduler.attention && ready_first(level) == woken && !woken->care) &&
+        LIKELY(meter_start(woken->payer, stamp, AT_STAMP)))
         run(woken);
+    meter_start_work(paying_budget(woken), stamp);
+    dispatch_in_steps(false);
+}
+
+/* Nobody waits for the device itself. */
+static OUT_OF_LINE _Noreturn void take_unawaited_interrupt(struct blockpoint *device, ticks_t stamp)
+{
+    struct budget *budget = budget_for_interrupt(device);
+    meter_work_from(stamp, budget);
+    if (budget)
+        end_step(); /* Nothing has looked whether it has time left. */
+    device_interrupt(device);
     dispatch();
 }
 
@@ -42,7 +55,7 @@ static OUT_OF_LINE _Noreturn void take_rare_interrupt(uint32_t interrupt)
         waiters_place();
         scheduler.postponed_device = device_of(interrupt);
     }
-    dispatch_in_steps();
+    dispatch_in_steps(false);
 }
 
 static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt, ticks_t stamp)
@@ -53,7 +66,9 @@ static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt, t
     if (UNLIKELY(interrupt > INTERRUPT_ALARM || scheduler.unplaced))
         take_rare_interrupt(interrupt);
     struct blockpoint *device = device_of(interrupt);
-    if (UNLIKELY(scheduler.meter.payer || !has_waiters(device) || first_waiter(device)->payer))
+    if (UNLIKELY(!has_waiters(device)))
+        take_unawaited_interrupt(device, stamp);
+    if (UNLIKELY(is_metered(timing.meter.payer) || is_metered(first_waiter(device)->payer)))
         take_metered_interrupt(device, stamp);
     wait_end(first_waiter(device), 0, 0);
     dispatch();

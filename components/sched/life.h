@@ -15,17 +15,17 @@ static inline struct component *component_of(const struct thread *thread)
 /* What has been used of a slice stays used. The caller sees to the thread's standing. */
 static OUT_OF_LINE void thread_set_slice(struct thread *thread, uint64_t nanoseconds)
 {
-    struct account *account = &thread->account;
+    struct slice *slice = &thread->slice;
     nanoseconds = nanoseconds < NANOSECONDS_LIMIT ? nanoseconds : NANOSECONDS_LIMIT - 1;
-    int64_t slice = nanoseconds ? (int64_t)ticks_of(nanoseconds < SLICE_MIN ? SLICE_MIN : nanoseconds) : 0;
-    if (slice != account->slice) {
-        if (!account->has_slice || slice < account->slice_left)
-            account->slice_left = slice;
-        account->slice = slice;
-        account->has_slice = slice > 0;
-        meter_forget_slice(account);
-    }
-    thread->own_payer = account->has_slice || account->budget ? account : NULL;
+    int64_t length = nanoseconds ? (int64_t)ticks_of(nanoseconds < SLICE_MIN ? SLICE_MIN : nanoseconds) : 0;
+    if (length == slice->length)
+        return;
+    if (timing.meter.payer.slice == slice)
+        meter_work_from_now(timing.meter.payer.budget);
+    if (slice->length == 0 || length < slice->left)
+        slice->left = length;
+    slice->length = length;
+    thread->own_payer.slice = length > 0 ? slice : NULL;
 }
 
 static inline struct thread *thread_reserve(uint32_t home, uint32_t priority)

@@ -33,15 +33,18 @@ FAST_INLINE struct standing standing_of(struct thread *thread)
     return lent.priority > own.priority ? lent : own;
 }
 
-ALWAYS_INLINE struct account *payer_for(const struct thread *thread, const struct thread *donor)
+/* A thread that needs care gets a payer that is never the meter's, so no dispatch passes it by. */
+ALWAYS_INLINE struct payer payer_for(const struct thread *thread, const struct thread *donor)
 {
-    return UNLIKELY(thread->care) ? &account_of_care : donor->own_payer;
+    static struct slice never_metered;
+    return UNLIKELY(thread->care) ? (struct payer){NULL, &never_metered} : donor->own_payer;
 }
 
 ALWAYS_INLINE bool has_standing(const struct thread *thread, struct standing standing)
 {
     return thread->priority == standing.priority && thread->donor == standing.donor &&
-           thread->payer == payer_for(thread, standing.donor) && rank_is_that_of(thread, standing.donor);
+           is_same_payer(thread->payer, payer_for(thread, standing.donor)) &&
+           rank_is_that_of(thread, standing.donor);
 }
 
 ALWAYS_INLINE void take_standing(struct thread *thread, struct standing standing)
@@ -68,7 +71,7 @@ FAST_INLINE void move_ready_thread(struct thread *thread)
         ready_add_front(thread);
     }
     if (UNLIKELY(thread->timeout.level > standing.priority))
-        chore_post_at(thread, thread->timeout.level, scheduler.meter.budget);
+        chore_post_at(thread, thread->timeout.level, timing.meter.payer.budget);
 }
 
 ALWAYS_INLINE bool moves_quickly(const struct thread *thread)

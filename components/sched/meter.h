@@ -8,10 +8,11 @@
 #include "alarm.h"
 #include "ready.h"
 
-/* These stand for a payer, but have no slice. With the first two the meter's budget alone pays. */
-static struct account account_of_scheduler; /* The scheduler is at work. */
-static struct account account_of_yield;     /* The runner has given up its slice. */
-static struct account account_of_care;      /* It is never the meter's, so its thread takes the long way. */
+ALWAYS_INLINE bool is_metered(struct payer payer) { return (uintptr_t)payer.budget | (uintptr_t)payer.slice; }
+ALWAYS_INLINE bool is_same_payer(struct payer a, struct payer b)
+{
+    return !((a.budget != b.budget) | (a.slice != b.slice));
+}
 
 /* A period that has passed unused is not made up for. */
 static OUT_OF_LINE void budget_begin_period(struct budget *budget, ticks_t now)
@@ -39,15 +40,16 @@ static OUT_OF_LINE void budget_charge_two_periods(struct budget *budget, ticks_t
 
 ALWAYS_INLINE void begin_turn(struct thread *thread)
 {
-    thread->account.slice_left = thread->account.slice;
+    thread->slice.left = thread->slice.length;
+    thread->back_below = 0;
     thread->keeps_place = false;
 }
 
 /* If the runner's priority is raised, its turn among its usual equals is over too. */
-static OUT_OF_LINE void end_slice(struct account *payer)
+static OUT_OF_LINE void end_slice(struct slice *slice)
 {
     struct thread *runner = scheduler.current;
-    payer->slice_left = payer->slice;
+    slice->left = slice->length;
     if (runner->state == THREAD_READY) {
         runner->keeps_place = false;
         runner->back_below = (uint8_t)runner->priority;
@@ -56,88 +58,88 @@ static OUT_OF_LINE void end_slice(struct account *payer)
     end_step();
 }
 
-/* False if that has ended a slice. */
-FAST_INLINE bool meter_charge(ticks_t until)
+/* The slice stops running down, and keeps what it has now. */
+ALWAYS_INLINE void meter_forget_slice(const struct slice *slice)
 {
-    struct meter *meter = &scheduler.meter;
-    struct account *payer = meter->payer;
-    struct budget *budget = meter->budget;
-    ticks_t from = meter->since;
-    int64_t used = (int64_t)(until - from);
-    meter->since = until;
-    if (budget) {
-        if (LIKELY(until < budget->period_end))
-            budget->left -= used;
+    if (timing.meter.payer.slice == slice)
+        timing.meter.payer.slice = NULL;
+}
+
+enum occasion { AT_STAMP, AT_SWITCH };
+
+/* At a switch the scheduler and the kernel go on for a while after the reading. The toll covers that. */
+ALWAYS_INLINE ticks_t budget_boundary(ticks_t now, enum occasion occasion)
+{
+    return occasion == AT_SWITCH ? now + timing.meter.toll : now;
+}
+
+/* False if that has ended the slice. The caller names the next payer. */
+FAST_INLINE bool meter_charge(ticks_t now, enum occasion occasion)
+{
+    const struct meter *meter = &timing.meter;
+    struct payer payer = meter->payer;
+    if (payer.budget) {
+        ticks_t until = budget_boundary(now, occasion);
+        if (LIKELY(until < payer.budget->period_end))
+            payer.budget->left -= (int64_t)(until - meter->since);
         else
-            budget_charge_two_periods(budget, from, until);
+            budget_charge_two_periods(payer.budget, meter->since, until);
     }
-    if (!payer || !payer->has_slice || LIKELY((payer->slice_left -= used) > 0))
+    /* A slice ends with its last tick. */
+    if (!payer.slice || LIKELY((payer.slice->left = (int64_t)(meter->slice_end - now)) > 0))
         return true;
-    end_slice(payer);
+    end_slice(payer.slice);
     return false;
 }
 
-/* For a switch of threads. The toll moves the boundary on to where the next thread really starts. */
-ALWAYS_INLINE bool meter_charge_for_switch(void)
+/* The scheduler goes on at the budget's expense, or at nobody's. */
+ALWAYS_INLINE void meter_start_work(struct budget *budget, ticks_t since)
 {
-    return meter_charge(scheduler_ticks() + scheduler.meter.toll);
+    timing.meter.payer = (struct payer){budget, NULL};
+    timing.meter.since = since;
 }
 
-/* The meter has been charged. */
-ALWAYS_INLINE void meter_give_to_scheduler(struct budget *budget)
-{
-    scheduler.meter.payer = budget ? &account_of_scheduler : NULL;
-    scheduler.meter.budget = budget;
-}
-
-/* From `time` on the scheduler works for that budget, or for none. */
 FAST_INLINE void meter_work_from(ticks_t time, struct budget *budget)
 {
-    meter_charge(time);
-    meter_give_to_scheduler(budget);
+    meter_charge(time, AT_STAMP);
+    meter_start_work(budget, time);
 }
 
 static OUT_OF_LINE void meter_work_from_now(struct budget *budget) { meter_work_from(read_clock(), budget); }
 
 ALWAYS_INLINE void meter_work_for(struct budget *budget)
 {
-    if (UNLIKELY(budget != scheduler.meter.budget))
+    if (UNLIKELY(budget != timing.meter.payer.budget))
         meter_work_from_now(budget);
 }
 
-/* The meter has been charged. Sets the alarm for the end of the payer's time; false if it has none left. */
-FAST_INLINE bool meter_give_to(struct account *payer)
+/* Starts a thread's payer, and has the alarm end its time. If it has none left, its budget goes on to pay for
+ * the scheduler, and this gives false. */
+FAST_INLINE bool meter_start(struct payer payer, ticks_t now, enum occasion occasion)
 {
-    struct meter *meter = &scheduler.meter;
-    if (!payer) {
-        meter_give_to_scheduler(NULL);
-        return true;
-    }
-    struct budget *budget = payer->budget;
-    int64_t allowed = payer->slice_left;
-    if (budget) {
-        if (UNLIKELY(!budget_has_time(budget, meter->since))) {
-            meter_give_to_scheduler(budget);
+    struct meter *meter = &timing.meter;
+    meter->payer = payer;
+    if (payer.budget) {
+        ticks_t since = meter->since = budget_boundary(now, occasion);
+        if (UNLIKELY(!budget_has_time(payer.budget, since))) {
+            meter->payer.slice = NULL;
             return false;
         }
-        if (!payer->has_slice || budget->left < allowed)
-            allowed = budget->left;
+        alarm_set(since + (ticks_t)payer.budget->left, payer.budget);
     }
-    meter->payer = payer;
-    meter->budget = budget;
-    ticks_t end = meter->since + (ticks_t)allowed;
-    if (UNLIKELY(end < scheduler.alarm.time)) {
-        alarm_advance(end, budget);
-        alarm_write();
-    }
+    if (payer.slice)
+        alarm_set(meter->slice_end = now + (ticks_t)payer.slice->left, payer.budget);
     return true;
 }
 
-/* What is left of the account's slice is not the meter's business any more. */
-ALWAYS_INLINE void meter_forget_slice(const struct account *account)
+/* False if a slice or the new budget is spent. */
+FAST_INLINE bool meter_switch(struct payer payer)
 {
-    if (scheduler.meter.payer == account)
-        scheduler.meter.payer = &account_of_yield;
+    ticks_t now = scheduler_ticks();
+    if (LIKELY(meter_charge(now, AT_SWITCH)))
+        return meter_start(payer, now, AT_SWITCH);
+    meter_start_work(timing.meter.payer.budget, budget_boundary(now, AT_SWITCH));
+    return false;
 }
 
 #endif

@@ -68,11 +68,14 @@ struct budget {
     struct timeout refill;
 };
 
-/* What a running thread's time is taken from. */
-struct account {
-    struct budget *budget; /* its component's, or null */
-    bool has_slice;
-    int64_t slice_left, slice;
+struct slice {
+    int64_t left, length; /* a length of 0 is none */
+};
+
+/* What a running thread's time is taken from. Either may be null. */
+struct payer {
+    _Alignas(8) struct budget *budget;
+    struct slice *slice;
 };
 
 enum thread_state {
@@ -97,12 +100,14 @@ struct thread {
     /* Its standing: what it runs with. The donor is the thread itself, or the origin of a loan. */
     uint32_t priority;
     struct thread *donor;
-    struct account *payer; /* the donor's `own_payer`, or `account_of_care` */
+    struct payer payer; /* the donor's own, but see payer_for() */
 
     uint8_t state;
     uint8_t base_priority;
     uint8_t stops, care;
+    /* These two last until its turn ends. */
     uint8_t back_below; /* If its own priority moves it below this, it goes behind its new equals. */
+    bool keeps_place;   /* among the throttled */
     uint8_t acts_for;   /* its home; for a keeper, the component that it keeps */
     bool has_stack;
     bool is_suspended; /* It stops once it is at home. */
@@ -132,11 +137,10 @@ struct thread {
         struct thread *from, *reached; /* `from` is null unless the search may go on */
     } search;                          /* for a cycle of owners */
 
-    struct account *own_payer; /* `account`, or null if that has neither a budget nor a slice */
-    struct account account;
+    struct payer own_payer;
+    struct slice slice;
     struct tree_node throttled;
-    uint32_t place;   /* among the throttled */
-    bool keeps_place; /* Its turn has not ended since it was given that. */
+    uint32_t place; /* among the throttled */
 
     bool has_bars;   /* It has been preempted with a preemption lock. */
     bool holds_back; /* Threads wait on `departed` for such a lock. */

@@ -10,34 +10,36 @@
 #include <errno.h>
 #include <runtime/kernel_calls.h>
 
-/* One struct, so that one register reaches all of it. */
+/* Structs, so that one register reaches all of each. */
 static struct {
     struct queue ready;
     struct thread *current;
     /* At this level or below, dispatch() has work to do before a thread can run. */
     uint32_t attention;
     uint64_t tickets;
+
+    struct thread *unplaced;             /* a waiter that the next step puts among the others */
+    struct blockpoint *postponed_device; /* Its interrupt came while a waiter was unplaced. */
+    struct thread *lock_runner;          /* ran last, and may hold a preemption lock */
+    struct queue chores;
+} scheduler;
+
+static struct {
     ticks_t now; /* as last read */
 
     struct meter {
-        struct account *payer; /* null while time is free */
-        struct budget *budget;
-        ticks_t since;
+        struct payer payer;
+        ticks_t since; /* for the budget */
+        ticks_t slice_end;
         uint32_t toll;
     } meter;
 
     struct alarm {
-        struct budget *budget; /* pays for its interrupt */
         ticks_t time;
-        uint32_t floor; /* No time-out at this level or above comes before it. */
-        bool is_unwritten;
+        struct budget *budget; /* pays for its interrupt */
+        uint32_t floor;        /* No time-out at this level or above comes before it. */
     } alarm;
-
-    struct thread *unplaced;             /* a waiter that the next step puts among the others */
-    struct thread *lock_runner;          /* ran last, and may hold a preemption lock */
-    struct blockpoint *postponed_device; /* Its interrupt came while a waiter was unplaced. */
-    struct queue chores;
-} scheduler;
+} timing;
 
 ALWAYS_INLINE void attend(uint32_t level)
 {
@@ -77,7 +79,7 @@ ALWAYS_INLINE struct thread *lender_of(const struct tree_node *loan)
 
 ALWAYS_INLINE struct budget *paying_budget(const struct thread *thread)
 {
-    return thread->donor->account.budget;
+    return thread->donor->own_payer.budget;
 }
 
 FAST_INLINE struct blockpoint *blockpoint_at(uint32_t id)

@@ -24,9 +24,9 @@ FAST_INLINE int check_priority(uint32_t priority)
 FLATTEN int sched_thread_yield(void)
 {
     struct thread *self = scheduler.current;
-    if (UNLIKELY(self->payer)) {
+    if (UNLIKELY(is_metered(self->own_payer))) {
         begin_turn(self);
-        meter_forget_slice(&self->account);
+        meter_forget_slice(&self->slice);
     }
     ready_move_back(self);
     return 0;
@@ -73,7 +73,7 @@ int sched_thread_start(uint32_t id, uint32_t stack, uint32_t stack_bottom)
 static OUT_OF_LINE void take_out_of_throttled(struct thread *thread)
 {
     unthrottle(thread);
-    budget_post_chore(thread->account.budget);
+    budget_post_chore(thread->own_payer.budget);
 }
 
 int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint64_t deadline)
@@ -90,7 +90,7 @@ int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint6
         (was_throttled || priority != thread->base_priority))
         thread->back_below = LEVELS;
     thread->base_priority = (uint8_t)priority;
-    if (slice || thread->account.has_slice)
+    if (slice || thread->own_payer.slice)
         thread_set_slice(thread, slice);
     rank_set_deadline(thread, deadline);
     rank_again(thread);

@@ -47,12 +47,12 @@ static OUT_OF_LINE void dismiss_scout(struct budget *budget)
 ALWAYS_INLINE void dismiss_if_scout(struct thread *thread)
 {
     if (UNLIKELY(thread->care & CARE_SCOUT))
-        dismiss_scout(thread->account.budget);
+        dismiss_scout(thread->own_payer.budget);
 }
 
 static OUT_OF_LINE void throttle(struct thread *thread)
 {
-    struct budget *budget = thread->account.budget;
+    struct budget *budget = thread->own_payer.budget;
     if (!thread->keeps_place)
         thread->place = (uint32_t)++scheduler.tickets;
     thread->keeps_place = true;
@@ -65,7 +65,7 @@ static OUT_OF_LINE void throttle(struct thread *thread)
 /* The caller sees to its standing, and to the next throttled thread. */
 static OUT_OF_LINE void unthrottle(struct thread *thread)
 {
-    tree_remove(&thread->account.budget->throttled, &thread->throttled);
+    tree_remove(&thread->own_payer.budget->throttled, &thread->throttled);
     thread->stops &= ~STOP_THROTTLED;
     end_step();
 }
@@ -81,7 +81,7 @@ static inline void release(struct thread *thread, struct budget *budget)
     thread->care |= CARE_SCOUT;
     /* The threads of one refill stay together, as if they had all joined the queue then. */
     const struct thread *runner = scheduler.current;
-    bool follows_runner = runner->account.budget == budget && runner->keeps_place &&
+    bool follows_runner = runner->own_payer.budget == budget && runner->keeps_place &&
                           runner->state == THREAD_READY && runner->priority == thread->base_priority;
     thread->back_below = follows_runner ? 0 : LEVELS;
 }
@@ -89,7 +89,7 @@ static inline void release(struct thread *thread, struct budget *budget)
 /* A step of a throttled thread's chore. False if there is none. */
 static inline bool throttle_settle(struct thread *thread)
 {
-    struct budget *budget = thread->account.budget;
+    struct budget *budget = thread->own_payer.budget;
     struct timeout *refill = &budget->refill;
     if (!thread_is_alive(thread)) {
         unthrottle(thread);
@@ -99,7 +99,7 @@ static inline bool throttle_settle(struct thread *thread)
     if (budget->throttled.first != &thread->throttled || budget->scout)
         return false;
 
-    if (budget_has_time(budget, scheduler.now))
+    if (budget_has_time(budget, timing.now))
         release(thread, budget);
     else if (!refill->is_filed)
         timeout_file(refill, budget->period_end, ++scheduler.tickets, thread->base_priority);

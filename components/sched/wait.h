@@ -48,10 +48,7 @@ FAST_INLINE void make_ready(struct thread *thread, int status, uint32_t word)
     thread->state = THREAD_READY;
     TRACE(TRACE_WAKE, thread->handle.id, 0);
     thread->awaited = NULL;
-    if (UNLIKELY(thread->payer)) {
-        begin_turn(thread);
-        thread->back_below = 0;
-    }
+    begin_turn(thread);
     rank_take_from_donor(thread);
     ready_add_back(thread);
 }

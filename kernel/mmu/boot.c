@@ -9,7 +9,7 @@ static struct capability memory_capability(struct range range)
 static void give_all_authority(struct domain *constructor)
 {
     struct capability *slots = constructor->slots;
-    slots[SLOT_ALARM].call = call_alarm;
+    slots[SLOT_ALARM].path = path_alarm;
     slots[SLOT_INTERRUPTS].call = call_interrupts;
     slots[SLOT_IDLE].path = path_idle;
     slots[SLOT_PREEMPTION_POINT].path = path_preemption_point;

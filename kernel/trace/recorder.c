@@ -56,7 +56,7 @@ static bool describe_call(const struct frame *frame, uint32_t slot, const uint32
         record.word[1] = argument[2];
         return true;
     }
-    if (slot >= frame->domain->slot_count || slot == SLOT_PREEMPTION_POINT)
+    if (slot >= frame->domain->slot_count || slot == SLOT_PREEMPTION_POINT || slot == SLOT_ALARM)
         return false;
     const struct capability *capability = capability_of(&frame->domain->slots[slot]);
     record.word[0] = slot;

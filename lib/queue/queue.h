@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define LEVEL_BITS 6
-#define LEVELS     (1 << LEVEL_BITS)
+#define LEVELS     64
 
 /* All zeros is an empty queue. */
 struct queue {

@@ -12,6 +12,7 @@ _HEADERS = (
     "lib/runtime/plan.h",
     "lib/queue/queue.h",
     "lib/handle/handle.h",
+    "components/sched/sched.h",
 )
 
 

@@ -197,9 +197,9 @@ class Unwinder(gdb.unwinder.Unwinder):
 class Threads(gdb.Command):
     """List the threads: their state, their priority, where they are and what they wait for."""
 
-    def __init__(self, system: System, kind_shift: int) -> None:
+    def __init__(self, system: System, kind_shift: int, mutex_flag: int) -> None:
         super().__init__("patina threads", gdb.COMMAND_STATUS)
-        self._system, self._kind_shift = system, kind_shift
+        self._system, self._kind_shift, self._mutex_flag = system, kind_shift, mutex_flag
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         states = self._system.enumerators("THREAD_READY")
@@ -218,7 +218,9 @@ class Threads(gdb.Command):
         reason = self._reason(thread.sched) if state == "waiting" else ""
         if self._system.is_running(thread):
             state = "running"
-        elif state == "ready" and thread.sched["throttled"]:
+        elif thread.sched["is_suspended"] and state != "ended":
+            state = "suspended"
+        elif state == "ready" and int(thread.sched["stops"]) and lent == 0:
             state, reason = "throttled", "its budget"
         places = " > ".join(self._places(thread)) if state != "ended" else ""
         return thread.name, f"{int(thread.sched['handle']['id']):#x}", state, priority, places, reason
@@ -235,15 +237,17 @@ class Threads(gdb.Command):
 
     def _reason(self, thread: gdb.Value) -> str:
         awaited, deadline = thread["awaited"], int(thread["deadline"])
-        time = f"{deadline / 1e6:.3f} ms" if deadline != _NEVER else ""
+        clock = self._system.symbol("sched", "sched_plan").value()["clock"]
+        tick = int(clock["nanoseconds"]) + int(clock["nanosecond_fraction"]) / 2**64
+        time = f"{deadline * tick / 1e6:.3f} ms" if deadline != _NEVER else ""
         if not awaited:
             return f"the time {time}" if time else "nothing: it sleeps for ever"
         kind = self._system.enumerators("KIND_LOCK").get(int(awaited["handle"]["id"]) >> self._kind_shift)
-        what = "a mutex" if thread["waits_for_mutex"] else _AWAITED.get(kind or "", "a blockpoint")
+        what = "a mutex" if int(thread["wait_flags"]) & self._mutex_flag else _AWAITED.get(kind or "", "a blockpoint")
         for other in self._system.threads():
             if awaited == other.sched["ended"].address:
                 what = f"the end of {other.name}"
-            elif awaited["borrower"] == other.sched:
+            elif int(awaited["owner"]) and awaited["owner"] == other.sched["handle"]["id"]:
                 what += f" held by {other.name}"
         return f"{what}, until {time}" if time else what
 
@@ -320,6 +324,7 @@ def install(
     numbers: dict[str, int],
     threads: list[tuple[str, int]],
     kind_shift: int,
+    mutex_flag: int,
 ) -> None:
     for name, path in parts.items():
         quoted = re.sub(r"([\\\s'\"])", r"\\\1", path)
@@ -335,7 +340,7 @@ def install(
     gdb.unwinder.register_unwinder(None, unwinder, replace=True)
     gdb.events.stop.connect(lambda _event: system.threads())
     Commands()
-    Threads(system, kind_shift)
+    Threads(system, kind_shift, mutex_flag)
     Backtrace(system, unwinder)
 
 

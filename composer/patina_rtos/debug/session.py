@@ -43,6 +43,7 @@ def write_gdb_script(image: Image) -> Path:
         "parts": {name: str(copy_for_gdb(path, copies)) for name, path in image.parts.items()},
         "numbers": graph.numbers,
         "threads": [(name, first_slot + 2 * index) for index, name in enumerate(thread_names(graph))],
+        "mutex_flag": ABI["SCHED_WAITS_FOR_MUTEX"],
         "kind_shift": ABI["HANDLE_KIND_SHIFT"],
     }
     script = image.elf.with_name("system-gdb.py")

@@ -184,6 +184,11 @@ path path_ticks
     read_ticks r0, r1, r2, r3
     movs    pc, lr
 
+path path_alarm
+    arm_timer r0, r1, r2, r3
+    ldmdb   sp, {r6-lr}^
+    rfeia   sp
+
 /* The scheduler's two ways to let an interrupt in, which then enters it afresh. */
 path path_idle
     dsb

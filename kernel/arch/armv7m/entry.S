@@ -188,6 +188,13 @@ path path_ticks
     ldmdb   sp, {r4-r11}
     leave
 
+path path_alarm
+    leave_frame
+    bl      timer_arm
+    mov     sp, r4
+    ldmdb   sp, {r4-r11}
+    leave
+
 /* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead. */
 path path_dispatch
     ldrd    r4, r5, [r6]

@@ -1,29 +1,23 @@
-/* The Cortex-A9's global timer: the clock, and its comparator as the one-shot alarm. */
+/* The Cortex-A9's global timer: the clock, and its comparator as the one-shot alarm. ticks.h arms it. */
 #include "platform.h"
 #include "zynq.h"
 
-struct global_timer {
-    volatile uint32_t count_low, count_high, control, fired, compare_low, compare_high;
-};
-
-enum { TIMER_COUNTS = 1, TIMER_COMPARES = 2, TIMER_INTERRUPTS = 4, PRIVATE_TIMER_CONTROL = 0x08 };
-
-static struct global_timer *const timer = (struct global_timer *)GLOBAL_TIMER;
+static volatile uint32_t *timer(uint32_t offset) { return device_register(GLOBAL_TIMER, offset); }
 
 void timer_init(void)
 {
-    *device_register(PRIVATE_TIMER, PRIVATE_TIMER_CONTROL) = 0; /* U-Boot leaves it running. */
-    timer->control = 0;
-    timer->count_low = 0;
-    timer->count_high = 0;
+    *device_register(PRIVATE_TIMER, TIMER_CONTROL) = 0; /* U-Boot leaves it running. */
+    *timer(TIMER_CONTROL) = 0;
+    *timer(TIMER_COUNT) = 0;
+    *timer(TIMER_COUNT + 4) = 0;
     timer_disarm();
 }
 
 uint64_t timer_ticks(void)
 {
     for (;;) {
-        uint32_t high = timer->count_high, low = timer->count_low;
-        if (high == timer->count_high)
+        uint32_t high = *timer(TIMER_COUNT + 4), low = *timer(TIMER_COUNT);
+        if (high == *timer(TIMER_COUNT + 4))
             return (uint64_t)high << 32 | low;
     }
 }
@@ -32,16 +26,7 @@ uint64_t timer_ticks(void)
  * the next alarm to make an edge. */
 void timer_disarm(void)
 {
-    timer->control = TIMER_COUNTS;
-    timer->compare_high = UINT32_MAX;
-    timer->fired = 1;
-}
-
-/* An alarm in the past rings at once. */
-void timer_arm(uint64_t ticks)
-{
-    timer_disarm();
-    timer->compare_low = (uint32_t)ticks;
-    timer->compare_high = (uint32_t)(ticks >> 32);
-    timer->control = TIMER_COUNTS | TIMER_COMPARES | TIMER_INTERRUPTS;
+    *timer(TIMER_CONTROL) = TIMER_COUNTS;
+    *timer(TIMER_COMPARE + 4) = UINT32_MAX;
+    *timer(TIMER_FIRED) = 1;
 }

@@ -16,6 +16,15 @@
 #define PL310_ALL_WAYS                  0xFF
 
 #define GLOBAL_TIMER_INTERRUPT 27
+/* Its registers. The count and the comparator have their high words after the low ones. */
+#define TIMER_COUNT   0x00
+#define TIMER_CONTROL 0x08
+#define TIMER_FIRED   0x0C
+#define TIMER_COMPARE 0x10
+/* Bits of TIMER_CONTROL. */
+#define TIMER_COUNTS     1
+#define TIMER_COMPARES   2
+#define TIMER_INTERRUPTS 4
 
 #ifndef __ASSEMBLER__
 #include <stdint.h>

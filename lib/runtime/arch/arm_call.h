@@ -23,13 +23,21 @@ ALWAYS_INLINE uint64_t system_call0(uint32_t slot)
     return r0 | (uint64_t)r1 << 32;
 }
 
-/* For the scheduler alone. */
+/* These two are for the scheduler alone. */
 ALWAYS_INLINE uint64_t scheduler_ticks(void)
 {
     register uint32_t r0 __asm__("r0"), r1 __asm__("r1");
     IN_REGISTER(ip, SLOT_TICKS);
     __asm__ volatile("svc 0" : "=r"(r0), "=r"(r1) : "r"(ip) : "r2", "r3");
     return r0 | (uint64_t)r1 << 32;
+}
+
+ALWAYS_INLINE void scheduler_alarm(uint64_t ticks)
+{
+    IN_REGISTER(r0, (uint32_t)ticks);
+    IN_REGISTER(r1, (uint32_t)(ticks >> 32));
+    IN_REGISTER(ip, SLOT_ALARM);
+    __asm__ volatile("svc 0" : : "r"(r0), "r"(r1), "r"(ip) : "r2", "r3");
 }
 
 ALWAYS_INLINE struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d)

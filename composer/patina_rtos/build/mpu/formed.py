@@ -22,7 +22,7 @@ def _call(function: str, **members: Value) -> Value:
 _KERNELS_OWN: dict[int, Value] = {
     ABI["SLOT_CLOCK"]: _call("call_clock"),
     ABI["SLOT_ABORT"]: _call("call_abort"),
-    ABI["SLOT_ALARM"]: _call("call_alarm"),
+    ABI["SLOT_ALARM"]: {"path": "path_alarm"},
     ABI["SLOT_INTERRUPTS"]: _call("call_interrupts"),
     ABI["SLOT_IDLE"]: {"path": "path_idle"},
     ABI["SLOT_PREEMPTION_POINT"]: {"path": "path_preemption_point"},
