@@ -60,12 +60,12 @@ ALWAYS_INLINE void relax_attention(void)
 ALWAYS_INLINE bool start_meter(const struct thread *next, bool after_alarm)
 {
     struct payer payer = next->donor->own_payer;
-    if (LIKELY(!is_metered(payer) && !is_metered(timing.meter.payer)))
+    if (after_alarm && payer.budget == timing.meter.payer.budget) {
+        if (LIKELY(meter_start(payer, timing.meter.since, AT_STAMP)))
+            return true;
+    } else if ((!is_metered(payer) && !is_metered(timing.meter.payer)) || meter_switch(payer)) {
         return true;
-    if (after_alarm && payer.budget == timing.meter.payer.budget
-            ? meter_start(payer, timing.meter.since, AT_STAMP)
-            : meter_switch(payer))
-        return true;
+    }
     if (payer.budget && payer.budget == timing.meter.payer.budget && payer.budget->left <= 0) {
         preemption_point();
         throttle(next->donor);

@@ -5,9 +5,7 @@
 static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
 {
     timing.now = stamp;
-    if (UNLIKELY(is_metered(timing.meter.payer) || timing.alarm.budget))
-        meter_charge(stamp, AT_STAMP);
-    meter_start_work(timing.alarm.budget, stamp);
+    meter_work_from(stamp, timing.alarm.budget);
     alarm_reset();
     end_step();
     const struct timeout *earliest = timeouts_earliest(&timeouts);

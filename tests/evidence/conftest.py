@@ -24,8 +24,6 @@ HERE = Path(__file__).parent
 FULL = os.environ.get("EVIDENCE") == "full"
 SEED = int(os.environ.get("SEED", "1"))
 MASKED_LIMIT = 500
-COMPACT_MASKED_LIMIT = 600  # its queues are lists; see docs/evidence.md
-BUDGET = 'budget = "900us"\nperiod = "1ms"'
 
 
 @dataclass
@@ -52,7 +50,6 @@ class Part:
 class Run:
     status: int
     lines: list
-    masked_limit: int
     #: (instructions, the functions that they were in), longest first
     stretches: list = field(default_factory=list)
     #: ("hit", boundary, [address]) or ("calm", system calls, addresses), in order
@@ -75,7 +72,7 @@ class Run:
 
     def check_masked_stretches(self):
         print("longest with interrupts off: {} instructions: {}".format(*self.stretches[0]))
-        too_long = [f"{length}: {where}" for length, where in self.stretches if length > self.masked_limit]
+        too_long = [f"{length}: {where}" for length, where in self.stretches if length > MASKED_LIMIT]
         assert not too_long, "\n".join(too_long)
 
 
@@ -97,7 +94,7 @@ class Guest:
             icount_shift=icount_shift,
             extra_args=plugin_arguments(self.plugin, out=log, **self._landmarks()),
         )
-        run = Run(status, lines, COMPACT_MASKED_LIMIT if self.system.board.compact else MASKED_LIMIT)
+        run = Run(status, lines)
         for kind, number, *addresses in map(str.split, log.read_text().splitlines()):
             if kind == "stretch":
                 run.stretches.append((int(number), self._describe(map(int, addresses))))
@@ -141,12 +138,12 @@ def full():
 def build(tmp_path_factory, board_named):
     """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
 
-    `budgeted` names a component that gets a budget.
+    `budgets` gives components a budget and a period.
     """
     strict = ["-Wall", "-Wextra", "-Werror"]
     plugin = build_plugin(HERE / "probe.c", tmp_path_factory.mktemp("plugin"), strict)
 
-    def build(name, scheduler="fixed-priority", budgeted=None, board="qemu-zynq", **defines):
+    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", **defines):
         folder, board = tmp_path_factory.mktemp(name), board_named(board)
         for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
             (folder / source.name).symlink_to(source)
@@ -154,7 +151,9 @@ def build(tmp_path_factory, board_named):
         script = (HERE / "guests" / name / "system.toml").read_text()
         cflags = json.dumps(list(map(str, internal_flags(load_board(board)))))
         script = script.replace("\nsources =", f"\ndefines = {{ {macros} }}\ncflags = {cflags}\nsources =")
-        script = script.replace(f"[component.{budgeted}]", f"[component.{budgeted}]\n{BUDGET}")
+        for component, (budget, period) in (budgets or {}).items():
+            head = f"[component.{component}]"
+            script = script.replace(head, f'{head}\nbudget = "{budget}"\nperiod = "{period}"')
         return Guest(
             folder, plugin, script.replace("[system]", f'[system]\nscheduler = "{scheduler}"'), board
         )

@@ -3,13 +3,13 @@
 import pytest
 
 
-@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "compact"])
 @pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
-@pytest.mark.parametrize("budgeted", [None, "herd"])
+@pytest.mark.parametrize("budgeted", [False, True])
 def test_200_threads_wake_at_one_instant(build, full, scheduler, budgeted, board):
-    if budgeted and scheduler == "edf" and not full:
+    if budgeted != (scheduler == "edf") and not full:
         pytest.skip("only in the full run")
-    run = build("herd", scheduler, budgeted, board).boot()
+    run = build("herd", scheduler, {"herd": ("900us", "1ms")} if budgeted else None, board).boot()
     run.check_status()
     run.check_masked_stretches()
 

@@ -7,7 +7,7 @@
 #define SLOTS 160
 
 struct notes {
-    uint32_t calls, scribbles, runs;
+    uint32_t calls, scribbles, runs, spare_us;
     uint32_t victim_ids[8];
     struct slot_record {
         uint32_t made, returned, refused, succeeded;

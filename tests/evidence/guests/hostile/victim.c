@@ -20,6 +20,7 @@ static patina_channel_t channel;
 static patina_endpoint_t own_sender, own_receiver, inward, outward, copied;
 static uint32_t *treasures[3], in_image[PATINA_PAGE_SIZE / 4];
 static unsigned corrupt_rings, messages, served;
+static patina_time_t busy;
 
 int vault_reverse(const char *label, void *bytes, size_t length)
 {
@@ -126,6 +127,8 @@ static void report(volatile struct notes *notes, unsigned periods, patina_time_t
                     succeeded, live_slots, (unsigned)notes->scribbles, (unsigned)notes->runs);
     patina_io_print("periods=%u latest_ns=%u messages=%u corrupt_rings=%u served=%u\n", periods,
                     (unsigned)latest, messages, corrupt_rings, served);
+    patina_io_print("elapsed_us=%u busy_us=%u spare_us=%u\n", periods * (unsigned)(PERIOD / 1000),
+                    (unsigned)(busy / 1000), (unsigned)notes->spare_us);
 }
 
 int main(void)
@@ -146,6 +149,7 @@ int main(void)
         listen_to(&inward);
         listen_to(&copied);
         count_outcome(patina_channel_send(&outward, &period, sizeof period));
+        busy += patina_time_current() - due;
     }
     check_resources(memory);
     report(notes, period, latest);

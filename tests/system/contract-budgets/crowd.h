@@ -1,0 +1,1 @@
+#define SPINNERS 60

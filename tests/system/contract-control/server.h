@@ -1,0 +1,1 @@
+int server_nap(int result);
