@@ -48,6 +48,11 @@ static void end_holder(patina_thread_t holder)
     MUST(patina_semaphore_destroy(&held));
 }
 
+static inline int lock_by(patina_time_t deadline)
+{
+    return WITH_DEADLINE ? patina_mutex_lock_until(&mutex, deadline) : patina_mutex_lock(&mutex);
+}
+
 static int hold_mutex(void *)
 {
     while (!finished) {
@@ -68,13 +73,19 @@ void time_held_mutex(patina_series_t *series, const struct row *row)
         MUST(patina_semaphore_take(&held));
         patina_time_t deadline = next_deadline();
         start_sample(series);
-        (void)(WITH_DEADLINE ? patina_mutex_lock_until(&mutex, deadline) : patina_mutex_lock(&mutex));
+        lock_by(deadline);
         int unlocked = patina_mutex_unlock(&mutex);
         more = stop_sample(series);
         MUST(unlocked);
     }
     end_holder(holder);
     MUST(patina_mutex_destroy(&mutex));
+}
+
+static inline int take_by(patina_time_t deadline)
+{
+    return WITH_DEADLINE ? patina_semaphore_take_until(&semaphore, deadline)
+                         : patina_semaphore_take(&semaphore);
 }
 
 static int hold_semaphore(void *)
@@ -97,8 +108,7 @@ void time_held_semaphore(patina_series_t *series, const struct row *row)
         MUST(patina_semaphore_take(&held));
         patina_time_t deadline = next_deadline();
         start_sample(series);
-        (void)(WITH_DEADLINE ? patina_semaphore_take_until(&semaphore, deadline)
-                             : patina_semaphore_take(&semaphore));
+        take_by(deadline);
         int given = patina_semaphore_give(&semaphore);
         more = stop_sample(series);
         MUST(given);

@@ -6,7 +6,7 @@
 #ifndef ROWS
 #define ROWS            " invocation " /* names with a space on each side */
 #define SAMPLES         100
-#define WAKE_UP_SAMPLES 100
+#define WAKE_UP_SAMPLES 1000
 #define BATCH           200 /* the most samples in one series; a longer row is run several times */
 #define SETTLE_MS       1   /* for the console to drain, whose interrupts would land in the next row */
 #endif
@@ -82,6 +82,15 @@ static size_t samples_of(const struct row *row)
 /* Lets the console drain, the crowd catch up and the budgets fill. */
 static void settle(void) { sleep_for(PATINA_MS(SETTLE_MS + IN_A_CROWD * 100 * SLOWNESS) + BUDGET_PERIOD); }
 
+static void print_work_beside(const struct row *row, const struct shared *shared, uint32_t idle_before)
+{
+    if (!(UNDER_LOAD + IN_A_CROWD))
+        return;
+    unsigned long work = __atomic_load_n(&shared->work_done, __ATOMIC_RELAXED);
+    unsigned long idle = shared->idle_turns - idle_before;
+    patina_io_print("measure/1 beside %s %lu %lu .\n", row->name, work, idle);
+}
+
 static void run(struct shared *shared, const struct row *row, size_t count)
 {
     /* Not from the heap: under an MPU its pages would take regions away from the code that is timed. */
@@ -92,11 +101,8 @@ static void run(struct shared *shared, const struct row *row, size_t count)
     __atomic_store_n(&shared->work_done, 0, __ATOMIC_RELAXED);
     uint32_t idle_before = shared->idle_turns;
     row->run(&shared->series, row);
-    unsigned long work = __atomic_load_n(&shared->work_done, __ATOMIC_RELAXED);
-    unsigned long idle = shared->idle_turns - idle_before;
+    print_work_beside(row, shared, idle_before);
     set_priority(HIGH);
-    if (UNDER_LOAD || IN_A_CROWD)
-        patina_io_print("measure/1 beside %s %lu %lu .\n", row->name, work, idle);
     MUST(patina_measure_print(&shared->series, row->name));
 }
 

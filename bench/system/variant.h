@@ -23,10 +23,10 @@ enum { LOW = 30, HIGH = 40 };
 /* Under EDF the two share a priority, so that the policy is what orders them. */
 static inline patina_thread_params_t params_of(unsigned priority)
 {
-    patina_time_t deadline = priority == HIGH ? PATINA_MS(SLOWNESS) : PATINA_MS(1000000);
-    return (patina_thread_params_t){.priority = WITH_EDF ? HIGH : priority,
-                                    .slice = WITH_SLICE ? PATINA_MS(10 * SLOWNESS) : 0,
-                                    .deadline = WITH_EDF ? deadline : 0};
+    if (WITH_EDF)
+        return (patina_thread_params_t){.priority = HIGH,
+                                        .deadline = PATINA_MS(priority == HIGH ? SLOWNESS : 1000000)};
+    return (patina_thread_params_t){.priority = priority, .slice = WITH_SLICE * PATINA_MS(10 * SLOWNESS)};
 }
 
 /* One instruction, which needs this thread's registers in the FPU. */
