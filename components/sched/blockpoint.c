@@ -73,13 +73,21 @@ FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t
                                                                           : living_thread(blockpoint->owner);
     }
     enum verdict verdict = owner ? search_for_cycle(blockpoint, owner) : NO_CYCLE;
-    if (UNLIKELY(verdict != NO_CYCLE))
-        return verdict == CYCLE ? -EDEADLK : call_again();
+    if (UNLIKELY(verdict == SEARCH_AGAIN))
+        return 0;
+    if (UNLIKELY(verdict == CYCLE)) {
+        /* Even a caller that does not wait has news of the owner for those that do. One that named no owner
+         * waits all the same, and the loan ends. */
+        waiters_name_owner(blockpoint, owner_id);
+        if (owner_id)
+            return -EDEADLK;
+        owner = NULL;
+    }
 
     ticks_t end = ticks_of(deadline);
     bool is_late = has_passed(end);
     if (UNLIKELY(is_late || (self->evicted_from && !(flags & SCHED_WAITS_FOR_MUTEX)))) {
-        if (owner) /* Even a caller that does not wait has news of the owner for those that do. */
+        if (owner)
             waiters_name_owner(blockpoint, owner->handle.id);
         return is_late ? -ETIMEDOUT : -ECANCELED;
     }

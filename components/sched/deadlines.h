@@ -21,13 +21,18 @@ ALWAYS_INLINE struct budget *budget_of_timeout(const struct timeout *timeout)
                                         : paying_budget(thread_of_timeout(timeout));
 }
 
-static OUT_OF_LINE void timeout_unfile(struct timeout *timeout) { timeouts_remove(&timeouts, timeout); }
+static OUT_OF_LINE void timeout_unfile(struct timeout *timeout)
+{
+    preemption_point();
+    timeouts_remove(&timeouts, timeout);
+}
 
 static OUT_OF_LINE void timeout_file(struct timeout *timeout, ticks_t time, uint64_t ticket, uint32_t level)
 {
     timeout->time = time;
     timeout->ticket = (uint32_t)ticket;
-    timeouts_add(&timeouts, timeout, level);
+    struct tree tree = timeouts_tree(&timeouts, level);
+    timeouts_add(&timeouts, timeout, level, find_place(&tree, &timeout->node, timeout_goes_before));
     if (time < timing.alarm.time && level >= timing.alarm.floor)
         timing.alarm.floor = level + 1;
 }

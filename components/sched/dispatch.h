@@ -43,9 +43,10 @@ static OUT_OF_LINE void do_chore(struct thread *thread)
 
 static OUT_OF_LINE void take_postponed_interrupt(void)
 {
-    struct blockpoint *device = scheduler.postponed_device;
-    scheduler.postponed_device = NULL;
+    struct blockpoint *device = device_of(scheduler.postponed_interrupt);
     meter_work_for(budget_for_interrupt(device));
+    preemption_point();
+    scheduler.postponed_interrupt = as_source(device)->postponed_before;
     device_interrupt(device);
 }
 
@@ -92,11 +93,11 @@ static OUT_OF_LINE bool take_care_of(struct thread *next)
 /* Does the most urgent of what has to be done. If that is to run a thread, or to idle, it does not return. */
 ALWAYS_INLINE void take_step(bool after_alarm)
 {
-    if (UNLIKELY(scheduler.unplaced)) {
-        waiters_place();
+    if (UNLIKELY(scheduler.mover)) {
+        go_on_with_move();
         return;
     }
-    if (UNLIKELY(scheduler.postponed_device)) {
+    if (UNLIKELY(scheduler.postponed_interrupt)) {
         take_postponed_interrupt();
         return;
     }

@@ -46,8 +46,9 @@ FAST_INLINE void record_firings(struct source *source, uint32_t count)
      * then the source may have fired again, or have been removed. */
     if (has_waiters(handler)) {
         struct thread *waiter = first_waiter(handler);
-        wait_end(waiter, (int)count, source->tag);
-        if (ready_first(scheduler.ready.top) == waiter && ready_is_settled() && !as_handler(handler)->fired)
+        wait_end_on(handler, waiter, (int)count, source->tag);
+        if (waiter->priority > 0 && queue_first(&scheduler.ready) == &waiter->link && ready_is_settled() &&
+            !as_handler(handler)->fired)
             return;
         waiter->result[0] = 0;
         waiter->result[1] = handler->epoch;

@@ -9,7 +9,7 @@ static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
     alarm_reset();
     end_step();
     const struct timeout *earliest = timeouts_earliest(&timeouts);
-    if (earliest && earliest->time <= stamp && LIKELY(!scheduler.unplaced && ready_is_settled())) {
+    if (earliest && earliest->time <= stamp && LIKELY(!scheduler.mover && ready_is_settled())) {
         struct timeout *due = timeouts_most_urgent_due(&timeouts, stamp);
         if (due->level >= scheduler.ready.top && due->level > scheduler.chores.top)
             expire(due);
@@ -22,7 +22,7 @@ static OUT_OF_LINE _Noreturn void take_metered_interrupt(struct blockpoint *devi
 {
     struct thread *woken = first_waiter(device);
     meter_charge(stamp, AT_STAMP);
-    wait_end(woken, 0, 0);
+    wait_end_on(device, woken, 0, 0);
     uint32_t level = scheduler.ready.top;
     if (LIKELY(level > scheduler.attention && ready_first(level) == woken && !woken->care) &&
         LIKELY(meter_start(woken->payer, stamp, AT_STAMP)))
@@ -50,8 +50,9 @@ static OUT_OF_LINE _Noreturn void take_rare_interrupt(uint32_t interrupt)
         driver->has_bus_error = true;
         drain(driver->keeper_bell, 0);
     } else if (interrupt != INTERRUPT_NONE) {
-        waiters_place();
-        scheduler.postponed_device = device_of(interrupt);
+        /* It stays masked, so it is postponed only once. */
+        as_source(device_of(interrupt))->postponed_before = scheduler.postponed_interrupt;
+        scheduler.postponed_interrupt = (uint8_t)interrupt;
     }
     dispatch_in_steps(false);
 }
@@ -61,14 +62,14 @@ static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt, t
     TRACE(TRACE_TAKE, interrupt, 0);
     if (interrupt == INTERRUPT_ALARM)
         take_alarm(stamp);
-    if (UNLIKELY(interrupt > INTERRUPT_ALARM || scheduler.unplaced))
+    if (UNLIKELY(interrupt > INTERRUPT_ALARM || scheduler.mover))
         take_rare_interrupt(interrupt);
     struct blockpoint *device = device_of(interrupt);
     if (UNLIKELY(!has_waiters(device)))
         take_unawaited_interrupt(device, stamp);
     if (UNLIKELY(is_metered(timing.meter.payer) || is_metered(first_waiter(device)->payer)))
         take_metered_interrupt(device, stamp);
-    wait_end(first_waiter(device), 0, 0);
+    wait_end_on(device, first_waiter(device), 0, 0);
     dispatch();
 }
 

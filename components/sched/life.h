@@ -109,8 +109,8 @@ static OUT_OF_LINE void thread_end(struct thread *thread, int status)
     }
 }
 
-/* At home it ends. In a server it goes on until it comes home, and traps there. Ending a wait takes a step of
- * its own: false means that the caller should ask again. */
+/* At home it ends. In a server it goes on until it comes home, and traps there. False if it took a step
+ * towards the end, and the caller should ask again. */
 static inline bool thread_recall(struct thread *thread)
 {
     thread->evicted_from = DOMAIN_LIMIT;
@@ -123,6 +123,10 @@ static inline bool thread_recall(struct thread *thread)
     }
     if (thread->state == THREAD_WAITING) {
         wait_cancel(thread, true);
+        return false;
+    }
+    if (!ready_is_quick_to_remove(thread)) {
+        thread_stop(thread);
         return false;
     }
     thread_end(thread, PATINA_STATUS_KILLED);

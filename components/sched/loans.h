@@ -93,13 +93,15 @@ static inline void loan_settle(struct thread *lender, struct thread *borrower)
 {
     struct thread *previous = lender->borrower;
     if (previous) {
+        before_removal_from(&previous->loans);
         tree_remove(&previous->loans, &lender->loan);
         lender->borrower = NULL;
         chore_post(previous);
     } else {
-        lender->borrower = borrower;
         lender->loan_priority = (uint8_t)lender->priority;
-        tree_add(&borrower->loans, &lender->loan, loan_goes_before);
+        tree_put(&borrower->loans, find_place(&borrower->loans, &lender->loan, loan_goes_before),
+                 &lender->loan);
+        lender->borrower = borrower;
         chore_post(borrower);
     }
 }

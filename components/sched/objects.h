@@ -32,6 +32,7 @@ struct source {
     uint32_t tag, count;
     uint16_t interrupt;
     bool stays_ready;
+    uint8_t postponed_before; /* the interrupt that was postponed before this device's, or 0 */
     struct link link;
     uint64_t first_fired; /* in nanoseconds */
 };
@@ -140,7 +141,8 @@ struct thread {
     struct payer own_payer;
     struct slice slice;
     struct tree_node throttled;
-    uint32_t place; /* among the throttled */
+    uint32_t place; /* among the throttled of its priority */
+    uint8_t throttled_priority;
 
     bool has_bars;   /* It has been preempted with a preemption lock. */
     bool holds_back; /* Threads wait on `departed` for such a lock. */

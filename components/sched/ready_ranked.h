@@ -44,26 +44,30 @@ ALWAYS_INLINE void ranked_replace_first(uint32_t level, struct thread *thread)
     thread->rank.place = PLACE_FIRST;
 }
 
-ALWAYS_INLINE void ranked_insert(struct thread *thread, bool at_front)
+/* Of a thread and its level's first, the one that has to go behind the other. Null if there is no first. */
+ALWAYS_INLINE struct thread *ranked_loser(struct thread *thread, bool at_front)
+{
+    if (!scheduler.ready.first[thread->priority])
+        return NULL;
+    struct thread *first = ready_first(thread->priority);
+    bool wins = at_front && first != scheduler.current ? ranks_no_later(&thread->node, &first->node)
+                                                       : ranks_before(&thread->node, &first->node);
+    return wins ? first : thread;
+}
+
+/* `place` is the loser's. */
+ALWAYS_INLINE void ranked_insert(struct thread *thread, struct thread *loser, struct tree_place place)
 {
     uint32_t level = thread->priority;
-    if (!scheduler.ready.first[level]) {
+    if (!loser) {
         queue_append(&scheduler.ready, &thread->link, level);
         thread->rank.place = PLACE_FIRST;
         return;
     }
-    struct thread *first = ready_first(level);
-    if (at_front && first != scheduler.current ? ranks_no_later(&thread->node, &first->node)
-                                               : ranks_before(&thread->node, &first->node)) {
+    if (loser != thread)
         ranked_replace_first(level, thread);
-        thread = first;
-        at_front = true;
-    }
-    thread->rank.place = PLACE_BEHIND;
-    if (at_front)
-        tree_add(&ranked.behind[level], &thread->node, ranks_no_later);
-    else
-        tree_add(&ranked.behind[level], &thread->node, ranks_before);
+    loser->rank.place = PLACE_BEHIND;
+    tree_put(&ranked.behind[level], place, &loser->node);
 }
 
 FAST_INLINE void ranked_add(struct thread *thread, bool at_front)
@@ -71,7 +75,7 @@ FAST_INLINE void ranked_add(struct thread *thread, bool at_front)
     if (UNLIKELY(thread->priority == 0)) {
         thread->rank.place = PLACE_NONE;
     } else if (LIKELY(!ranked.is_unsettled && tree_is_empty(&ranked.behind[thread->priority]))) {
-        ranked_insert(thread, at_front);
+        ranked_insert(thread, ranked_loser(thread, at_front), (struct tree_place){0});
     } else {
         thread->rank.place = at_front ? PLACE_BOUND_FOR_FRONT : PLACE_BOUND_FOR_BACK;
         list_append(&ranked.unsorted, &thread->link);
@@ -140,8 +144,16 @@ static OUT_OF_LINE void ranked_settle(void)
         }
     } else if (ranked.unsorted) {
         struct thread *thread = CONTAINER_OF(ranked.unsorted, struct thread, link);
+        bool at_front = thread->rank.place == PLACE_BOUND_FOR_FRONT;
+        struct thread *loser = ranked_loser(thread, at_front);
+        const struct tree *behind = &ranked.behind[thread->priority];
+        struct tree_place place = {0};
+        if (loser && (at_front || loser != thread))
+            place = find_place(behind, &loser->node, ranks_no_later);
+        else if (loser)
+            place = find_place(behind, &loser->node, ranks_before);
         list_remove(&ranked.unsorted, &thread->link);
-        ranked_insert(thread, thread->rank.place == PLACE_BOUND_FOR_FRONT);
+        ranked_insert(thread, loser, place);
     }
     ranked.is_unsettled = ranked.unsorted || ranked.headless[0] || ranked.headless[1];
 }

@@ -1,8 +1,8 @@
 /* The scheduler's state, and its calls to the kernel. docs/scheduler.md is the guide to this folder.
  *
  * It runs with interrupts masked, so nothing has a lock. Each call or interrupt changes a bounded amount
- * of state and ends in dispatch(), which works off the rest in steps. A step changes at most one tree of
- * more than one node. */
+ * of state and ends in dispatch(), which works off the rest in steps. A step searches or changes at most
+ * one tree of more than one node. */
 #ifndef SCHED_SCHEDULER_H
 #define SCHED_SCHEDULER_H
 
@@ -18,9 +18,11 @@ static struct {
     uint32_t attention;
     uint64_t tickets;
 
-    struct thread *unplaced;             /* a waiter that the next step puts among the others */
-    struct blockpoint *postponed_device; /* Its interrupt came while a waiter was unplaced. */
-    struct thread *lock_runner;          /* ran last, and may hold a preemption lock */
+    /* One of several waiters that is joining them, leaving them or changing its place; see wait.h. */
+    struct thread *mover;
+    enum move { MOVE_OUT_AND_IN, MOVE_IN, MOVE_OUT_AND_WAKE, MOVE_WAKE } move;
+    uint8_t postponed_interrupt; /* The last of those that came meanwhile, or 0. */
+    struct thread *lock_runner;  /* ran last, and may hold a preemption lock */
     struct queue chores;
 } scheduler;
 
@@ -53,6 +55,24 @@ ALWAYS_INLINE void end_step(void) { scheduler.attention = LEVELS; }
 /* A pending interrupt starts the scheduler afresh, and then this never returns. So all state is consistent
  * here, and says what is left to do. */
 ALWAYS_INLINE void preemption_point(void) { system_call0(SLOT_PREEMPTION_POINT); }
+
+/* These two give the work on a large tree steps of its own. The caller has changed nothing yet. */
+ALWAYS_INLINE struct tree_place find_place(const struct tree *tree, const struct tree_node *node,
+                                           tree_order *order)
+{
+    if (tree_is_empty(tree))
+        return (struct tree_place){0};
+    preemption_point();
+    struct tree_place place = tree_find_place(tree, node, order);
+    preemption_point();
+    return place;
+}
+
+ALWAYS_INLINE void before_removal_from(const struct tree *tree)
+{
+    if (!tree_has_one(tree))
+        preemption_point();
+}
 
 static inline int thread_control(const struct thread *thread, enum thread_operation operation, uint32_t first,
                                  uint32_t second)

@@ -38,10 +38,13 @@ static inline bool standing_settle(struct thread *thread)
     struct standing standing = standing_of(thread);
     if (has_standing(thread, standing))
         return false;
-    if (thread->state == THREAD_READY)
-        move_ready_thread(thread);
-    else
+    if (thread->state == THREAD_WAITING) {
         move_waiting_thread(thread, standing);
+        return true;
+    }
+    if (!ready_is_quick_to_remove(thread))
+        preemption_point();
+    move_ready_thread(thread);
     return true;
 }
 
@@ -75,23 +78,26 @@ ALWAYS_INLINE bool is_for_present_wait(const struct timeout *timeout, const stru
 /* A time-out has come due. */
 FAST_INLINE void expire(struct timeout *timeout)
 {
-    meter_work_for(budget_of_timeout(timeout));
-    if (!timeout_is_alone(&timeouts, timeout))
+    struct budget *budget = budget_of_timeout(timeout);
+    if (UNLIKELY(budget != timing.meter.payer.budget)) {
+        meter_work_from_now(budget);
         preemption_point();
+    } else if (!timeout_is_alone(&timeouts, timeout)) {
+        preemption_point();
+    }
     struct timeout *const *first_of_level = &timeouts.earliest[LEVELS + timeout->level];
     timeouts_remove(&timeouts, timeout);
     if (UNLIKELY(timeout->is_refill)) {
-        budget_post_chore(budget_of_timeout(timeout));
+        budget_post_chore(budget);
         return;
     }
     struct thread *thread = thread_of_timeout(timeout);
     if (UNLIKELY(thread->state != THREAD_WAITING))
         return;
-    const struct blockpoint *awaited = thread->awaited;
     if (UNLIKELY(!is_for_present_wait(timeout, *first_of_level))) {
         chore_post_own(thread);
-    } else if (awaited && UNLIKELY(!tree_has_one(&awaited->waiters) || thread->borrower)) {
-        thread->wait_flags |= WAIT_IS_OVERDUE;
+    } else if (UNLIKELY(thread->borrower)) {
+        thread->wait_flags |= WAIT_IS_OVERDUE; /* The end of its loan would make this step too long. */
         chore_post_own(thread);
     } else {
         wait_expire(thread);

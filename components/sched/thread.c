@@ -69,32 +69,21 @@ int sched_thread_start(uint32_t id, uint32_t stack, uint32_t stack_bottom)
     return 0;
 }
 
-/* Its priority orders it among the throttled. It is throttled again if it needs to be. */
-static OUT_OF_LINE void take_out_of_throttled(struct thread *thread)
-{
-    unthrottle(thread);
-    budget_post_chore(thread->own_payer.budget);
-}
-
 int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint64_t deadline)
 {
     struct thread *thread = own_thread(id);
     int error = thread ? check_priority(priority) : -EBADF;
     if (error || !thread_is_alive(thread))
         return error;
-    bool was_throttled = thread->stops & STOP_THROTTLED;
-    if (UNLIKELY(was_throttled))
-        take_out_of_throttled(thread);
     dismiss_if_scout(thread);
-    if (thread != scheduler.current && thread->state == THREAD_READY &&
-        (was_throttled || priority != thread->base_priority))
+    if (thread != scheduler.current && thread->state == THREAD_READY && priority != thread->base_priority)
         thread->back_below = LEVELS;
     thread->base_priority = (uint8_t)priority;
     if (slice || thread->own_payer.slice)
         thread_set_slice(thread, slice);
     rank_set_deadline(thread, deadline);
     rank_again(thread);
-    if (UNLIKELY(was_throttled))
+    if (UNLIKELY(thread->stops & STOP_THROTTLED))
         chore_post(thread);
     else
         reconsider(thread);

@@ -18,8 +18,8 @@ ALWAYS_INLINE struct thread *throttled_thread(const struct tree_node *node)
 ALWAYS_INLINE bool throttled_goes_before(const struct tree_node *added, const struct tree_node *other)
 {
     const struct thread *a = throttled_thread(added), *b = throttled_thread(other);
-    if (a->base_priority != b->base_priority)
-        return a->base_priority > b->base_priority;
+    if (a->throttled_priority != b->throttled_priority)
+        return a->throttled_priority > b->throttled_priority;
     return rank_is_better(a, b) || (!rank_is_better(b, a) && (int32_t)(a->place - b->place) < 0);
 }
 
@@ -29,7 +29,7 @@ static OUT_OF_LINE void budget_post_chore(struct budget *budget)
     if (tree_is_empty(&budget->throttled))
         return;
     struct thread *first = throttled_thread(budget->throttled.first);
-    chore_post_at(first, first->base_priority, budget);
+    chore_post_at(first, first->throttled_priority, budget);
 }
 
 static OUT_OF_LINE void dismiss_scout(struct budget *budget)
@@ -56,24 +56,23 @@ static OUT_OF_LINE void throttle(struct thread *thread)
     if (!thread->keeps_place)
         thread->place = (uint32_t)++scheduler.tickets;
     thread->keeps_place = true;
+    thread->throttled_priority = thread->base_priority;
+    struct tree_place place = find_place(&budget->throttled, &thread->throttled, throttled_goes_before);
+    tree_put(&budget->throttled, place, &thread->throttled);
     thread->stops |= STOP_THROTTLED;
-    tree_add(&budget->throttled, &thread->throttled, throttled_goes_before);
     chore_post(thread);
     dismiss_scout(budget);
 }
 
-/* The caller sees to its standing, and to the next throttled thread. */
-static OUT_OF_LINE void unthrottle(struct thread *thread)
+/* Its chore goes on to see to its standing. */
+static inline void release(struct thread *thread, struct budget *budget, bool as_scout)
 {
-    tree_remove(&thread->own_payer.budget->throttled, &thread->throttled);
+    before_removal_from(&budget->throttled);
+    tree_remove(&budget->throttled, &thread->throttled);
     thread->stops &= ~STOP_THROTTLED;
-    end_step();
-}
-
-static inline void release(struct thread *thread, struct budget *budget)
-{
-    unthrottle(thread);
-    if (thread->state != THREAD_READY || thread->stops) {
+    if (thread->state == THREAD_READY)
+        thread->back_below = LEVELS;
+    if (!as_scout || thread->state != THREAD_READY || thread->stops) {
         budget_post_chore(budget);
         return;
     }
@@ -81,9 +80,9 @@ static inline void release(struct thread *thread, struct budget *budget)
     thread->care |= CARE_SCOUT;
     /* The threads of one refill stay together, as if they had all joined the queue then. */
     const struct thread *runner = scheduler.current;
-    bool follows_runner = runner->own_payer.budget == budget && runner->keeps_place &&
-                          runner->state == THREAD_READY && runner->priority == thread->base_priority;
-    thread->back_below = follows_runner ? 0 : LEVELS;
+    if (runner->own_payer.budget == budget && runner->keeps_place && runner->state == THREAD_READY &&
+        runner->priority == thread->base_priority)
+        thread->back_below = 0;
 }
 
 /* A step of a throttled thread's chore. False if there is none. */
@@ -91,16 +90,16 @@ static inline bool throttle_settle(struct thread *thread)
 {
     struct budget *budget = thread->own_payer.budget;
     struct timeout *refill = &budget->refill;
-    if (!thread_is_alive(thread)) {
-        unthrottle(thread);
-        budget_post_chore(budget);
+    if (!thread_is_alive(thread) || thread->throttled_priority != thread->base_priority) {
+        /* One with a new priority is throttled again if it needs to be. */
+        release(thread, budget, false);
         return true;
     }
     if (budget->throttled.first != &thread->throttled || budget->scout)
         return false;
 
     if (budget_has_time(budget, timing.now))
-        release(thread, budget);
+        release(thread, budget, true);
     else if (!refill->is_filed)
         timeout_file(refill, budget->period_end, ++scheduler.tickets, thread->base_priority);
     else if (refill->level != thread->base_priority)

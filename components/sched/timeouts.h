@@ -53,10 +53,12 @@ FAST_INLINE void timeouts_put_tree(struct timeouts *all, uint32_t level, struct 
     all->earliest[1] = winner;
 }
 
-static inline void timeouts_add(struct timeouts *all, struct timeout *timeout, uint32_t level)
+/* `place` is in that level's tree. */
+static inline void timeouts_add(struct timeouts *all, struct timeout *timeout, uint32_t level,
+                                struct tree_place place)
 {
     struct tree tree = timeouts_tree(all, level);
-    tree_add(&tree, &timeout->node, timeout_goes_before);
+    tree_put(&tree, place, &timeout->node);
     timeout->level = (uint8_t)level;
     timeout->is_filed = true;
     timeouts_put_tree(all, level, tree);

@@ -1,4 +1,7 @@
-/* Beginning and ending waits. */
+/* Beginning and ending waits.
+ *
+ * A blockpoint's only waiter comes and goes at once. One of several makes a move instead, in steps that come
+ * before any other, and before any interrupt's work. So nobody sees the waiters halfway through it. */
 #ifndef SCHED_WAIT_H
 #define SCHED_WAIT_H
 
@@ -6,7 +9,7 @@
 #include "waiters.h"
 #include <sched/sched.h>
 
-/* Beside the SCHED_WAITS_ flags: its time-out has expired, and a chore will end the wait. */
+/* Beside the SCHED_WAITS_ flags: its time-out has expired. */
 #define WAIT_IS_OVERDUE 0x80u
 
 struct wait {
@@ -40,11 +43,15 @@ ALWAYS_INLINE int wait_begin(struct wait wait)
     return 0;
 }
 
-/* It is not among waiters any more. */
-FAST_INLINE void make_ready(struct thread *thread, int status, uint32_t word)
+/* It is not among waiters any more, and has its result. */
+FAST_INLINE void make_ready(struct thread *thread)
 {
-    thread->result[0] = (uint32_t)status;
-    thread->result[1] = word;
+    bool is_release =
+        !(thread->wait_flags & SCHED_WAITS_FOR_MUTEX) && thread->result[0] != (uint32_t)-ECANCELED;
+    if (is_release && (thread->wait_flags & WAIT_IS_OVERDUE))
+        rank_release_at_deadline(thread);
+    else if (is_release)
+        rank_release_now(thread);
     thread->state = THREAD_READY;
     TRACE(TRACE_WAKE, thread->handle.id, 0);
     thread->awaited = NULL;
@@ -53,18 +60,45 @@ FAST_INLINE void make_ready(struct thread *thread, int status, uint32_t word)
     ready_add_back(thread);
 }
 
-ALWAYS_INLINE void release_and_make_ready(struct thread *thread, int status, uint32_t word)
+/* The next step of `scheduler.mover`. */
+static OUT_OF_LINE void go_on_with_move(void)
 {
-    if (!(thread->wait_flags & SCHED_WAITS_FOR_MUTEX) && status != -ECANCELED)
-        rank_release_now(thread);
-    make_ready(thread, status, word);
+    struct thread *thread = scheduler.mover;
+    struct blockpoint *awaited = thread->awaited;
+    if (scheduler.move == MOVE_OUT_AND_IN || scheduler.move == MOVE_OUT_AND_WAKE) {
+        waiters_take_out(awaited, thread);
+        scheduler.move = scheduler.move == MOVE_OUT_AND_IN ? MOVE_IN : MOVE_WAKE;
+        return;
+    }
+    if (scheduler.move == MOVE_IN) {
+        waiters_put_in(awaited, thread);
+    } else {
+        if (thread->borrower)
+            chore_post(thread);
+        waiters_have_changed(awaited);
+        make_ready(thread);
+    }
+    scheduler.mover = NULL;
 }
 
+/* `awaited` is the thread's. */
+ALWAYS_INLINE void wait_end_on(struct blockpoint *awaited, struct thread *thread, int status, uint32_t word)
+{
+    thread->result[0] = (uint32_t)status;
+    thread->result[1] = word;
+    if (awaited && UNLIKELY(!tree_has_one(&awaited->waiters))) {
+        begin_move(thread, MOVE_OUT_AND_WAKE);
+        return;
+    }
+    if (awaited)
+        waiters_lose_last(awaited, thread);
+    make_ready(thread);
+}
+
+/* A call or a step may end one wait. */
 FAST_INLINE void wait_end(struct thread *thread, int status, uint32_t word)
 {
-    if (thread->awaited)
-        waiters_leave(thread->awaited, thread);
-    release_and_make_ready(thread, status, word);
+    wait_end_on(thread->awaited, thread, status, word);
 }
 
 static OUT_OF_LINE void wait_end_rarely(struct thread *thread, int status, uint32_t word)
@@ -82,11 +116,8 @@ FAST_INLINE void wait_expire(struct thread *thread)
         wait_end_rarely(thread, awaited->drain.status, awaited->epoch | SCHED_MORE_WAITERS);
         return;
     }
-    if (awaited)
-        waiters_leave(awaited, thread);
-    if (!(thread->wait_flags & SCHED_WAITS_FOR_MUTEX))
-        rank_release_at_deadline(thread);
-    make_ready(thread, thread->late_status, 0);
+    thread->wait_flags |= WAIT_IS_OVERDUE;
+    wait_end(thread, thread->late_status, 0);
 }
 
 static inline void wait_cancel(struct thread *thread, bool even_for_mutex)
@@ -112,13 +143,15 @@ static OUT_OF_LINE void drain(struct blockpoint *blockpoint, int status)
 static OUT_OF_LINE void wake_one_of_several(struct blockpoint *blockpoint)
 {
     struct thread *woken = first_waiter(blockpoint);
-    /* If another thread takes the mutex first, the woken one will say so when it blocks again. */
-    if (blockpoint->owner)
+    wait_end_rarely(woken, blockpoint->drain.status, blockpoint->epoch | SCHED_MORE_WAITERS);
+    if (UNLIKELY(woken->is_suspended)) {
+        /* It would sit on a wake-up that the others can use. */
+        blockpoint->owner = 0;
+        blockpoint->drain.is_on = true;
+    } else if (blockpoint->owner) {
+        /* If another thread takes the mutex first, the woken one will say so when it blocks again. */
         blockpoint->owner = woken->handle.id;
-    waiters_take_out(blockpoint, woken);
-    release_and_make_ready(woken, blockpoint->drain.status, blockpoint->epoch | SCHED_MORE_WAITERS);
-    if (UNLIKELY(woken->is_suspended) && !blockpoint->drain.is_on)
-        drain(blockpoint, 0); /* It would sit on a wake-up that the others can use. */
+    }
 }
 
 /* Advances the epoch. True if there was a waiter. */
@@ -127,14 +160,10 @@ FAST_INLINE bool wake_one(struct blockpoint *blockpoint)
     uint32_t epoch = blockpoint->epoch += 2;
     if (!has_waiters(blockpoint))
         return false;
-    if (LIKELY(tree_has_one(&blockpoint->waiters))) {
-        struct thread *woken = first_waiter(blockpoint);
-        int status = blockpoint->drain.status;
-        waiters_lose_last(blockpoint, woken);
-        release_and_make_ready(woken, status, epoch);
-    } else {
+    if (LIKELY(tree_has_one(&blockpoint->waiters)))
+        wait_end_on(blockpoint, first_waiter(blockpoint), blockpoint->drain.status, epoch);
+    else
         wake_one_of_several(blockpoint);
-    }
     return true;
 }
 
@@ -149,8 +178,6 @@ static inline bool wake_all(struct blockpoint *blockpoint, int status)
     }
     blockpoint->owner = 0;
     blockpoint->drain = (struct drain){(int16_t)status, true};
-    if (blockpoint->lender != first_waiter(blockpoint) && blockpoint->lender->borrower)
-        chore_post(blockpoint->lender);
     return wake_one_rarely(blockpoint);
 }
 

@@ -46,25 +46,41 @@ static inline void waiters_have_changed(struct blockpoint *blockpoint)
 {
     if (blockpoint->drain.is_on)
         chore_post_own(first_waiter(blockpoint));
-    else if (blockpoint->owner)
+    if (blockpoint->owner || blockpoint->lender->borrower)
         chore_post(blockpoint->lender);
+}
+
+ALWAYS_INLINE void begin_move(struct thread *thread, enum move move)
+{
+    scheduler.mover = thread;
+    scheduler.move = move;
     end_step();
 }
 
-/* The step that `scheduler.unplaced` waits for. It comes before any other, and before any interrupt's
- * work, so nobody sees the waiters without that thread. */
-static OUT_OF_LINE void waiters_place(void)
+/* For a move: there are others. */
+static inline void waiters_put_in(struct blockpoint *blockpoint, struct thread *thread)
 {
-    struct thread *thread = scheduler.unplaced;
-    struct blockpoint *blockpoint = thread->awaited;
     struct thread *lender = blockpoint->lender;
-    scheduler.unplaced = NULL;
-    tree_add(&blockpoint->waiters, &thread->node, waiter_goes_before);
+    tree_put(&blockpoint->waiters, find_place(&blockpoint->waiters, &thread->node, waiter_goes_before),
+             &thread->node);
     if (thread->priority >= lender->priority)
         blockpoint->lender = thread;
     waiters_have_changed(blockpoint);
     if (lender != blockpoint->lender && lender->borrower)
         chore_post(lender);
+}
+
+/* The same. */
+static inline void waiters_take_out(struct blockpoint *blockpoint, struct thread *thread)
+{
+    struct tree_node *previous = NULL;
+    if (blockpoint->lender == thread) {
+        previous = tree_previous(&thread->node);
+        preemption_point();
+    }
+    tree_detach(&blockpoint->waiters, &thread->node);
+    if (blockpoint->lender == thread)
+        blockpoint->lender = previous ? waiter_of(previous) : first_waiter(blockpoint);
 }
 
 /* `owner` may be null. */
@@ -73,26 +89,13 @@ ALWAYS_INLINE void waiters_join(struct blockpoint *blockpoint, struct thread *th
     if (owner)
         blockpoint->owner = owner->handle.id;
     if (UNLIKELY(has_waiters(blockpoint))) {
-        scheduler.unplaced = thread;
-        end_step();
+        begin_move(thread, MOVE_IN);
         return;
     }
     tree_add_only(&blockpoint->waiters, &thread->node);
     blockpoint->lender = thread;
     if (owner)
         loan_begin(thread, owner);
-}
-
-/* Others stay. */
-static OUT_OF_LINE void waiters_take_out(struct blockpoint *blockpoint, struct thread *thread)
-{
-    struct tree_node *previous = blockpoint->lender == thread ? tree_previous(&thread->node) : NULL;
-    tree_detach(&blockpoint->waiters, &thread->node);
-    if (blockpoint->lender == thread)
-        blockpoint->lender = previous ? waiter_of(previous) : first_waiter(blockpoint);
-    if (thread->borrower)
-        chore_post(thread);
-    waiters_have_changed(blockpoint);
 }
 
 ALWAYS_INLINE void waiters_lose_last(struct blockpoint *blockpoint, struct thread *thread)
@@ -105,22 +108,12 @@ ALWAYS_INLINE void waiters_lose_last(struct blockpoint *blockpoint, struct threa
         loan_end(thread);
 }
 
-FAST_INLINE void waiters_leave(struct blockpoint *blockpoint, struct thread *thread)
-{
-    if (LIKELY(tree_has_one(&blockpoint->waiters)))
-        waiters_lose_last(blockpoint, thread);
-    else
-        waiters_take_out(blockpoint, thread);
-}
-
 /* It keeps its ticket. */
 static inline void move_waiting_thread(struct thread *thread, struct standing standing)
 {
     struct blockpoint *awaited = thread->awaited;
-    if (awaited && standing.priority != thread->priority && !tree_has_one(&awaited->waiters)) {
-        waiters_take_out(awaited, thread);
-        scheduler.unplaced = thread;
-    }
+    if (awaited && standing.priority != thread->priority && !tree_has_one(&awaited->waiters))
+        begin_move(thread, MOVE_OUT_AND_IN);
     take_standing(thread, standing);
     if (thread->borrower)
         chore_post(thread->borrower);

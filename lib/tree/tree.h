@@ -20,6 +20,11 @@ struct tree {
     struct tree_node *root, *first;
 };
 
+struct tree_place {
+    struct tree_node *parent; /* null in an empty tree */
+    int side;
+};
+
 /* Does a new node go before another? It goes after those for which this is false. */
 typedef bool tree_order(const struct tree_node *added, const struct tree_node *other);
 
@@ -98,21 +103,27 @@ static OUT_OF_LINE __attribute__((unused)) void tree_attach(struct tree *tree, s
     tree->root->is_red = false;
 }
 
+/* Changes nothing, so a caller that is short of time can pause before it puts the node there. */
+ALWAYS_INLINE struct tree_place tree_find_place(const struct tree *tree, const struct tree_node *node,
+                                                tree_order *goes_before)
+{
+    struct tree_place place = {0};
+    for (struct tree_node *next = tree->root; next; next = next->child[place.side])
+        place = (struct tree_place){next, goes_before(node, next) ? TREE_EARLIER : TREE_LATER};
+    return place;
+}
+
+ALWAYS_INLINE void tree_put(struct tree *tree, struct tree_place place, struct tree_node *node)
+{
+    if (place.parent)
+        tree_attach(tree, place.parent, place.side, node);
+    else
+        tree_add_only(tree, node);
+}
+
 ALWAYS_INLINE void tree_add(struct tree *tree, struct tree_node *node, tree_order *goes_before)
 {
-    struct tree_node *parent = tree->root;
-    if (!parent) {
-        tree_add_only(tree, node);
-        return;
-    }
-    for (;;) {
-        int side = goes_before(node, parent) ? TREE_EARLIER : TREE_LATER;
-        if (!parent->child[side]) {
-            tree_attach(tree, parent, side, node);
-            return;
-        }
-        parent = parent->child[side];
-    }
+    tree_put(tree, tree_find_place(tree, node, goes_before), node);
 }
 
 /* The paths through that side of `parent` have one black node too few. */
@@ -169,7 +180,8 @@ static OUT_OF_LINE __attribute__((unused)) void tree_detach(struct tree *tree, s
         tree_adopt(vacated, TREE_LATER, node->child[TREE_LATER]);
         parent = parent == node ? vacated : parent;
     }
-    *node = (struct tree_node){0};
+    node->child[TREE_EARLIER] = node->child[TREE_LATER] = node->parent = NULL;
+    node->is_red = false;
     if (orphan)
         orphan->is_red = false;
     else if (parent && !was_red)

@@ -178,7 +178,7 @@ resume:
 no_caller:
     ldr     r7, =scheduler
     ldr     r7, [r7]
-    cmp     r7, sp
+    cmp     sp, r7
     bne     no_capability
 path path_ticks
     leave_frame

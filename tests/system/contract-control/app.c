@@ -4,6 +4,10 @@
 
 #define RING 30
 
+/* Older C libraries do not declare them. */
+void flockfile(FILE *stream);
+void funlockfile(FILE *stream);
+
 static patina_mutex_t mutex, ring[RING];
 static patina_semaphore_t semaphore;
 static patina_event_t handler;
