@@ -61,6 +61,8 @@ ALWAYS_INLINE void relax_attention(void)
 ALWAYS_INLINE bool start_meter(const struct thread *next, bool after_alarm)
 {
     struct payer payer = next->donor->own_payer;
+    if (next->care)
+        preemption_point_if_slow();
     if (after_alarm && payer.budget == timing.meter.payer.budget) {
         if (LIKELY(meter_start(payer, timing.meter.since, AT_STAMP)))
             return true;
@@ -141,10 +143,10 @@ static OUT_OF_LINE _Noreturn void dispatch_in_steps(bool after_alarm)
     }
 }
 
-/* With nothing else to do, take_step() would come to the same. */
+/* With nothing else to do, take_step() would come to the same, in a step of its own. */
 FAST_INLINE _Noreturn void run_for_another_payer(struct thread *next)
 {
-    if (LIKELY(!next->care) && LIKELY(meter_switch(next->payer)))
+    if (!HAS_SLOW_CODE && LIKELY(!next->care) && LIKELY(meter_switch(next->payer)))
         run(next);
     dispatch_in_steps(false);
 }

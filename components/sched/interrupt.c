@@ -11,8 +11,10 @@ static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
     const struct timeout *earliest = timeouts_earliest(&timeouts);
     if (earliest && earliest->time <= stamp && LIKELY(!scheduler.mover && ready_is_settled())) {
         struct timeout *due = timeouts_most_urgent_due(&timeouts, stamp);
-        if (due->level >= scheduler.ready.top && due->level > scheduler.chores.top)
+        if (due->level >= scheduler.ready.top && due->level > scheduler.chores.top) {
+            preemption_point_if_slow();
             expire(due);
+        }
     }
     dispatch_in_steps(true);
 }
@@ -24,7 +26,8 @@ static OUT_OF_LINE _Noreturn void take_metered_interrupt(struct blockpoint *devi
     meter_charge(stamp, AT_STAMP);
     wait_end_on(device, woken, 0, 0);
     uint32_t level = scheduler.ready.top;
-    if (LIKELY(level > scheduler.attention && ready_first(level) == woken && !woken->care) &&
+    if (!HAS_SLOW_CODE &&
+        LIKELY(level > scheduler.attention && ready_first(level) == woken && !woken->care) &&
         LIKELY(meter_start(woken->payer, stamp, AT_STAMP)))
         run(woken);
     meter_start_work(paying_budget(woken), stamp);

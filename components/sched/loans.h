@@ -109,7 +109,7 @@ static inline void loan_settle(struct thread *lender, struct thread *borrower)
 /* These two do at once what chores would, if that takes no search and starts no chain. */
 ALWAYS_INLINE void loan_begin(struct thread *lender, struct thread *borrower)
 {
-    if (UNLIKELY(lender->borrower || !tree_is_empty(&borrower->loans) || !moves_quickly(borrower))) {
+    if (UNLIKELY(lender->has_chore || !tree_is_empty(&borrower->loans) || !moves_quickly(borrower))) {
         chore_post(lender);
         return;
     }

@@ -125,7 +125,8 @@ FAST_INLINE bool meter_start(struct payer payer, ticks_t now, enum occasion occa
             meter->payer.slice = NULL;
             return false;
         }
-        alarm_set(since + (ticks_t)payer.budget->left, payer.budget);
+        if (!payer.slice || payer.budget->left < payer.slice->left)
+            alarm_set(since + (ticks_t)payer.budget->left, payer.budget);
     }
     if (payer.slice)
         alarm_set(meter->slice_end = now + (ticks_t)payer.slice->left, payer.budget);

@@ -56,6 +56,13 @@ ALWAYS_INLINE void end_step(void) { scheduler.attention = LEVELS; }
  * here, and says what is left to do. */
 ALWAYS_INLINE void preemption_point(void) { system_call0(SLOT_PREEMPTION_POINT); }
 
+/* Where only code that is built for size takes long enough to need one. */
+ALWAYS_INLINE void preemption_point_if_slow(void)
+{
+    if (HAS_SLOW_CODE)
+        preemption_point();
+}
+
 /* These two give the work on a large tree steps of its own. The caller has changed nothing yet. */
 ALWAYS_INLINE struct tree_place find_place(const struct tree *tree, const struct tree_node *node,
                                            tree_order *order)

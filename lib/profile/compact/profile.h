@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#define HAS_SLOW_CODE     1
 #define PRINTER_BYTES     160u /* the longest line */
 #define REPORT_FRAMES     2
 #define REPORT_CODE_WORDS 4

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#define HAS_SLOW_CODE     0
 #define PRINTER_BYTES     2048u
 #define REPORT_FRAMES     4
 #define REPORT_CODE_WORDS 20
