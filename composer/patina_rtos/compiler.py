@@ -17,7 +17,14 @@ PUBLIC_HEADERS = SOURCE_ROOT / "lib/patina/include"
 LIBC_FLAGS = (f"-I{SOURCE_ROOT / 'lib/libc/include'}", "-include", str(SOURCE_ROOT / "lib/libc/prelude.h"))
 
 #: These follow a user's flags. They change no code, and keep the types where the composer reads them.
-DEBUG_FLAGS = ("-g", "-gno-split-dwarf", "-fno-debug-types-section", "-femit-struct-debug-detailed=any")
+DEBUG_FLAGS = (
+    "-g",
+    "-gno-toggle",
+    "-gno-split-dwarf",
+    "-fno-debug-types-section",
+    "-femit-struct-debug-detailed=any",
+    "-fdebug-prefix-map=/=/",  # The last map wins, so that a source is known by its real path.
+)
 
 #: The variables of the environment that change what GCC makes.
 ENVIRONMENT = (

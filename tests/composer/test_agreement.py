@@ -81,11 +81,60 @@ def build(tmp_path, capsys, monkeypatch):
             "the macro NAME_BYTES, as store.c has it",
         ),
         ({"app_c": f"#pragma pack(1)\n{CLIENT}"}, "whose size there is 21, not 24", "#pragma pack(1)"),
+        (
+            {"app": 'cflags = ["-gtoggle", "-ffile-prefix-map=/=/elsewhere/", "-DKEY_BYTES=4"]'},
+            "in app.c: parameter 'bytes' is 'uint8_t[4]' of size 4 there",
+            "-DKEY_BYTES=4, which only 'app' is compiled with",
+        ),
     ],
 )
 def test_another_layout_is_refused_with_its_cause(build, changes, difference, cause):
     status, [message] = build(**changes)
     assert status == 2 and difference in message and message.endswith(f"; the cause is {cause}")
+
+
+MEANINGS = """
+#ifdef OTHER
+enum command { READ, WRITE, ERASE, LAST = -1 };
+typedef short sample;
+#else
+enum command { READ, ERASE, LAST = -1 };
+typedef unsigned short sample;
+#endif
+struct order { enum command command : 4; };
+struct block { sample samples[2]; };
+struct flags { int level : 3; };
+struct text { char letters[4]; };
+int run(enum command command);
+int queue(const struct order *order);
+sample latest(void);
+int fill(struct block *block);
+int set(struct flags flags);
+int say(struct text text);
+"""
+
+
+def test_the_same_layout_with_another_meaning_is_refused(build):
+    functions = {
+        "int run(enum command command)": "'enum command', whose ERASE there is 2, not 1",
+        "int queue(const struct order *order)": "member 'command' is 'enum command', whose ERASE there is 2",
+        "sample latest(void)": "its result is 'sample', which is signed only there",
+        "int fill(struct block *block)": "member 'samples' is 'sample', which is signed only there",
+        "int set(struct flags flags)": "member 'level' is 'int', which is unsigned only there",
+        "int say(struct text text)": None,
+    }
+    status, messages = build(
+        app='cflags = ["-DOTHER", "-funsigned-bitfields", "-fsigned-char"]',
+        store_h=MEANINGS,
+        store_c='#include "store.h"\n' + "".join(f"{head} {{ return 0; }}\n" for head in functions),
+        app_c='#include "store.h"\nvoid *volatile all[] = {run, queue, latest, fill, set, say};\n'
+        "int main(void) { return !all[0]; }",
+    )
+    assert status == 2
+    differences = list(filter(None, functions.values()))
+    for message, difference in zip(sorted(messages), differences, strict=True):
+        cause = "-funsigned-bitfields" if "level" in difference else "-DOTHER"
+        assert difference in message and f"; the cause is {cause}, which only 'app'" in message
 
 
 def test_another_signature_is_refused_in_a_server_that_omits_its_header(build):

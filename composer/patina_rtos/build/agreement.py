@@ -8,7 +8,7 @@ from pathlib import Path
 from patina_rtos.compiler import ask
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
 from patina_rtos.interface import CType, Form, Function, View, read_interface
-from patina_rtos.interface.c_type import layout_difference
+from patina_rtos.interface.c_type import constant_difference, layout_difference
 from patina_rtos.interface.dwarf import Mention, Signature, read_mentions
 from patina_rtos.model import System
 
@@ -21,7 +21,7 @@ def _passing_difference(ours: CType, theirs: CType, is_definition: bool) -> str 
         found = layout_difference(ours.target, theirs.target)
         return found and re.sub("^is", "points to", found)
     if ours.form is theirs.form is Form.ENUM:  # A register holds each of its constants, whatever its size.
-        return None
+        return constant_difference(ours, theirs)
     reads_bits_otherwise = (ours.signed, ours.form is Form.BOOL) != (theirs.signed, theirs.form is Form.BOOL)
     if is_definition and reads_bits_otherwise and not (ours.is_char and theirs.is_char):
         return f"is '{theirs.name}' there, not '{ours.name}'"

@@ -34,6 +34,7 @@ class CType:
     byte_order: int = 0  # not 0 if it is other than the CPU's
     target: "CType | None" = None  # an array's element; what a parameter points to
     members: tuple["Member", ...] = ()
+    constants: tuple[tuple[str, int], ...] = ()  # of an enum
 
     @property
     def name(self) -> str:
@@ -71,8 +72,27 @@ def obstacle(c_type: CType, member: str = "") -> str | None:
     return next(filter(None, found), None)
 
 
-def layout_difference(ours: CType, theirs: CType) -> str | None:
-    """How the same bytes would mean something else in `theirs`, in words that end with our figure."""
+def constant_difference(ours: CType, theirs: CType) -> str | None:
+    """Between two views of an enum. A constant that only one of them has does no harm."""
+    values = dict(theirs.constants)
+    for name, value in ours.constants:
+        if values.get(name, value) != value:
+            return f"is '{ours.name}', whose {name} there is {values[name]}, not {value}"
+    return None
+
+
+def _sign_difference(ours: CType, theirs: CType) -> str | None:
+    """Plain char is what each side's own flags make it."""
+    if ours.form is theirs.form is Form.INTEGER and ours.signed != theirs.signed and not ours.is_char:
+        return f"is '{ours.name}', which is {'signed' if theirs.signed else 'unsigned'} only there"
+    return None
+
+
+def layout_difference(ours: CType, theirs: CType, *, is_in_same_type: bool = False) -> str | None:
+    """How the same bytes would mean something else in `theirs`, in words that end with our figure.
+
+    A source that writes another type may mean another sign. One that writes the same type does not.
+    """
     if (ours.form in WHOLE_NUMBERS) != (theirs.form in WHOLE_NUMBERS) or (
         ours.form is not theirs.form and ours.form not in WHOLE_NUMBERS
     ):
@@ -83,14 +103,21 @@ def layout_difference(ours: CType, theirs: CType) -> str | None:
         return f"is '{ours.name}', whose size there is {theirs.size}, not {ours.size}"
     if ours.byte_order != theirs.byte_order:
         return f"is '{ours.name}', with its bytes in another order there"
+    is_same = is_in_same_type or ours.name == theirs.name
+    if found := constant_difference(ours, theirs) or (is_same and _sign_difference(ours, theirs)):
+        return found
     if ours.form is Form.ARRAY and ours.target and theirs.target:
-        return layout_difference(ours.target, theirs.target)
+        return layout_difference(ours.target, theirs.target, is_in_same_type=is_same)
     if len(ours.members) != len(theirs.members):
         return f"is '{ours.name}', which has {len(theirs.members)} members there, not {len(ours.members)}"
     for our, their in zip(ours.members, theirs.members, strict=True):
         is_another = our.name != their.name and ours.names == theirs.names
         if is_another or (our.bit_offset, our.bits) != (their.bit_offset, their.bits):
             return f"is '{ours.name}', whose member '{our.name}' lies elsewhere there"
-        if not our.bits and (inner := layout_difference(our.type, their.type)):
+        if our.bits:
+            inner = constant_difference(our.type, their.type) or _sign_difference(our.type, their.type)
+        else:
+            inner = layout_difference(our.type, their.type, is_in_same_type=is_same)
+        if inner:
             return f"is '{ours.name}', whose member '{our.name}' {inner}"
     return None

@@ -134,7 +134,8 @@ def _array(die: Any, pointers: int) -> CType:
 
 def _tagged(die: Any, names: tuple[str, ...], size: int | None) -> CType:
     if die.tag == "DW_TAG_enumeration_type":
-        return CType(Form.ENUM, names, size, size or 1, _type_of(die).signed)
+        constants = tuple((_text(each), _value(each, "const_value")) for each in _children(die, "enumerator"))
+        return CType(Form.ENUM, names, size, size or 1, _type_of(die).signed, constants=constants)
     members = []
     for child in _children(die, "member"):
         c_type, bits = _type_of(child, pointers=0), _value(child, "bit_size")
