@@ -37,8 +37,13 @@ def _is_opaque(c_type: CType) -> bool:
     return not (c_type.is_plain_number or c_type.form in (Form.VOID, Form.POINTER))
 
 
+def _result(function: Function) -> CType:
+    """A caller relies on a char being extended by the sign that its own flags give it, so that is opaque."""
+    return replace(function.result, form=Form.EXOTIC) if function.result.is_char else function.result
+
+
 def needs_adapter(function: Function) -> bool:
-    return any(map(_is_opaque, (function.result, *(parameter.type for parameter in function.parameters))))
+    return any(map(_is_opaque, (_result(function), *(parameter.type for parameter in function.parameters))))
 
 
 def _plain_type(c_type: CType) -> CType:
@@ -64,7 +69,7 @@ def _plain_parameter(parameter: Parameter) -> Parameter:
 
 def on_the_wire(function: Function) -> Function:
     """As the stubs see it: every value is a number. An opaque result is a last parameter, that goes out."""
-    result, parameters = function.result, list(function.parameters)
+    result, parameters = _result(function), list(function.parameters)
     if _is_opaque(result):
         parameters.append(Parameter("", function.where, Kind.ONE, _POINTER, result, False, True))
         result = _VOID
@@ -100,7 +105,7 @@ def adapter(function: Function, *, serves: bool) -> str:
     """A client's has the function's own prototype, and calls the stub. A server's is the other way round."""
     parameters = tuple(replace(p, type=_plain_type(p.type)) for p in function.parameters)
     own, wire = (
-        replace(function, result=_plain_type(function.result), parameters=parameters),
+        replace(function, result=_plain_type(_result(function)), parameters=parameters),
         on_the_wire(function),
     )
     defined, called = (wire, own) if serves else (own, wire)

@@ -1,0 +1,1 @@
+char keys_next(char key);
