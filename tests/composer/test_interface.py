@@ -64,6 +64,8 @@ CROSSINGS = {
     "const char *p, const void *value, size_t length": ("a string, in", None),
     "const char *p, PATINA_OUT char *reply, size_t capacity": ("a string, in", None),
     "const struct point *p, void *value, size_t length": ("one struct point, in", None),
+    "size_t *p, size_t *capacity": ("one size_t, in and out", None),
+    "int *p, int flags": ("one int, in and out", None),
     # A size_t counts whatever comes before it.
     "const char *p, size_t len": (counted("bytes", "len", "in"), None),
     "void *restrict p, const length_t n": (counted("bytes", "n", "in and out"), None),
@@ -105,6 +107,11 @@ CROSSINGS = {
     "const uint16_t *p, uint16_t *rx, size_t count": ("one uint16_t, in", "PATINA_COUNT(count)"),
     "const struct point *p, int p_count": ("one struct point, in", "PATINA_COUNT(p_count)"),
     "const char *p, int p_len": ("a string, in", "PATINA_STRING"),
+    "int16_t *p, int np": ("one int16_t, in and out", "PATINA_COUNT(np)"),
+    "stats_t *p, int nentries": ("one stats_t, in and out", "PATINA_COUNT(nentries)"),
+    "float *p, int numberOfPoints": ("one float, in and out", "PATINA_COUNT(numberOfPoints)"),
+    "const int16_t *p, unsigned frames": ("one int16_t, in", "PATINA_COUNT(frames)"),
+    "stats_t *p, size_t *count": ("one stats_t, in and out", "PATINA_ONE"),
     "char *p": ("one char, in and out", "PATINA_STRING"),
     "uint8_t p[64], size_t length": ("64 uint8_t, in and out", "PATINA_COUNT(length)"),
     "const char *p, size_t new_size": (counted("bytes", "new_size", "in"), "PATINA_STRING"),
@@ -393,3 +400,15 @@ def test_refused_use(project, uses, provides, start):
         check(project, uses, provides)
     [message] = str(caught.value).splitlines()
     assert message.startswith(start)
+
+
+def test_a_flag_for_the_linker_is_not_dropped_in_silence(project, capsys):
+    project.write("app.c", "")
+    project.write(
+        "system.toml", '[component.app]\nsources = ["app.c"]\ncflags = ["-Wall", "-Wl,--wrap=puts", "-lz"]'
+    )
+    assert main(["check", str(project.folder)]) == 0
+    assert [line.partition("system.toml:3: ")[2] for line in capsys.readouterr().err.splitlines()] == [
+        "warning: -Wl,--wrap=puts has no effect, since cflags do not reach the linker",
+        "warning: -lz has no effect, since cflags do not reach the linker; name an archive under `libraries`",
+    ]

@@ -10,7 +10,8 @@ from patina_rtos.interface.model import Function, Kind, Parameter
 from patina_rtos.interface.wording import crossing
 
 _NUMBER = re.compile(
-    r"(?i:n|num|cnt|sz|nmemb|nelem|nitems|(?:n|nr|nb|num|len|count)_.+|.+_(?:cnt|num|sz))|n(?:um)?[A-Z].*"
+    r"(?i:n|num|cnt|sz|nmemb|n(?:um)?(?:elem|element|item|word|sample|value|entrie|char)s?"
+    r"|(?:n|nr|nb|num|len|count)_.+|number_?of.+|.+_(?:cnt|num|sz))|n(?:um)?[A-Z].*"
 )
 _BYTES = re.compile(r".*(size|bytes|sz)", re.IGNORECASE)
 _POSITION = re.compile(r".*(offset|index|idx|position|address|addr)|pos|id", re.IGNORECASE)
@@ -32,7 +33,8 @@ def _possible_counts(pointer: Parameter, parameters: Sequence[Parameter]) -> lis
     taken = {p.count for p in parameters if is_string or p.element.names[-1:] != pointer.element.names[-1:]}
     taken -= {p.name for p in parameters[at + 1 : at + 2]}
     after, before = ([p for p in part if _is_integer(p)] for part in (parameters[at + 1 :], parameters[:at]))
-    named = [p for p in after if _sounds_like_length(p.name) and p.name not in taken]
+    own = (f"n{pointer.name}", f"num{pointer.name}")
+    named = [p for p in after if (_sounds_like_length(p.name) or p.name in own) and p.name not in taken]
     if is_string or pointer.is_array:
         return named
     # Not the size in allocate(size, &handle).
@@ -42,7 +44,11 @@ def _possible_counts(pointer: Parameter, parameters: Sequence[Parameter]) -> lis
         if _sounds_like_length(p.name) and p.name not in taken
         if pointer.element.const or not _BYTES.fullmatch(p.name)
     ]
-    return [*named, *after, *before] if pointer.element.is_byte else named
+    if pointer.element.is_byte:
+        return [*named, *after, *before]
+    # One number that only goes in would have been passed by value.
+    is_likely_array = pointer.element.const and pointer.element.is_plain_number
+    return [*named, *filter(_is_integer, parameters[at + 1 : at + 2] if is_likely_array else ())]
 
 
 def _advice_on_counted(pointer: Parameter) -> str | None:
@@ -69,8 +75,13 @@ def _advice(pointer: Parameter, parameters: Sequence[Parameter]) -> str | None:
         return advice + ", or PATINA_STRING for a string that goes in" * pointer.copies_in
     # A length that comes back, as in (buffer, &length), cannot count anything.
     after = parameters[parameters.index(pointer) + 1 :][:1]
-    length_follows = any(p.element.form is Form.INTEGER and _sounds_like_length(p.name) for p in after)
-    looks_like_buffer = pointer.element.is_byte and (pointer.element.const or length_follows)
+    lengths = [p for p in after if p.element.form is Form.INTEGER and _sounds_like_length(p.name)]
+    if pointer.element.is_byte:
+        looks_like_buffer = pointer.element.const or bool(lengths)
+    else:  # Not a second figure, as in (&used, &capacity).
+        looks_like_buffer = any(
+            p.kind is Kind.ONE and p.copies_in and p.element.name != pointer.element.name for p in lengths
+        )
     return advice if counts or looks_like_buffer else None
 
 
