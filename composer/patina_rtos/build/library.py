@@ -6,7 +6,8 @@ from pathlib import Path
 from patina_rtos.board import Board
 from patina_rtos.build.stage import Argument, Stage
 from patina_rtos.build.toolchain import binutil
-from patina_rtos.paths import SOURCE_ROOT, system_sources
+from patina_rtos.compiler import LIBC_FLAGS
+from patina_rtos.paths import system_sources
 
 #: lib/libc/fallback/ has the wrappers.
 _WRAPPED = ("__bufio_put", "__bufio_get", "__bufio_seek", "__bufio_setvbuf", "freopen")
@@ -51,18 +52,18 @@ def _runtime(stage: Stage, board: Board, command: list[Argument], stubs: str) ->
 
 
 def _replacements(stage: Stage, command: list[Argument]) -> list[Path]:
-    with_floats = SOURCE_ROOT / "lib/libc/replace/drand48.c"
-    others = [source for source in system_sources("lib/libc/replace/*.c") if source != with_floats]
+    with_floats = system_sources("lib/libc/replace/drand48.c", "lib/libc/replace/fma.c")
+    others = [source for source in system_sources("lib/libc/replace/*.c") if source not in with_floats]
     may_use_fpu = [flag for flag in command if flag != "-mgeneral-regs-only"]
     return [
         stage.compile_together("replacements", others, "", command),
-        stage.compile(stage.folder / "drand48.o", with_floats, may_use_fpu),
+        stage.compile_together("float-replacements", with_floats, "", may_use_fpu),
     ]
 
 
 def _fallbacks(stage: Stage, command: list[Argument]) -> Path:
     members = [
-        stage.compile(stage.folder / f"fallback-{source.stem}.o", source, command)
+        stage.compile(stage.folder / f"fallback-{source.stem}.o", source, [*command, *LIBC_FLAGS])
         for source in system_sources("lib/libc/fallback/*.c")
     ]
     archive = stage.folder / "fallbacks.a"

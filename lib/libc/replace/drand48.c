@@ -1,4 +1,4 @@
-/* Apart from rand48.c, since only this file may touch the FPU. */
+/* Apart from rand48.c, which may not touch the FPU. */
 #include <libc/libc.h>
 #include <stdlib.h>
 

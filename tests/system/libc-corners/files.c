@@ -52,6 +52,11 @@ void check_files(void)
     UNSERVED(isatty(3), 0);
     UNSERVED(mkdir("a", 0777), -1);
     UNSERVED(opendir("a"), NULL);
+    UNSERVED(scandir("a", &(struct dirent **){0}, NULL, alphasort), -1);
+    UNSERVED(readlinkat(3, "a", name, 1), -1);
+    UNSERVED(fchmodat(3, "a", 0, 0), -1);
+    UNSERVED(umask(0), (mode_t)-1);
+    UNSERVED(execl("a", "a", NULL), -1);
     UNSERVED(getcwd(name, sizeof name), NULL);
     UNSERVED(system("a"), -1);
     UNSERVED(clock(), (clock_t)-1);
