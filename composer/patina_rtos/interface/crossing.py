@@ -1,4 +1,4 @@
-"""From a prototype to the way each of its parameters crosses. docs/components.md has the rules."""
+"""From a prototype to the way each of its parameters crosses. docs/interfaces.md has the rules."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
