@@ -91,7 +91,10 @@ static void print_work_beside(const struct row *row, const struct shared *shared
     patina_io_print("measure/1 beside %s %lu %lu .\n", row->name, work, idle);
 }
 
-static void run(struct shared *shared, const struct row *row, size_t count)
+/* Inlined: in a frame of its own, a stale word can pass for a return address and lengthen the fault reports
+ * that `restart` times. */
+static inline __attribute__((always_inline)) void run(struct shared *shared, const struct row *row,
+                                                      size_t count)
 {
     /* Not from the heap: under an MPU its pages would take regions away from the code that is timed. */
     static uint64_t samples[BATCH];
