@@ -54,12 +54,12 @@ FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t
     struct thread *self = scheduler.current, *owner = NULL;
     struct blockpoint *blockpoint = blockpoint_find(id, caller_domain());
     if (UNLIKELY(!blockpoint))
-        return flags & SCHED_WAITS_AGAIN ? -EIDRM : -EBADF;
+        return abandon_search(flags & SCHED_WAITS_AGAIN ? -EIDRM : -EBADF);
     if (!(flags & SCHED_WAITS_AGAIN))
         take_ticket();
     if (UNLIKELY(help_to_drain(blockpoint) || epoch != blockpoint->epoch)) {
         *news = blockpoint->epoch | SCHED_MORE_WAITERS;
-        return 0;
+        return abandon_search(0);
     }
 
     /* Only locks have owners. A caller that names none lends to the one that the others have named. */
@@ -89,7 +89,7 @@ FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t
     if (UNLIKELY(is_late || (self->evicted_from && !(flags & SCHED_WAITS_FOR_MUTEX)))) {
         if (owner)
             waiters_name_owner(blockpoint, owner->handle.id);
-        return is_late ? -ETIMEDOUT : -ECANCELED;
+        return abandon_search(is_late ? -ETIMEDOUT : -ECANCELED);
     }
     rank_note_wait(self, deadline);
     return wait_begin((struct wait){blockpoint, owner, flags & ~WAIT_IS_OVERDUE, end, -ETIMEDOUT});

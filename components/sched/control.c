@@ -182,7 +182,7 @@ int sched_evict(uint32_t index, uint32_t domain)
 int sched_await_departure(uint32_t index, uint32_t domain)
 {
     struct thread *thread = thread_at(index);
-    return is_in(thread, domain) ? await_departure(thread) : 0;
+    return is_in(thread, domain) ? await_departure(thread) : abandon_search(0);
 }
 
 int sched_unwind(void)
@@ -197,7 +197,7 @@ int sched_unwind(void)
     if (self->evicted_from == (uint32_t)left)
         self->evicted_from = 0;
     drain(&self->departed, 0);
-    return -ECONNRESET;
+    return abandon_search(-ECONNRESET);
 }
 
 int sched_came_home(void)
@@ -211,7 +211,7 @@ int sched_await_holder(uint32_t id)
 {
     struct thread *holder = living_thread(id);
     if (!holder || !holder->has_bars)
-        return 0;
+        return abandon_search(0);
     holder->holds_back = true;
     return await_departure(holder);
 }

@@ -38,6 +38,7 @@ static OUT_OF_LINE void search_in_steps(struct blockpoint *blockpoint, struct th
              * woken, to find out when it blocks again. */
             self->search.from = NULL;
             wait_end_rarely(latest, 0, latest->awaited->epoch | SCHED_MORE_WAITERS);
+            waiters_name_owner(blockpoint, owner->handle.id);
             return;
         }
         thread = awaited_owner(thread);
@@ -56,6 +57,13 @@ static OUT_OF_LINE enum verdict follow_owners(struct blockpoint *blockpoint, str
     }
     self->search.from = thread->search.from = NULL;
     return thread == self ? CYCLE : NO_CYCLE;
+}
+
+/* For a call that ends without a wait or a verdict. What its search found would be stale in the next. */
+ALWAYS_INLINE int abandon_search(int result)
+{
+    scheduler.current->search.from = NULL;
+    return result;
 }
 
 /* May the running thread, and the blockpoint's waiters, lend to this owner? */

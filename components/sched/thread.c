@@ -83,10 +83,12 @@ int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint6
         thread_set_slice(thread, slice);
     rank_set_deadline(thread, deadline);
     rank_again(thread);
-    if (UNLIKELY(thread->stops & STOP_THROTTLED))
+    if (UNLIKELY(thread->stops & STOP_THROTTLED)) {
         chore_post(thread);
-    else
+        chore_post_at(thread, priority, timing.meter.payer.budget); /* It may be due to run at once. */
+    } else {
         reconsider(thread);
+    }
     return 0;
 }
 
