@@ -10,9 +10,6 @@
 static struct printer printers[PRINTERS];
 static char buffers[PRINTERS][PRINTER_BYTES];
 static struct backlog backlog;
-#ifdef COMPACT
-struct level queue_spare_levels[PRINTERS];
-#endif
 
 static struct model {
     char text[PRINTER_BYTES];

@@ -1,7 +1,7 @@
 /* The kernel's conversions of time, against 128-bit division, for up to 146 years of uptime.
  * Arguments: seed, hertz, and the three members of struct clock_rate. */
 #include "property.h"
-#include <clock.h>
+#include <kernel/clock.h>
 
 #define SECOND 1000000000u
 

@@ -19,10 +19,22 @@ static struct issue {
     uint32_t id, owner; /* the latter is 0 once it is given back */
 } issues[STEPS];
 static uint32_t issued, held[CLIENTS + 1];
+static uint32_t freed_at[COUNT_OF(entries)], frees; /* 0 for an entry that was never used */
+
+static const struct entry *free_for_longest(const struct handle_pool *pool)
+{
+    const struct entry *best = NULL;
+    for (uint32_t i = pool->first; i < pool->first + pool->count; i++) {
+        if (!entries[i].handle.owner && (!best || freed_at[i] < freed_at[best - entries]))
+            best = &entries[i];
+    }
+    return best;
+}
 
 static void take(uint32_t client)
 {
     struct handle_pool *pool = &pools[client];
+    CHECK(handle_peek(&table, pool) == free_for_longest(pool));
     const struct entry *promised = handle_peek(&table, pool), *entry = handle_take(&table, pool, client);
     CHECK(entry == promised && !entry == (held[client] == pool->count));
     if (!entry)
@@ -43,6 +55,7 @@ static void give_back_oldest(uint32_t client)
         struct handle *handle = handle_find(&table, issue->id, client);
         CHECK(handle);
         handle_give_back(&pools[client], handle);
+        freed_at[issue->id & table.mask] = ++frees;
         issue->owner = 0;
         held[client]--;
         return;

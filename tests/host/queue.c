@@ -10,9 +10,6 @@ static struct item {
 } items[48];
 
 static struct queue queue;
-#ifdef COMPACT
-struct level queue_spare_levels[COUNT_OF(items)];
-#endif
 
 static struct item *model_first(void)
 {

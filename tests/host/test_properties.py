@@ -27,8 +27,9 @@ def run(tmp_path_factory):
 
     @functools.cache
     def program(name, profile):
-        includes = [f"-I{ROOT / part}" for part in ("lib", f"lib/profile/{profile}", "components", "kernel")]
-        output, flags = folder / f"{name}-{profile}", [*FLAGS, *SANITIZERS, f"-D{profile.upper()}"]
+        parts = ("lib", f"lib/profile/{profile}", "components", "kernel/include")
+        includes = [f"-I{ROOT / part}" for part in parts]
+        output, flags = folder / f"{name}-{profile}", [*FLAGS, *SANITIZERS]
         subprocess.run(["gcc", *flags, *includes, HERE / f"{name}.c", "-o", output], check=True)
         return output
 
@@ -43,13 +44,13 @@ def run(tmp_path_factory):
     return run
 
 
-@pytest.mark.parametrize("structure", ["ring", "queue", "heap", "timeouts", "handle", "backlog"])
+@pytest.mark.parametrize("structure", ["ring", "queue", "heap", "tree", "timeouts", "handle", "backlog"])
 def test_structure_matches_its_model(run, structure):
     for seed in SEEDS:
         run(structure, seed)
 
 
-@pytest.mark.parametrize("structure", ["queue", "handle", "backlog"])
+@pytest.mark.parametrize("structure", ["handle", "backlog"])
 def test_compact_structure_matches_its_model(run, structure):
     for seed in SEEDS:
         run(structure, seed, profile="compact")

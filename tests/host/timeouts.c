@@ -1,101 +1,84 @@
-/* The scheduler's time-outs, driven as its dispatcher drives them, against a search of them all.
- * Whenever a thread would run, nothing as urgent is overdue, and the alarm is not late for any such. */
+/* The scheduler's tournament of time-outs, against a search of them all. */
 #include "property.h"
 #include <sched/timeouts.h>
 
-#define ITEMS 60
-
 static struct item {
     struct timeout timeout;
-    bool filed;
-} items[ITEMS];
+    bool is_filed;
+    uint32_t level;
+    uint64_t arrival;
+} items[60];
 
-static struct heap_node *room[LEVELS][ITEMS + 1];
 static struct timeouts all;
-static uint64_t now;
-static uint32_t tickets, expiries, short_cuts;
+static uint64_t now = UINT32_MAX - 10000, arrivals = UINT32_MAX - 5000; /* A ticket wraps. */
 
-static uint64_t model_earliest(uint32_t lowest, uint32_t highest)
+static ticks_t model_earliest_from(uint32_t level)
 {
-    uint64_t earliest = TIME_NEVER;
-    for (const struct item *item = items; item < items + ITEMS; item++) {
-        const struct timeout *timeout = &item->timeout;
-        CHECK(timeout_is_filed(timeout) == item->filed);
-        if (item->filed && timeout->level >= lowest && timeout->level <= highest &&
-            timeout->node.key < earliest)
-            earliest = timeout->node.key;
+    ticks_t earliest = NEVER;
+    for (const struct item *item = items; item < items + COUNT_OF(items); item++) {
+        if (item->is_filed && item->level >= level && item->timeout.time < earliest)
+            earliest = item->timeout.time;
     }
     return earliest;
 }
 
-static void expire(struct timeout *due, uint32_t floor)
+static bool expires_before(const struct item *a, const struct item *b)
 {
-    struct item *item = CONTAINER_OF(due, struct item, timeout);
-    CHECK(item->filed);
-    if (timeout_is_filed(due))
-        timeouts_remove(&all, due);
-    item->filed = false;
-    CHECK(due->node.key <= now && due->level >= floor);
-    CHECK(model_earliest(due->level, due->level) >= due->node.key);
-    CHECK(model_earliest(due->level + 1, LEVELS) > now);
-    expiries++;
+    if (a->level != b->level)
+        return a->level > b->level;
+    return a->timeout.time != b->timeout.time ? a->timeout.time < b->timeout.time : a->arrival < b->arrival;
 }
 
-static void dispatch(uint32_t floor)
+static struct item *model_most_urgent_due(void)
 {
-    while (timeouts_unexamined_from(&all, floor)) {
-        struct timeout *due = timeouts_examine(&all, floor, now);
-        if (due)
-            expire(due, floor);
-        if (one_in(10))
-            return; /* An interrupt starts the scheduler afresh. */
+    struct item *best = NULL;
+    for (struct item *item = items; item < items + COUNT_OF(items); item++) {
+        if (item->is_filed && item->timeout.time <= now && (!best || expires_before(item, best)))
+            best = item;
     }
-    uint64_t alarm_time = timeouts_earliest(&all);
-    CHECK(alarm_time > now && alarm_time <= model_earliest(floor, LEVELS));
-    CHECK(alarm_time >= model_earliest(0, LEVELS));
+    return best;
 }
 
-static void take_alarm(uint32_t running)
+static void file_or_remove(struct item *item, uint32_t level)
 {
-    struct due_step due;
-    if (timeouts_find_due(&all, running, now, &due)) {
-        timeouts_take_due(&all, &due, now);
-        CHECK(!timeout_is_filed(due.first));
-        expire(due.first, running + 1);
-        short_cuts++;
-    } else {
-        timeouts_alarm_rang(&all);
-    }
-}
-
-static void change_one(uint32_t level)
-{
-    struct item *item = &items[below(ITEMS)];
-    if (item->filed) {
+    if (item->is_filed) {
         timeouts_remove(&all, &item->timeout);
     } else {
-        item->timeout.node = (struct heap_node){.key = now + below(one_in(2) ? 8 : 400), .order = ++tickets};
-        timeouts_add(&all, &item->timeout, level);
+        item->level = level;
+        item->timeout.time = now + below(one_in(2) ? 8 : 400);
+        item->timeout.ticket = (uint32_t)(item->arrival = ++arrivals);
+        struct tree tree = timeouts_tree(&all, level);
+        timeouts_add(&all, &item->timeout, level,
+                     tree_find_place(&tree, &item->timeout.node, timeout_goes_before));
     }
-    item->filed = !item->filed;
+    item->is_filed = !item->is_filed;
+    CHECK(item->timeout.is_filed == item->is_filed);
+    CHECK(item->timeout.level == (item->is_filed ? item->level : 0));
+}
+
+static void compare_from(uint32_t level)
+{
+    const struct timeout *found = timeouts_earliest_from(&all, level), *of_all = timeouts_earliest(&all);
+    CHECK((found ? found->time : NEVER) == model_earliest_from(level));
+    CHECK(!found || (found->is_filed && found->level >= level));
+    CHECK((of_all ? of_all->time : NEVER) == model_earliest_from(0));
 }
 
 int main(int argc, char **argv)
 {
     seed_from(argc, argv);
-    for (size_t level = 0; level < LEVELS; level++)
-        all.heaps[level].nodes = room[level];
-    now = UINT32_MAX - 10000;
+    uint32_t expiries = 0;
     for (int round = 0; round < 100; round++) {
         uint32_t lowest = below(LEVELS), spread = 1 + below(one_in(2) ? 4 : LEVELS);
-        for (int step = 0; step < 400; step++) {
-            for (uint32_t changes = below(4); changes > 0; changes--)
-                change_one((lowest + below(spread)) % LEVELS);
-            now += below(6);
-            if (now >= timeouts_earliest(&all) || one_in(10)) /* The alarm also serves budgets. */
-                take_alarm((lowest + below(spread)) % LEVELS);
-            dispatch((lowest + below(spread)) % LEVELS);
+        for (int step = 0; step < 300; step++) {
+            file_or_remove(&items[below(COUNT_OF(items))], (lowest + below(spread)) % LEVELS);
+            compare_from((lowest + below(spread + 1)) % LEVELS);
+            now += below(4);
+            for (struct item *due; (due = model_most_urgent_due()) && one_in(3); expiries++) {
+                CHECK(timeouts_most_urgent_due(&all, now) == &due->timeout);
+                file_or_remove(due, 0);
+            }
         }
     }
-    CHECK(expiries > 1000 && short_cuts > 200);
+    CHECK(expiries > 1000);
 }
