@@ -72,9 +72,12 @@ format: setup
 
 # The full sizes of what `make test` runs briefly; see docs/evidence.md.
 EVIDENCE = $(addprefix evidence-,models preemption hostile leaks interrupts)
-.PHONY: evidence $(EVIDENCE)
+.PHONY: evidence evidence-scheduler $(EVIDENCE)
 
-evidence: $(EVIDENCE)
+evidence: evidence-scheduler $(EVIDENCE)
+
+evidence-scheduler: setup
+	EVIDENCE=full $(BIN)/pytest -s tests/scheduler
 
 $(EVIDENCE): evidence-%: setup
 	EVIDENCE=full $(BIN)/pytest -s tests/evidence/test_$*.py

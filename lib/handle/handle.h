@@ -27,9 +27,12 @@ enum handle_kind {
     KIND_COMPONENT,
 };
 
-#define HANDLE_KIND_SHIFT  27
-#define HANDLE_KIND_COUNT  32
+#define HANDLE_KIND_SHIFT 27
+#define HANDLE_KIND_COUNT 32
+/* A test narrows it, to make ids come round. */
+#ifndef HANDLE_SERIAL_MASK
 #define HANDLE_SERIAL_MASK ((1u << HANDLE_KIND_SHIFT) - 1)
+#endif
 
 /* The first member of a table's entries. */
 struct handle {
