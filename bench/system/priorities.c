@@ -16,3 +16,13 @@ void time_priority_change(patina_series_t *series, const struct row *)
         patina_thread_set_params(self, &lowered);
     } while (stop_sample(series));
 }
+
+void time_preemption_lock(patina_series_t *series, const struct row *)
+{
+    do {
+        let_load_run();
+        start_sample(series);
+        patina_preemption_disable();
+        patina_preemption_enable();
+    } while (stop_sample(series));
+}

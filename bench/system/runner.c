@@ -47,6 +47,7 @@ static const struct row rows[] = {
     {"copy_l2h_1k", time_channel, L2H, .route = {.bytes = 1024, .copies = true}},
     {"restart", time_restart, EQUAL, .most_samples = RESTARTS},
     {"priority_change", time_priority_change, EQUAL},
+    {"preemption_lock", time_preemption_lock, EQUAL},
 #if IN_A_CROWD
     {"crowd_sleepers", time_sleepers, EQUAL, .wakes = true},
     {"crowd_timers", time_crowd_timers, EQUAL, .wakes = true},

@@ -51,6 +51,7 @@ ROWS = {
         Row(
             "priority_change", "Priority, up and down", "a thread raises its own priority and lowers it again"
         ),
+        Row("preemption_lock", "Preemption, off and on", "`patina_preemption_disable`, then `enable`"),
     )
 }
 
@@ -73,6 +74,7 @@ BARS = {
         "channel_event_l2h": 600,
         "channel_event_h2l": 900,
         "interrupt": 260,
+        "preemption_lock": 40,
     },
     "cortex-m4": {
         "invocation": 160,
@@ -81,6 +83,7 @@ BARS = {
         "interrupt": 330,
         "led": 200,
         "priority_change": 600,
+        "preemption_lock": 40,
     },
 }
 
