@@ -57,6 +57,7 @@ class Component:
     # What the script states for the report's stacks, by the names as it spells them.
     indirect_calls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     recursion: Mapping[str, int] = field(default_factory=dict)
+    critical_section: int | None = None  # for the report's deadlines; None: not stated
 
     @property
     def servers(self) -> tuple[str, ...]:
@@ -95,6 +96,7 @@ class Task:
     wcet: int
     priority: int
     critical_section: int
+    slice: int | None = None  # None: not stated
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Soc:
     kernel_irqs: tuple[int, ...]
     first_irq: int  # the kernel's number for the controller's interrupt 0
     uarts: tuple[int, ...]  # their addresses, in the order of QEMU's serial ports
+    uart_fifo: int  # the bytes that a UART takes at once
     driven: Mapping[str, tuple[int, ...]]  # the addresses of the devices that each shipped driver knows
     cycles_per_tick: int  # of the timer
     cycles_per_instruction: int  # of the system's own code on silicon: docs/report.md gives the model
@@ -47,6 +48,7 @@ SOCS = {
         kernel_irqs=(),
         first_irq=0,
         uarts=(0xE000_0000, 0xE000_1000),
+        uart_fifo=64,
         driven={"uart": (0xE000_0000, 0xE000_1000), "gpio": (0xE000_A000,)},
         cycles_per_tick=2,
         cycles_per_instruction=7,
@@ -80,6 +82,7 @@ SOCS = {
         kernel_irqs=(10,),
         first_irq=16,
         uarts=(0x4000_4000, 0x4000_5000),
+        uart_fifo=1,
         driven={"leds": (0x4002_8000,)},
         cycles_per_tick=1,
         cycles_per_instruction=4,

@@ -1,27 +1,24 @@
 """A bound on the response time of each task that the script describes.
 
-Whatever can delay a task becomes a periodic load, and `response-time-analysis` solves for the bound.
+conduct.py finds what the script leaves undescribed, loads.py turns all that can delay a task into periodic
+loads at the prices of overheads.py, and busy_window.py solves for the bound.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
-
-from response_time_analysis import edf, fp
-from response_time_analysis import model as rta
+from functools import cache
 
 from patina_rtos.build.graph import Graph
 from patina_rtos.diagnostics import quote
-from patina_rtos.model import Component, Task
+from patina_rtos.model import Task
+from patina_rtos.report.busy_window import ONCE, Load, bound_if_last, bounds_by_deadline, share
+from patina_rtos.report.conduct import Conduct
 from patina_rtos.report.findings import Finding
-from patina_rtos.report.harm import ceiling
+from patina_rtos.report.loads import Loads
 from patina_rtos.report.overheads import Overheads, overheads_of
 from patina_rtos.report.quantities import duration
 
-#: In a task's own periods: a longer busy window counts as endless.
-_HORIZON = 100
 _CAUSES_NAMED = 3
-_ONCE = 1 << 62  # a period that never comes round
 
 
 @dataclass(frozen=True)
@@ -52,173 +49,120 @@ class Deadlines:
 
 
 @dataclass(frozen=True)
-class _Load:
-    cause: str
-    cost: int
-    period: int
-    jitter: int = 0
-    deadline: int | None = None  # of one that gives way to an earlier deadline
-
-    def within(self, window: int) -> int:
-        return self.cost * -(-(window + self.jitter) // self.period)
-
-
-@dataclass(frozen=True)
-class _Numbered(rta.Task):
-    """The library tells tasks apart by value, so it would take twins for one."""
-
-    number: int = 0
-
-
-def _solve(own: _Load, others: list[_Load], *, by_deadline: bool) -> int | None:
-    loads = [own, *others]
-    if sum(Fraction(load.cost, load.period) for load in loads) >= 1:
-        return None
-    tasks = [
-        _Numbered(
-            rta.PeriodicWithJitter(load.period, load.jitter),
-            rta.FullyPreemptive(rta.WCET(load.cost)),
-            rta.Deadline(load.deadline or 1),
-            rta.Priority(1),
-            number,
-        )
-        for number, load in enumerate(loads)
-    ]
-    # The search by deadline visits every release of every load.
-    horizon = min(
-        _HORIZON * own.period, _HORIZON**2 * min(load.period for load in loads) if by_deadline else _ONCE
-    )
-    solve = edf.rta if by_deadline else fp.rta
-    return solve(rta.taskset(tasks), tasks[0], rta.IdealProcessor(), horizon).response_time_bound
+class _Outcome:
+    bound: int | None
+    loads: list[Load]  # its own work first; none if `obstacle` leaves nothing to add up
+    obstacle: str | None = None
 
 
 class _Analysis:
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.system, self.overheads = graph, graph.system, overheads_of(graph)
-        self.tasks = list(self.system.tasks.values())
-        described = {task.component for task in self.tasks}
-        #: Components with threads of which the script says nothing.
-        self.opaque = [
-            c
-            for name, c in self.system.components.items()
-            if graph.own_threads[name].count and name not in described
-        ]
+        self.conduct = Conduct(graph)
+        self.tasks, self.policy = self.conduct.tasks, graph.system.scheduler
+        self.overheads = overheads_of(self.conduct)
+        self.loads = Loads(self.conduct, self.overheads)
+        self._by_deadline = cache(bounds_by_deadline)  # The tasks of one priority mostly ask the same.
         #: Described components whose budget may run out.
-        self.throttled: set[str] = set()
+        self.spent: set[str] = set()
 
     def responses(self) -> list[Response]:
         """Until a budget first runs out, bounds that ignore it hold, and they say whether it can."""
         while True:
-            responses = [self._response(task) for task in self.tasks]
-            spent = {name for name, c in self.system.components.items() if self._may_spend(c, responses)}
-            if spent <= self.throttled:
-                return responses
-            self.throttled |= spent
+            outcomes = {task.name: self._outcome(task) for task in self.tasks}
+            spent = {name for name in self.loads.budgets.keys() - self.spent if self._may_spend(name, outcomes)}
+            if not spent:
+                return [_response(task, outcomes[task.name]) for task in self.tasks]
+            self.spent |= spent
 
-    def _may_spend(self, component: Component, responses: list[Response]) -> bool:
-        if not (component.budget and component.period):
-            return False
-        demand = 0
-        for task, response in zip(self.tasks, responses, strict=True):
-            if task.component == component.name:
-                if response.bound is None:
-                    return True
-                cost = self._cost(task) + self._release + self._blocking(task)
-                demand += _Load(task.name, cost, task.period, response.bound).within(component.period)
-        return demand >= component.budget
+    def _may_spend(self, name: str, outcomes: dict[str, _Outcome]) -> bool:
+        budget, demand = self.loads.budgets[name], 0
+        for task in self.conduct.tasks_of[name]:
+            bound, loads = outcomes[task.name].bound, outcomes[task.name].loads
+            if bound is None:
+                return True
+            charged = task.wcet + sum(load.within(bound) for load in loads if not load.is_paid_for)
+            charged += self._lent_to_equals(task, bound)
+            demand += Load(task.name, charged, task.period, bound).within(budget.period)
+        return demand >= budget.size
 
-    @property
-    def _release(self) -> int:
-        return self.overheads.release + self.overheads.meter
+    def _lent_to_equals(self, task: Task, window: int) -> int:
+        """An equal that can get ahead again and again may do all its work under a mutex that this wants."""
+        equals = [t for t in self.tasks if t.priority == task.priority and t.component != task.component]
+        if not self.conduct.can_wait(task):
+            return 0
+        if isinstance(self.policy, str) and not any(each.slice for each in (task, *equals)):
+            return sum(map(self.loads.section, equals))
+        return sum(self.loads.job(each).within(window + each.period) for each in equals if each.critical_section)
 
-    def _cost(self, task: Task) -> int:
-        return task.wcet + self.overheads.suspend + self.overheads.refill + self.overheads.meter
+    def _obstacle(self, task: Task) -> str | None:
+        """Why nothing bounds it."""
+        if task.name in self.conduct.endless:
+            return f"it {self.conduct.endless[task.name]}"
+        unbounded = [
+            stranger
+            for stranger in self.conduct.strangers
+            if stranger.priority >= task.priority
+            and not stranger.component.budget
+            and stranger.component.name != task.component
+        ]
+        if unbounded:
+            how = unbounded[0].how
+            names = ", ".join(quote(stranger.component.name) for stranger in unbounded if stranger.how == how)
+            lacks = "with neither a [task] nor a budget" if how == "run" else "without a budget"
+            return f"{names} can {how} at priority {task.priority} or above {lacks}"
+        for rival in self.loads.rivals(task, self.spent):
+            if rival.name in self.conduct.endless:
+                return f"task {quote(rival.name)} can go first, and {self.conduct.endless[rival.name]}"
+        return None
 
-    def _blocking(self, task: Task) -> int:
-        """Under inheritance, each task that would otherwise give way can finish one critical section."""
-        equals_give_way = self.system.scheduler == "edf"
-        return sum(
-            other.critical_section + self.overheads.lock
-            for other in self.tasks
-            if other is not task
-            and other.critical_section
-            and (other.priority < task.priority + equals_give_way or other.component in self.throttled)
+    def _outcome(self, task: Task) -> _Outcome:
+        if obstacle := self._obstacle(task):
+            return _Outcome(None, [], obstacle)
+        rivals, others = self.loads.rivals(task, self.spent), self.loads.beside_jobs(task, self.spent)
+        own = replace(self.loads.job(task), cause="its own work")
+        loads = [*(self.loads.job(rival) for rival in rivals if rival is not task), *others]
+        # Letting every equal go first holds under any policy.
+        bound = self._bound_by_deadline(task, rivals, others) or bound_if_last(own, loads)
+        return _Outcome(bound, [own, *loads])
+
+    def _bound_by_deadline(self, task: Task, rivals: list[Task], others: list[Load]) -> int | None:
+        if self.policy != "edf" or self.conduct.is_plain_main(task) or task.component in self.spent:
+            return None
+        equals = [rival for rival in rivals if rival.priority == task.priority]
+        ranked = [equal for equal in equals if not self.conduct.is_plain_main(equal)]
+        jobs = [self.loads.job(rival) for rival in rivals if rival.priority > task.priority]
+        jobs += [self.loads.job(each, each.deadline) for each in ranked]
+        blocking = tuple(
+            (ONCE if self.conduct.is_plain_main(equal) else equal.deadline, self.loads.section(equal))
+            for equal in equals * self.loads.lends(task.priority)
         )
-
-    def _ceiling(self, component: Component) -> int:
-        priorities = (task.priority for task in self.tasks if task.component == component.name)
-        return max(priorities, default=ceiling(self.graph, component.name))
-
-    def _budget_loads(self, task: Task) -> Iterator[_Load]:
-        for component in (*self.opaque, *map(self.system.components.__getitem__, sorted(self.throttled))):
-            budget, period = component.budget, component.period
-            if not (budget and period):
-                continue
-            yield _Load("the system's overheads", 2 * self._release, period)
-            if component.name == task.component:
-                # A budget runs out no sooner than `budget` into its period, and stays out until its end.
-                yield _Load("waiting for its own budget", period - budget, period)
-            elif self._ceiling(component) >= task.priority:
-                # One period's budget can be spent at its very end, and the next one's at once.
-                yield _Load(f"the budget of {component.name}", budget, period, period - budget)
-
-    def _loads(self, task: Task) -> Iterator[_Load]:
-        yield _Load("the system's overheads", self.overheads.latency, _ONCE)
-        yield _Load("critical sections of less urgent tasks", self._blocking(task), _ONCE)
-        for other in self.tasks:
-            locking = self.overheads.lock * bool(other.critical_section)
-            yield _Load("the system's overheads", self._release + locking, other.period)
-            by_budget = other.component in self.throttled and other.component != task.component
-            if other is not task and other.priority >= task.priority and not by_budget:
-                deadline = other.deadline if other.priority == task.priority else None
-                yield _Load(f"task {other.name}", self._cost(other), other.period, deadline=deadline)
-        yield from self._budget_loads(task)
-
-    def _response(self, task: Task) -> Response:
-        response = Response(
-            task.name,
-            task.component,
-            task.priority,
-            task.period,
-            task.deadline,
-            task.wcet,
-            None,
-            False,
-            None,
-            [],
-        )
-        if unbounded := [c.name for c in self.opaque if not c.budget and self._ceiling(c) >= task.priority]:
-            names = ", ".join(map(quote, unbounded))
-            why = f"{names} can run at priority {task.priority} or above with neither a [task] nor a budget"
-            return replace(response, reason=why)
-
-        own = _Load("its own work", self._cost(task), task.period, deadline=task.deadline)
-        loads = [load for load in self._loads(task) if load.cost]
-        # Among equals this lets every job go first, so it holds under any policy.
-        bound = _solve(own, loads, by_deadline=False)
-        if self.system.scheduler == "edf":
-            # A more urgent load has the earliest deadline, which is right for as long as this one is met.
-            tighter = _solve(own, loads, by_deadline=True)
-            if tighter is not None and tighter <= min(task.deadline, bound or _ONCE):
-                bound = tighter
-
-        meets = bound is not None and bound <= task.deadline
-        delays = _delays([replace(own, period=_ONCE), *loads], min(bound or _ONCE, task.deadline))
-        reason = None if meets else _why(task, bound, delays, [own, *loads])
-        return replace(response, bound=bound, meets_deadline=meets, reason=reason, delays=delays)
+        bounds = self._by_deadline((*jobs, *others), blocking)
+        # A job that runs into the next is not released again, so the next may keep its early deadline.
+        if bounds is None or any(bounds[each.deadline] > each.period for each in ranked):
+            return None
+        return bounds[task.deadline]
 
 
-def _delays(loads: list[_Load], window: int) -> list[Delay]:
+def _response(task: Task, outcome: _Outcome) -> Response:
+    bound, loads = outcome.bound, outcome.loads
+    meets = bound is not None and bound <= task.deadline
+    once = [replace(own, period=ONCE) for own in loads[:1]]
+    delays = _delays([*once, *loads[1:]], min(bound or ONCE, task.deadline))
+    reason = None if meets else outcome.obstacle or _why(bound, delays, loads)
+    description = (task.name, task.component, task.priority, task.period, task.deadline, task.wcet)
+    return Response(*description, bound, meets, reason, delays)
+
+
+def _delays(loads: list[Load], window: int) -> list[Delay]:
     times: dict[str, int] = {}
     for load in loads:
         times[load.cause] = times.get(load.cause, 0) + load.within(window)
     return sorted((Delay(*pair) for pair in times.items()), key=lambda delay: -delay.time)
 
 
-def _why(task: Task, bound: int | None, delays: list[Delay], loads: list[_Load]) -> str:
+def _why(bound: int | None, delays: list[Delay], loads: list[Load]) -> str:
     if bound is None:
-        share = sum(load.cost / load.period for load in loads)
-        outcome = f"it and what delays it need {share:.1%} of the CPU, so its response time has no bound"
+        outcome = f"it and what delays it need {share(loads):.1%} of the CPU, so its response time has no bound"
     else:
         outcome = f"its response time can reach {duration(bound)}"
     causes = [f"{duration(delay.time)} to {delay.cause}" for delay in delays[:_CAUSES_NAMED]]
@@ -236,27 +180,22 @@ def deadlines_of(graph: Graph) -> Deadlines:
     return Deadlines(policy, analysis.overheads, analysis.responses())
 
 
-def _unknown_lockers(graph: Graph, task: Task) -> Iterator[tuple[str, str]]:
-    """Components without tasks whose threads meet this one's where there may be a mutex."""
-    described = {other.component for other in graph.system.tasks.values()}
-    visited = graph.reach[task.component] | {task.component}
-    for server, application in graph.applications.items():
-        if server in visited and "patina_mutex_lock" in application.probe.symbols:
-            for name in graph.applications.keys() - described:
-                if graph.own_threads[name].count and server in graph.reach[name] | {name}:
-                    yield name, server
+def _doubts(conduct: Conduct, task: Task, response: Response) -> Iterator[str]:
+    name, component = quote(task.name), quote(task.component)
+    if not conduct.graph.own_threads[task.component].count:
+        yield f"{component} has no thread that could be task {name}"
+    if response.priority != task.priority:
+        yield f"task {name} counts at priority {response.priority}, since {component} never sets another"
+    for place, other in conduct.shared_semaphores(task):
+        yield f"the bound of {name} leaves out semaphores that it shares with {quote(other)} in {quote(place)}"
 
 
 def deadline_findings(graph: Graph, deadlines: Deadlines) -> Iterator[Finding]:
+    conduct = Conduct(graph)
     for response in deadlines.tasks:
         task, where = graph.system.tasks[response.name], str(graph.system.where("task", response.name))
         if not response.meets_deadline:
             message = f"task {quote(task.name)} can miss its deadline of {duration(task.deadline)}"
             yield Finding("error", "deadlines", where, f"{message}: {response.reason}")
-        if not graph.own_threads[task.component].count:
-            message = f"{quote(task.component)} has no thread that could be task {quote(task.name)}"
-            yield Finding("warning", "deadlines", where, message)
-        for name, server in sorted(_unknown_lockers(graph, task)):
-            mutexes = f"mutexes that {quote(name)} holds in {quote(server)}"
-            message = f"the bound of {quote(task.name)} leaves out {mutexes}"
-            yield Finding("warning", "deadlines", where, f"{message}; describe it with a [task]")
+        for doubt in _doubts(conduct, task, response):
+            yield Finding("warning", "deadlines", where, doubt)

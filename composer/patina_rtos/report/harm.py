@@ -62,7 +62,7 @@ def _of_application(graph: Graph, name: str) -> _Ways:
             yield members, "data", f"write region {region.name}"
 
 
-def _callees(graph: Graph, name: str) -> set[str]:
+def callees(graph: Graph, name: str) -> set[str]:
     """Every part that a call from an application can lead to, by the capabilities in the image."""
     found: set[str] = set()
     pending = [name]
@@ -74,11 +74,14 @@ def _callees(graph: Graph, name: str) -> set[str]:
     return found | {"timermgr"} if "evtmgr" in found else found
 
 
+def sets_parameters(graph: Graph, name: str) -> bool:
+    return graph.calls(name, "sched_thread_reserve", "sched_thread_configure")
+
+
 def ceiling(graph: Graph, name: str) -> int:
     """The highest priority that an application's threads can take."""
     component = graph.system.components[name]
-    can_rise = graph.calls(name, "sched_thread_reserve", "sched_thread_configure")
-    return component.max_priority if can_rise else component.priority
+    return component.max_priority if sets_parameters(graph, name) else component.priority
 
 
 def _on_visitors(graph: Graph, name: str, reach: dict[str, set[str]]) -> _Ways:
@@ -109,7 +112,7 @@ def _on_visitors(graph: Graph, name: str, reach: dict[str, set[str]]) -> _Ways:
 
 
 def harms(graph: Graph) -> list[Harm]:
-    reach = {name: _callees(graph, name) for name in graph.applications}
+    reach = {name: callees(graph, name) for name in graph.applications}
     found = []
     for name in (*graph.system.components, *graph.parts, "kernel"):
         own = _of_application(graph, name) if name in graph.applications else _of_system_part(graph, name)

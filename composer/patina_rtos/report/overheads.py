@@ -1,60 +1,131 @@
-"""What the system adds to a task's own time, from the worst cases that `patina bench` measured."""
+"""What the system adds to a task's own time. tests/report/test_costs.py measures the figures in costs.json."""
 
+import json
+import math
 from dataclasses import dataclass
+from pathlib import Path
 
-from patina_rtos.bench.results import committed_path, read_results
-from patina_rtos.board import emulated_boards
-from patina_rtos.build.graph import Graph
+from patina_rtos.board import Board, emulated_boards
 from patina_rtos.build.mpu.maps import FREE_REGIONS
+from patina_rtos.report.conduct import Conduct
 
+COSTS = Path(__file__).with_name("costs.json")
+#: For paths that the measurements miss, and for other compilers.
+_MARGIN = 1.2
 #: The most instructions that the kernel or the scheduler runs with interrupts off.
 _STEP = 500
-#: How many priorities' time-outs the scheduler examines in one step: components/sched/timeouts.h.
-_LEVELS_IN_A_STEP = 4
-#: A compact queue is a list of priorities. A step is enough for four walks past so many.
-_LEVELS_IN_A_WALK = 16
+#: Ten bits at 115200 baud, in nanoseconds.
+_CONSOLE_BYTE = 86_805
+_CONSOLE_LINE = 120
+
+
+@dataclass(frozen=True)
+class Costs:
+    """In instructions, between threads that have budgets and use the FPU."""
+
+    release: int  # from a sleeper's due time until it runs
+    job: int  # all that a sleeper or a driver takes from the thread that it preempts
+    timer_release: int  # the same two for a timer and an event handler
+    timer_job: int
+    lock: int  # to wait for a mutex and hand it back
+    interrupt: int  # that wakes a less urgent thread
+    idle_alarm: int  # that wakes nobody
+    slice: int  # the end of one
+    throttle: int  # to hold a thread back for its budget, and let it go at the refill
+    line: int  # to print the longest; no manager holds a lock that all its clients need for longer
+    miss: int  # of an MPU's region
+    floating_point: int  # to get the FPU back after a preemption
+    unpaid: int  # the part of a preemption that is not charged to the budget of whoever preempts
+    shortest_by_alarm: int  # the least that a preemption takes
+    shortest_by_device: int
+    per_doubling: int  # more for a job, each time that the threads of its priority double
+    per_priority: int  # more for a job, with each priority in use
 
 
 @dataclass(frozen=True)
 class Overheads:
-    """In nanoseconds."""
+    """In nanoseconds, for one system. Those without a comment are as in Costs."""
 
     measured_on: str  # the emulated board with the same chip and profile
     instruction: int
-    release: int  # from a task's due time until it runs; any task's release delays every other
+    release: int  # from a task's due time until it runs
     suspend: int  # from a job's end until the next thread runs
-    lock: int  # to wait for a mutex and hand it back
+    lock: int
     refill: int  # for each job: the MPU's regions that it takes from the thread it preempts
-    meter: int  # more for each job, and each refill, in a system with budgets
-    latency: int  # once in a response: the timer's tick, a step under way, and each device's interrupt
+    meter: int  # more for each job if tasks have budgets or slices, whose alarms can ring idly
+    latency: int  # once in a response: the timer's tick, a step under way, an alarm, each device's interrupt
+    step: int  # the longest with interrupts off
+    interrupt: int
+    idle_alarm: int
+    slice: int
+    throttle: int
+    manager: int  # the longest for which a manager holds a lock that all its clients need
+    floating_point: int
+    unpaid: int
+    shortest_by_alarm: int  # the least that a preemption is charged
+    shortest_by_device: int
+    console: int  # for its thread to fill the UART again
+    console_period: int  # the least time between two of those; 0 if the UART never keeps text waiting
 
 
-def overheads_of(graph: Graph) -> Overheads:
-    system, board = graph.system, graph.system.board
-    measured = next(other for other in emulated_boards(board.soc) if other.compact == board.compact)
-    rows = read_results(committed_path(measured.name)).rows
-    tick = -(-(10**9) // board.timer_hz)
+def measured_on(board: Board) -> str:
+    return next(other.name for other in emulated_boards(board.soc) if other.compact == board.compact)
+
+
+def instruction_time(board: Board) -> int:
     cycles_a_second = board.timer_hz * board.chip.cycles_per_tick
     on_silicon = -(-(10**9) * board.chip.cycles_per_instruction // cycles_a_second)
-    instruction = 1 if board.emulated else on_silicon  # QEMU counts 1 ns
+    return 1 if board.emulated else on_silicon  # QEMU counts 1 ns
 
-    def worst(row: str) -> int:
-        return rows[row].max * instruction
 
-    step = _STEP * instruction
-    # The benchmarks have one time-out. With more, the scheduler looks at the first of each priority.
-    search = step * -(-len(system.tasks) // _LEVELS_IN_A_STEP)
-    drivers = sum(system.devices[device].irq is not None for device, _ in graph.devices)
-    ranking = step * (system.scheduler != "fixed-priority")
-    walks = step * board.compact * -(-graph.thread_count // _LEVELS_IN_A_WALK)
-    queueing = ranking + walks
+def _crowding(conduct: Conduct, costs: Costs) -> float:
+    """What longer queues add to one job. A stranger's threads may all take one priority, or each its own."""
+    priorities = [task.priority for task in conduct.tasks]
+    strangers = sum(stranger.threads for stranger in conduct.strangers)
+    most_at_one = max(map(priorities.count, priorities)) + strangers
+    highest = max(priorities + [stranger.priority for stranger in conduct.strangers])
+    in_use = min(len(set(priorities)) + strangers, highest)
+    return costs.per_doubling * math.log2(most_at_one) + costs.per_priority * in_use
+
+
+def overheads_of(conduct: Conduct) -> Overheads:
+    system, board = conduct.graph.system, conduct.graph.system.board
+    policy = "fixed-priority" if system.scheduler == "fixed-priority" else "edf"
+    costs = Costs(**json.loads(COSTS.read_bytes())[measured_on(board)][policy])
+    instruction, crowding = instruction_time(board), _crowding(conduct, costs)
+    if not isinstance(system.scheduler, str):
+        crowding += _STEP  # The user's function was never measured, but has to fit into a step.
+
+    def at_most(instructions: float) -> int:
+        return math.ceil(instructions * _MARGIN) * instruction
+
+    def at_least(instructions: int) -> int:
+        return max(math.floor(instructions / _MARGIN), 1) * instruction
+
+    has_timers = any(conduct.has_timers(task.component) for task in conduct.tasks)
+    release, job = (costs.timer_release, costs.timer_job) if has_timers else (costs.release, costs.job)
+    tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP + crowding * board.compact)
+    interrupt, idle_alarm = at_most(costs.interrupt + crowding), at_most(costs.idle_alarm + crowding / 2)
+    fifo = board.chip.uart_fifo
     return Overheads(
-        measured_on=measured.name,
+        measured_on=measured_on(board),
         instruction=instruction,
-        release=worst("timer") + search + queueing,
-        suspend=worst("switch_process") + step + search + queueing,
-        lock=worst("mutex_contended") + 2 * queueing,
-        refill=FREE_REGIONS * step * (board.chip.protection == "mpu"),
-        meter=2 * step * any(component.budget for component in system.components.values()),
-        latency=tick + step + drivers * worst("interrupt"),
+        release=at_most(release + crowding / 2),
+        suspend=at_most(job - release + crowding / 2),
+        lock=at_most(costs.lock + crowding),
+        refill=at_most(FREE_REGIONS * costs.miss),
+        meter=2 * idle_alarm,
+        latency=tick + step + idle_alarm + (len(conduct.interrupts) + bool(not board.emulated)) * interrupt,
+        step=step,
+        interrupt=interrupt,
+        idle_alarm=idle_alarm,
+        slice=at_most(costs.slice + crowding),
+        throttle=at_most(costs.throttle + crowding),
+        manager=at_most(costs.line),
+        floating_point=at_most(costs.floating_point),
+        unpaid=at_most(costs.unpaid),
+        shortest_by_alarm=at_least(costs.shortest_by_alarm - costs.unpaid),
+        shortest_by_device=at_least(min(costs.shortest_by_device, costs.shortest_by_alarm) - costs.unpaid),
+        console=at_most(costs.job + crowding + costs.line * fifo / _CONSOLE_LINE),
+        console_period=0 if board.emulated else fifo * _CONSOLE_BYTE,
     )

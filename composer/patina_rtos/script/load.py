@@ -129,6 +129,7 @@ def _component(
         driver=table.driver,
         indirect_calls={caller: tuple(targets) for caller, targets in table.indirect_calls.items()},
         recursion=table.recursion,
+        critical_section=table.critical_section,
     )
 
 
@@ -140,4 +141,5 @@ def _region(name: str, table: RegionTable) -> Region:
 
 def _task(name: str, table: TaskTable, component: ComponentTable) -> Task:
     deadline, priority = table.deadline or table.period, table.priority or component.priority
-    return Task(name, table.component, table.period, deadline, table.wcet, priority, table.critical_section)
+    times = (table.period, deadline, table.wcet)
+    return Task(name, table.component, *times, priority, table.critical_section, table.slice)

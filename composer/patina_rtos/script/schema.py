@@ -118,6 +118,9 @@ class ComponentTable(Table):
         {},
         description="For `patina report`: the most calls of each function that are under way on one stack.",
     )
+    critical_section: Annotated[Duration, duration_from(0)] | None = Field(
+        None, description="For `patina report`: the longest time for which any thread holds a mutex in it."
+    )
 
 
 class ChannelTable(Table):
@@ -143,6 +146,7 @@ class TaskTable(Table):
     critical_section: Annotated[Duration, duration_from(0)] = Field(
         default_factory=int, description="The longest time for which a job holds a mutex."
     )
+    slice: Annotated[Duration, duration_from(0)] | None = Field(None, description="Its thread's; 0 for none.")
 
 
 class Script(Table):

@@ -1,0 +1,23 @@
+/* Its interrupt comes again as soon as it is unmasked, or else a little after the thread has gone to wait. */
+#include "neighbour.h"
+
+int main(void)
+{
+    patina_device_t buzzer;
+    must(patina_device_open(&buzzer, BUZZER));
+    buzzer_prepare(buzzer.registers, BUZZER_SHORTEST_DELAY);
+    for (;;) {
+        const struct episode *episode = next_episode();
+        patina_thread_sleep_until(episode->start - BUZZER_SHORTEST_DELAY / 2);
+        buzzer_arm(buzzer.registers);
+        while (is_before(episode->end)) {
+            patina_device_wait_until(&buzzer, PATINA_FOREVER);
+            if (KNACK % 2) {
+                buzzer_lower(buzzer.registers);
+                buzzer_arm(buzzer.registers);
+            }
+        }
+        patina_thread_sleep_until(patina_time_current() + 2 * BUZZER_SHORTEST_DELAY);
+        buzzer_lower(buzzer.registers);
+    }
+}

@@ -1,0 +1,1 @@
+int started_serve(void);

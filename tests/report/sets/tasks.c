@@ -1,0 +1,88 @@
+/* Runs this component's tasks of each set in turn, and prints their worst responses. */
+#include "episodes.h"
+#include "store.h"
+
+#define MOST_TASKS 12
+
+static const struct set *set;
+
+static void do_job(const struct task *task)
+{
+    for (uint32_t i = 0; i < task->holds; i++)
+        store_hold((task->first_mutex + i) % MUTEXES, task->hold);
+    if (task->uses_fpu)
+        spin_in_fpu(task->spin);
+    else
+        spin(task->spin);
+}
+
+#ifdef WITH_TIMERS
+static _Thread_local patina_event_t handler;
+static _Thread_local patina_timer_t timer;
+
+static void make_timer(void)
+{
+    must(patina_event_create(&handler));
+    must(patina_timer_create(&timer));
+    must(patina_event_add(handler, timer.source, 0));
+}
+
+static void await_timer(patina_time_t due)
+{
+    must(patina_timer_start_oneshot(timer, due));
+    must(patina_event_wait(handler, &(patina_notice_t){0}));
+}
+
+static void free_timer(void)
+{
+    must(patina_timer_free(timer));
+    must(patina_event_delete(handler));
+}
+#else
+static void make_timer(void) {}
+static void await_timer(patina_time_t due) { patina_thread_sleep_until(due); }
+static void free_timer(void) {}
+#endif
+
+static patina_time_t end_of_set(void) { return episodes[set->first_episode + set->episode_count - 1].end; }
+
+/* Gives its worst response. */
+static int run_task(void *argument)
+{
+    const struct task *task = argument;
+    patina_time_t worst = 0;
+    make_timer();
+    for (uint32_t i = 0; i < set->episode_count; i++) {
+        const struct episode *episode = &episodes[set->first_episode + i];
+        for (patina_time_t due = episode->start + task->offsets[i]; due < episode->end; due += task->period) {
+            if (task->uses_timer)
+                await_timer(due);
+            else
+                patina_thread_sleep_until(due);
+            do_job(task);
+            patina_time_t response = patina_time_current() - due;
+            worst = response > worst ? response : worst;
+        }
+    }
+    patina_thread_sleep_until(end_of_set() + QUIET);
+    free_timer();
+    return (int)worst;
+}
+
+int main(void)
+{
+    for (set = sets; set < sets + set_count; set++) {
+        patina_thread_t threads[MOST_TASKS];
+        for (uint32_t i = 0; i < set->task_count; i++)
+            threads[i] = spawn(run_task, &set->tasks[i], set->tasks[i].params);
+        if (patina_time_current() + QUIET > episodes[set->first_episode].start)
+            abort();
+        for (uint32_t i = 0; i < set->task_count; i++) {
+            int worst;
+            must(patina_thread_join(threads[i], &worst));
+            patina_io_print("%s took %d\n", set->tasks[i].name, worst);
+        }
+    }
+    /* The system ends with one of these components. */
+    return patina_thread_sleep_until(episodes[episode_count - 1].end + 4 * QUIET);
+}

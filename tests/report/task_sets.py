@@ -1,0 +1,184 @@
+"""Draws a system of hostile neighbours, and task sets to run in it. Its C sources are in sets/.
+
+A [task] changes nothing in an image, so one build and one boot serve several sets.
+"""
+
+import itertools
+import random
+from dataclasses import dataclass, field
+
+US, MS = 10**3, 10**6
+FIRST_EPISODE = 500 * MS
+QUIET = 20 * MS  # around a set, for its threads to come and go
+PAUSE = 5 * MS  # between episodes
+MUTEXES = 3
+#: What a job runs beside its spinning, in instructions: its calls, and its reading of the clock.
+JOB_EXTRA, HOLD_EXTRA, TIMER_EXTRA = 250, 250, 1200
+#: From one holder's release to the next's, so that each has taken its mutex.
+STAGGER = 5 * US
+LOCKER_HOLD = 15 * US
+TOP = 40  # the priority of the most urgent task, but for the batch
+NEIGHBOURS = ("spinner", "sleeper", "crowd", "chain", "crasher", "driver", "locker", "started")
+POLICIES = ("fixed-priority", "edf", "fixed-priority", "edf", "fixed-priority", "edf", "policy.c")
+
+
+@dataclass
+class Task:
+    name: str
+    component: str
+    period: int
+    deadline: int
+    spin: int
+    hold: int = 0
+    holds: int = 0
+    first_mutex: int = 0
+    uses_fpu: bool = False
+    uses_timer: bool = False
+    slice: int = 0
+    priority: int = 0
+    offsets: list[int] = field(default_factory=list)
+
+    @property
+    def work(self):
+        return self.spin + self.holds * self.hold
+
+    def table(self):
+        times = {
+            "period": self.period,
+            "deadline": self.deadline,
+            "wcet": self.work + JOB_EXTRA + self.holds * HOLD_EXTRA + self.uses_timer * TIMER_EXTRA,
+            "critical_section": self.holds and self.hold + HOLD_EXTRA,
+            "slice": self.slice,
+        }
+        text = f'[task.{self.name}]\ncomponent = "{self.component}"\npriority = {self.priority}\n'
+        return text + "".join(f'{key} = "{time}ns"\n' for key, time in times.items())
+
+    def initialiser(self):
+        params = f"{{.priority = {self.priority}, .slice = {self.slice}, .deadline = {self.deadline}}}"
+        fields = (self.period, self.spin, self.hold, self.first_mutex, self.holds, self.uses_fpu, self.uses_timer)
+        numbers = ", ".join(str(int(number)) for number in fields)
+        return f'{{"{self.name}", {params}, {numbers}, (const int32_t[]){{{str(self.offsets)[1:-1]}}}}}'
+
+
+def budget_keys(share, period):
+    return f'budget = "{max(int(share * period), 10 * US)}ns"\nperiod = "{period}ns"\n'
+
+
+class System:
+    def __init__(self, seed, has_mpu, set_count):
+        self.dice = dice = random.Random(seed)
+        self.policy, self.buzzer = POLICIES[seed % len(POLICIES)], "timer0" if has_mpu else "uart1"
+        # Each kind comes round in turn, with up to two others.
+        self.neighbours = sorted({NEIGHBOURS[seed % len(NEIGHBOURS)], *dice.sample(NEIGHBOURS, dice.randint(0, 2))})
+        self.homes = ["c0", "c1", "c2"]
+        self.with_timers = dice.choice([None, "c1"])
+        self.batch_period = dice.choice([0, 0, 500 * US, MS])
+        self.episodes, self.sets, self.ranges = [], [], []
+        for number in range(set_count):
+            self.sets.append(self._draw_set(number))
+            self._add_episodes(self.sets[-1])
+        self.script = self._draw_script()
+
+    def _draw_set(self, number):
+        dice = self.dice
+        count, load = dice.randint(3, 10), dice.uniform(0.25, 0.6)
+        shares = [dice.uniform(0.2, 1) for _ in range(count)]
+        has_slices, tasks = dice.random() < 0.3, []
+        for index, share in enumerate(shares):
+            period = dice.choice([200, 400, 700, 1000, 2500, 4000]) * US + dice.choice([0, 0, 7130])
+            home = self.homes[index % len(self.homes)]
+            work = int(period * load * share / sum(shares))
+            task = Task(f"s{number}t{index}", home, period, dice.choice([period, period * 3 // 4]), work)
+            if dice.random() < 0.5:
+                task.holds, task.first_mutex = MUTEXES, index % MUTEXES
+                task.hold = min(work // 4, 15 * US)
+                task.spin -= task.holds * task.hold
+            task.uses_fpu = dice.random() < 0.3
+            task.uses_timer = home == self.with_timers and dice.random() < 0.7
+            task.slice = dice.choice([0, 20 * US, 50 * US]) * has_slices
+            tasks.append(task)
+        deadlines = sorted({task.deadline for task in tasks})
+        alike = 4 if self.policy == "edf" else dice.choice([1, 1, 2])
+        for task in tasks:
+            task.priority = TOP - 2 * (deadlines.index(task.deadline) // alike)
+        if self.batch_period:  # It needs several budgets for a job, and spends them under a mutex.
+            batch = Task(f"s{number}batch", "batch", 20 * MS, 20 * MS, 0, 20 * US, self.batch_period // 50 // US)
+            batch.priority = TOP + 1
+            tasks.append(batch)
+        return tasks
+
+    def _add_episodes(self, tasks):
+        first = len(self.episodes)
+        start = self.episodes[-1][1] + 3 * QUIET if self.episodes else FIRST_EPISODE
+        for target in tasks:
+            equals = [task.deadline for task in tasks if task.priority == target.priority]
+            # By deadline a job fares worst when it is due just after another.
+            for delay in sorted({0, max(equals) - target.deadline} if self.policy == "edf" else {0}):
+                self._aim(tasks, target, delay)
+                self.episodes.append((start, start + delay + min(target.deadline, 4 * MS)))
+                start = self.episodes[-1][1] + max(PAUSE, *(task.period for task in tasks))
+        self.ranges.append((first, len(self.episodes) - first))
+
+    def _aim(self, tasks, target, delay):
+        """Those that would give way come first and take a mutex each. Then all others come at once."""
+
+        def urgency(task):
+            return task.priority, -task.deadline * (self.policy == "edf")
+
+        due = (target.priority, -(delay + target.deadline) * (self.policy == "edf"))
+        holders = sorted((task for task in tasks if task.holds and urgency(task) < due), key=urgency)
+        for task in tasks:
+            if task is target:
+                task.offsets.append(delay % task.period + 100)
+            else:
+                task.offsets.append((holders.index(task) - len(holders)) * STAGGER if task in holders else 0)
+
+    def _neighbour(self, kind):
+        dice = self.dice
+        period, share = dice.choice([200 * US, 500 * US, MS]), dice.uniform(0.03, 0.08)
+        priority = dice.choice([50, 50, TOP, TOP - 3, 2])
+        lead = period - max(int(share * period), 10 * US)
+        defines = {"PRIORITY": priority, "LEAD": lead, "KNACK": dice.randint(1, 12), "HOLD": LOCKER_HOLD}
+        defines["THREADS"] = threads = dice.choice([4, 24]) if kind == "crowd" else 7
+        keys = f"defines = {{ {', '.join(f'{key} = {value}' for key, value in defines.items())} }}\n"
+        text = f'[component.{kind}]\nsources = ["{kind}.c", "episodes.c"]\npriority = {priority}\n{keys}'
+        if priority > 2 or kind in ("crowd", "locker") or dice.random() < 0.5:
+            text += budget_keys(share, period)
+        starter = f'[component.starter]\nsources = ["starter.c", "episodes.c"]\npriority = 1\n{keys}'
+        return text + {
+            "crowd": f'limits = {{ threads = {threads + 1} }}\nstack = "2K"\n',
+            "crasher": 'on_fault = "restart"\nrestart_delay = "20us"\n',
+            "driver": f'devices = ["{self.buzzer}"]\n',
+            "locker": 'uses = ["store"]\n',
+            "started": f'provides = ["started.h"]\n{starter}starts = ["started"]\n',
+        }.get(kind, "")
+
+    def _draw_script(self):
+        budgets = {
+            "c0": self.dice.choice(["", "", budget_keys(0.9, 20 * MS), budget_keys(0.85, 200 * US)]),
+            "batch": self.batch_period and budget_keys(0.1, self.batch_period),
+        }
+        script = f'[system]\nscheduler = "{self.policy}"\nexit_with = "c1"\n'
+        script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\nstack = "2K"\n'
+        script += f'critical_section = "{20 * US + HOLD_EXTRA}ns"\n'
+        for home in self.homes + ["batch"] * bool(self.batch_period):
+            timers = ", WITH_TIMERS = 1" * (home == self.with_timers)
+            script += f'[component.{home}]\nsources = ["tasks.c", "{home}.c"]\nuses = ["store"]\npriority = 1\n'
+            script += f'max_priority = {TOP + 1}\nlimits = {{ threads = 5 }}\nstack = "4K"\n'
+            script += f"defines = {{ QUIET = {QUIET}{timers} }}\n{budgets.get(home, '')}"
+        return script + "".join(map(self._neighbour, self.neighbours))
+
+    def files(self):
+        episodes = ", ".join(f"{{{start}, {end}}}" for start, end in self.episodes)
+        common = f'#include "episodes.h"\nconst struct episode episodes[] = {{{episodes}}};\n'
+        common += f"const uint32_t episode_count = {len(self.episodes)}, set_count = {len(self.sets)};\n"
+        files = {"system.toml": self.script, "episodes.c": common}
+        for home in {task.component for task in itertools.chain(*self.sets)}:
+            rows = []
+            for tasks, (first, count) in zip(self.sets, self.ranges, strict=True):
+                own = [task.initialiser() for task in tasks if task.component == home]
+                rows.append(f"{{{first}, {count}, (const struct task[]){{{', '.join(own)}}}, {len(own)}}}")
+            files[f"{home}.c"] = common + "const struct set sets[] = {\n" + ",\n".join(rows) + "};\n"
+        for number, tasks in enumerate(self.sets):
+            files[f"set{number}.toml"] = self.script + "".join(task.table() for task in tasks)
+        return files
