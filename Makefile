@@ -1,7 +1,7 @@
 BIN := .venv/bin
 C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
 
-.PHONY: setup packages run test test-newer test-uboot test-report lint bench format
+.PHONY: setup packages run test test-newer test-uboot test-report test-deadlines costs lint bench format
 
 setup: packages $(BIN)/patina
 
@@ -37,9 +37,17 @@ test-uboot: setup build/uboot/u-boot-dtb.bin
 build/uboot/u-boot-dtb.bin:
 	tests/boards/build-uboot $(@D)
 
-# Not part of `make test`: it needs Debian's chromium, and boots 30 task sets on each of three boards.
+# Not part of `make test`: it needs Debian's chromium, and boots 30 generated programs on each of three boards.
 test-report: setup
-	PATINA_TASK_SETS=30 $(BIN)/pytest -n 2 tests/report/browser.py tests/report/test_task_sets.py
+	PATINA_STACK_PROGRAMS=30 $(BIN)/pytest -n 2 tests/report/browser.py tests/report/test_stack_marks.py
+
+# `make test` boots 15 of these task sets.
+test-deadlines: setup
+	PATINA_TASK_SETS=300 PATINA_EMULATORS=2 $(BIN)/pytest -s tests/report/test_task_sets.py
+
+# Measures the scheduler again, and renews the figures from which `patina report` bounds response times.
+costs: setup
+	PATINA_RENEW_COSTS=1 $(BIN)/pytest tests/report/test_costs.py
 
 lint: setup
 	$(BIN)/ruff check

@@ -55,7 +55,15 @@ class Task:
 
     def initialiser(self):
         params = f"{{.priority = {self.priority}, .slice = {self.slice}, .deadline = {self.deadline}}}"
-        fields = (self.period, self.spin, self.hold, self.first_mutex, self.holds, self.uses_fpu, self.uses_timer)
+        fields = (
+            self.period,
+            self.spin,
+            self.hold,
+            self.first_mutex,
+            self.holds,
+            self.uses_fpu,
+            self.uses_timer,
+        )
         numbers = ", ".join(str(int(number)) for number in fields)
         return f'{{"{self.name}", {params}, {numbers}, (const int32_t[]){{{str(self.offsets)[1:-1]}}}}}'
 
@@ -69,7 +77,9 @@ class System:
         self.dice = dice = random.Random(seed)
         self.policy, self.buzzer = POLICIES[seed % len(POLICIES)], "timer0" if has_mpu else "uart1"
         # Each kind comes round in turn, with up to two others.
-        self.neighbours = sorted({NEIGHBOURS[seed % len(NEIGHBOURS)], *dice.sample(NEIGHBOURS, dice.randint(0, 2))})
+        self.neighbours = sorted(
+            {NEIGHBOURS[seed % len(NEIGHBOURS)], *dice.sample(NEIGHBOURS, dice.randint(0, 2))}
+        )
         self.homes = ["c0", "c1", "c2"]
         self.with_timers = dice.choice([None, "c1"])
         self.batch_period = dice.choice([0, 0, 500 * US, MS])
@@ -102,7 +112,9 @@ class System:
         for task in tasks:
             task.priority = TOP - 2 * (deadlines.index(task.deadline) // alike)
         if self.batch_period:  # It needs several budgets for a job, and spends them under a mutex.
-            batch = Task(f"s{number}batch", "batch", 20 * MS, 20 * MS, 0, 20 * US, self.batch_period // 50 // US)
+            batch = Task(
+                f"s{number}batch", "batch", 20 * MS, 20 * MS, 0, 20 * US, self.batch_period // 50 // US
+            )
             batch.priority = TOP + 1
             tasks.append(batch)
         return tasks
@@ -163,7 +175,9 @@ class System:
         script += f'critical_section = "{20 * US + HOLD_EXTRA}ns"\n'
         for home in self.homes + ["batch"] * bool(self.batch_period):
             timers = ", WITH_TIMERS = 1" * (home == self.with_timers)
-            script += f'[component.{home}]\nsources = ["tasks.c", "{home}.c"]\nuses = ["store"]\npriority = 1\n'
+            script += (
+                f'[component.{home}]\nsources = ["tasks.c", "{home}.c"]\nuses = ["store"]\npriority = 1\n'
+            )
             script += f'max_priority = {TOP + 1}\nlimits = {{ threads = 5 }}\nstack = "4K"\n'
             script += f"defines = {{ QUIET = {QUIET}{timers} }}\n{budgets.get(home, '')}"
         return script + "".join(map(self._neighbour, self.neighbours))

@@ -1,10 +1,9 @@
 """Against task sets worked out by hand. The analysis reads no code, so they share one image."""
 
 import copy
+import random
 import re
-import shutil
-from pathlib import Path
-from types import SimpleNamespace
+import resource
 
 import pytest
 
@@ -12,7 +11,7 @@ from patina_rtos.board import built_in_boards
 from patina_rtos.build import build_system
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.report.deadlines import deadline_findings, deadlines_of
-from patina_rtos.report.overheads import overheads_of
+from patina_rtos.report.overheads import instruction_time
 from patina_rtos.script import load_system
 
 MS = 10**6
@@ -34,7 +33,9 @@ def components(high="", low=""):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, write):
-    source = "#include <patina.h>\npatina_mutex_t m;\nint main(void) { return patina_mutex_lock(&m); }\n"
+    calls = "patina_mutex_lock(&m) + patina_thread_set_params(patina_thread_self(), &p)"
+    source = "#include <patina.h>\npatina_mutex_t m;\npatina_thread_params_t p;\n"
+    source += f"int main(void) {{ return {calls}; }}\n"
     return write(tmp_path_factory.mktemp("deadlines"), {"main.c": source, "system.toml": components()})
 
 
@@ -90,6 +91,48 @@ def test_a_task_waits_for_its_own_budget_only_if_that_can_run_out(analyse):
     assert_just_above(analyse(components(high='budget = "2ms"\nperiod = "10ms"') + tasks)[0], a=29)
 
 
+def test_a_spent_budget_borrows_time_in_every_period(analyse):
+    script = components(high='budget = "1ms"\nperiod = "10ms"') + task("a", "low", 200, 20)
+    assert_just_above(analyse(script + task("b", "high", 1000, 50))[0], a=24)
+    assert_just_above(analyse(script + task("b", "high", 1000, 50, critical_section="2ms"))[0], a=35)
+
+
+def test_less_urgent_tasks_block_again_after_each_wait_for_a_budget(analyse):
+    script = components(high='budget = "5ms"\nperiod = "10ms"') + task("a", "high", 200, 11)
+    assert_just_above(analyse(script + task("b", "low", 200, 50))[0], a=26)
+    assert_just_above(analyse(script + task("b", "low", 200, 50, critical_section="2ms"))[0], a=41)
+
+
+def test_preemptions_can_spend_a_budget(analyse):
+    script = components(low='budget = "2020us"\nperiod = "10ms"') + task("b", "low", 100, 2)
+    assert analyse(script + task("a", "high", 5, 0.001))[0]["b"] < 3 * MS
+    assert analyse(script + task("a", "high", 0.05, 0.001))[0]["b"] > 10 * MS
+
+
+def test_slices_cost_their_own_task_and_those_below(analyse):
+    def bounds(**keys):
+        return analyse(components() + task("a", "high", 20, 5, **keys) + task("b", "low", 20, 1))[0]
+
+    plain, sliced = bounds(), bounds(slice="10us")
+    assert all(1.01 * plain[name] < sliced[name] < 1.25 * plain[name] for name in "ab")
+    assert bounds(slice="100ns") == {"a": None, "b": None}
+
+
+@pytest.mark.parametrize("priorities", [1, 16])
+def test_128_tasks_by_deadline_take_seconds(analyse, priorities):
+    dice = random.Random(1)
+    periods = sorted(round(1000 ** dice.random(), 3) for _ in range(128))
+    script = '[system]\nscheduler = "edf"\n' + components()
+    for index, period in enumerate(periods):
+        keys = {"priority": 20 - index * priorities // 128, "critical_section": "1us"}
+        script += task(f"t{index}", ("high", "low")[index % 2], period, round(period * 0.7 / 128, 4), **keys)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_utime  # CPU time, which a busy host does not stretch
+    bounds, findings = analyse(script)
+    assert resource.getrusage(resource.RUSAGE_SELF).ru_utime - before < 10
+    assert len(bounds) == 128
+    assert findings == []
+
+
 def test_edf_meets_what_arrival_order_can_miss(analyse):
     script = components() + task("a", "high", 10, 2, deadline="3ms") + task("b", "high", 20, 8)
     bounds, findings = analyse('[system]\nscheduler = "edf"\n' + script)
@@ -121,7 +164,7 @@ def test_a_copied_board_file_is_silicon_and_no_faster_than_the_model(folder, wri
     (tmp_path / "mine.toml").write_text(text.replace("\ntimer_hz", "\nsemihosting = true\ntimer_hz"))
     system = load_system(write(folder, {"system.toml": components()}), str(tmp_path / "mine.toml"))
     assert system.board.semihosting
-    nanoseconds = overheads_of(SimpleNamespace(system=system, devices=[], thread_count=2)).instruction
+    nanoseconds = instruction_time(system.board)
     hertz, terms = MODELLED[board]
     assert all(nanoseconds * count >= cycles * 10**9 / hertz for cycles, count in terms)
 
@@ -130,17 +173,6 @@ def test_a_more_urgent_component_must_be_bounded(analyse):
     bounds, (finding,) = analyse(components() + task("a", "low", 10, 1))
     assert bounds == {"a": None}
     assert "'high' can run at priority 20 or above with neither a [task] nor a budget" in finding
-
-
-def test_mutexes_of_an_undescribed_component_are_pointed_out(tmp_path, write, report):
-    script = components('uses = ["store"]', 'uses = ["store"]') + task("a", "high", 10, 1)
-    script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\n'
-    files = {
-        "system.toml": script,
-        "main.c": '#include "store.h"\nint main(void) { return store_hold(1); }\n',
-    }
-    reported = report(write(shutil.copytree(Path(__file__).parent / "periodic", tmp_path / "set"), files))
-    assert "the bound of 'a' leaves out mutexes that 'low' holds in 'store'" in reported.errors
 
 
 def test_a_miss_fails_the_command(folder, write, report):

@@ -90,7 +90,9 @@ def bounds_by_deadline(loads: Sequence[Load], blocking: Sequence[tuple[int, int]
         # Jobs due up to `last` count as if due at `due`, which errs on the safe side.
         last = min([due + due // _CLOSE, *(deadline - 1 for deadline in deadlines if deadline > due)])
         counts = [max((last - deadline) // period + 1, 0) for _, period, deadline in ranked]
-        jobs = [(cost, period, count) for (cost, period, _), count in zip(ranked, counts, strict=True) if count]
+        jobs = [
+            (cost, period, count) for (cost, period, _), count in zip(ranked, counts, strict=True) if count
+        ]
         blocked = sum(time for deadline, time in blocking if deadline > due)
         while True:
             work = sum([cost * min(-(-window // period), count) for cost, period, count in jobs])

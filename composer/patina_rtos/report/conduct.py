@@ -17,6 +17,14 @@ from patina_rtos.report.harm import callees, ceiling, sets_parameters
 _PREEMPTION_LOCK = "patina_preemption_disable"
 _LOCKS = ("patina_mutex_lock", "patina_mutex_lock_until", _PREEMPTION_LOCK)
 _SEMAPHORES = ("patina_semaphore_take", "patina_semaphore_take_until")
+_OTHER_WAITS = (
+    "patina_event_wait",
+    "patina_event_wait_until",
+    "patina_channel_recv_until",
+    "patina_channel_send_until",
+    "patina_device_wait_until",
+    "patina_blockpoint_wait_until",
+)
 #: Managers with one lock for all clients, which they hold briefly, and the calls by which a job takes it.
 _BRIEF_LOCKS = {
     "console": ("console_print",),
@@ -34,7 +42,7 @@ _SETS_SLICE = re.compile(
 _FLOATING_POINT = re.compile(r"^ *[0-9a-f]+:\tv[a-z]", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stranger:
     """A component with work that no task describes."""
 
@@ -113,6 +121,13 @@ class Conduct:
     def _with_preemption_lock(self) -> set[str]:
         return self._linking(_PREEMPTION_LOCK)
 
+    @cached_property
+    def _with_other_waits(self) -> set[str]:
+        return self._linking(*_SEMAPHORES, *_OTHER_WAITS)
+
+    def is_released_by_sleep(self, task: Task) -> bool:
+        return self._with_other_waits.isdisjoint(self.visits[task.component])
+
     def lock_places(self, name: str) -> set[str]:
         return self.visits[name] & self._with_locks
 
@@ -139,7 +154,9 @@ class Conduct:
         return bool(task.critical_section or is_held_back or task.name in self.sharing_timers)
 
     def can_call(self, name: str, *functions: str) -> bool:
-        return any(self.graph.calls(place, *functions) for place in self.visits[name] & self.components.keys())
+        return any(
+            self.graph.calls(place, *functions) for place in self.visits[name] & self.components.keys()
+        )
 
     def interrupts_in_reach(self, name: str) -> list[str]:
         """The driver of each device whose interrupt the component's threads can unmask."""
@@ -152,8 +169,12 @@ class Conduct:
         return [driver for d, driver in self.graph.devices if self.graph.interrupt(d) and driver in unmasking]
 
     def uses_floating_point(self, name: str) -> bool:
-        files = [self.graph.applications[each].probe.path for each in self.visits[name] & self.components.keys()]
-        return bool(_FLOATING_POINT.search(ask([binutil("objdump"), "-d", "--no-show-raw-insn", *files]).stdout))
+        files = [
+            self.graph.applications[each].probe.path for each in self.visits[name] & self.components.keys()
+        ]
+        return bool(
+            _FLOATING_POINT.search(ask([binutil("objdump"), "-d", "--no-show-raw-insn", *files]).stdout)
+        )
 
     def prints(self, stranger: Stranger) -> bool:
         component = stranger.component
@@ -161,7 +182,9 @@ class Conduct:
 
     def holds(self, task: Task) -> Iterator[Hold]:
         name = task.component
-        managers = [m for m, calls in _BRIEF_LOCKS.items() if task.critical_section and self.can_call(name, *calls)]
+        managers = [
+            m for m, calls in _BRIEF_LOCKS.items() if task.critical_section and self.can_call(name, *calls)
+        ]
         for stranger in self.strangers:
             if (other := stranger.component.name) == name:
                 continue
@@ -176,7 +199,9 @@ class Conduct:
     def shared_semaphores(self, task: Task) -> Iterator[tuple[str, str]]:
         """Each place where the task may wait for a semaphore, with another component that gets there."""
         for place in sorted(self.visits[task.component] & self._linking(*_SEMAPHORES)):
-            others = (name for name in self.components if name != task.component and place in self.visits[name])
+            others = (
+                name for name in self.components if name != task.component and place in self.visits[name]
+            )
             if other := next((name for name in others if self.graph.own_threads[name].count), None):
                 yield place, other
 
@@ -188,12 +213,16 @@ class Conduct:
         for hold in self.holds(task):
             if hold.place in self.components and self.components[hold.place].critical_section is None:
                 holder, place = quote(hold.stranger.component.name), quote(hold.place)
-                return f"can wait for a mutex that {holder} holds in {place}, which states no critical_section"
+                return (
+                    f"can wait for a mutex that {holder} holds in {place}, which states no critical_section"
+                )
         copies = (c for c in self.graph.system.channels.values() if c.transport == "copy")
         if channel := next((c for c in copies if self.visits[name] & {c.sender, c.receiver}), None):
             for other in (stranger.component.name for stranger in self.strangers):
                 if other != name and "chanmgr" in self.visits[other]:
-                    return f"copies on {quote(channel.name)}, under a lock that {quote(other)} can hold for long"
+                    return (
+                        f"copies on {quote(channel.name)}, under a lock that {quote(other)} can hold for long"
+                    )
         return None
 
     @cached_property
@@ -204,7 +233,10 @@ class Conduct:
         while holders:
             holder = holders.pop()
             for task in self.tasks:
-                if task.name not in found and self.lock_places(task.component) & self.visits[holder.component]:
+                if (
+                    task.name not in found
+                    and self.lock_places(task.component) & self.visits[holder.component]
+                ):
                     found[task.name] = f"can wait for task {quote(holder.name)}, which {found[holder.name]}"
                     holders += [task] * bool(task.critical_section)
         for name, tasks in self.tasks_of.items():

@@ -69,7 +69,9 @@ class _Analysis:
         """Until a budget first runs out, bounds that ignore it hold, and they say whether it can."""
         while True:
             outcomes = {task.name: self._outcome(task) for task in self.tasks}
-            spent = {name for name in self.loads.budgets.keys() - self.spent if self._may_spend(name, outcomes)}
+            spent = {
+                name for name in self.loads.budgets.keys() - self.spent if self._may_spend(name, outcomes)
+            }
             if not spent:
                 return [_response(task, outcomes[task.name]) for task in self.tasks]
             self.spent |= spent
@@ -92,7 +94,9 @@ class _Analysis:
             return 0
         if isinstance(self.policy, str) and not any(each.slice for each in (task, *equals)):
             return sum(map(self.loads.section, equals))
-        return sum(self.loads.job(each).within(window + each.period) for each in equals if each.critical_section)
+        return sum(
+            self.loads.job(each).within(window + each.period) for each in equals if each.critical_section
+        )
 
     def _obstacle(self, task: Task) -> str | None:
         """Why nothing bounds it."""
@@ -137,10 +141,11 @@ class _Analysis:
             for equal in equals * self.loads.lends(task.priority)
         )
         bounds = self._by_deadline((*jobs, *others), blocking)
-        # A job that runs into the next is not released again, so the next may keep its early deadline.
-        if bounds is None or any(bounds[each.deadline] > each.period for each in ranked):
+        if bounds is None:
             return None
-        return bounds[task.deadline]
+        # Only a sleep releases a job when it need not wait. Any other late job keeps the last one's deadline.
+        late = (each for each in ranked if bounds[each.deadline] > each.period)
+        return bounds[task.deadline] if all(map(self.conduct.is_released_by_sleep, late)) else None
 
 
 def _response(task: Task, outcome: _Outcome) -> Response:
@@ -162,7 +167,9 @@ def _delays(loads: list[Load], window: int) -> list[Delay]:
 
 def _why(bound: int | None, delays: list[Delay], loads: list[Load]) -> str:
     if bound is None:
-        outcome = f"it and what delays it need {share(loads):.1%} of the CPU, so its response time has no bound"
+        outcome = (
+            f"it and what delays it need {share(loads):.1%} of the CPU, so its response time has no bound"
+        )
     else:
         outcome = f"its response time can reach {duration(bound)}"
     causes = [f"{duration(delay.time)} to {delay.cause}" for delay in delays[:_CAUSES_NAMED]]
@@ -187,7 +194,8 @@ def _doubts(conduct: Conduct, task: Task, response: Response) -> Iterator[str]:
     if response.priority != task.priority:
         yield f"task {name} counts at priority {response.priority}, since {component} never sets another"
     for place, other in conduct.shared_semaphores(task):
-        yield f"the bound of {name} leaves out semaphores that it shares with {quote(other)} in {quote(place)}"
+        semaphores = f"semaphores that it shares with {quote(other)} in {quote(place)}"
+        yield f"the bound of {name} leaves out {semaphores}"
 
 
 def deadline_findings(graph: Graph, deadlines: Deadlines) -> Iterator[Finding]:

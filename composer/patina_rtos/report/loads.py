@@ -100,7 +100,9 @@ class Loads:
         if not self.lends(priority):
             return 0
         tasks = (task for task in self.conduct.tasks_of[budget.name] if task.priority >= priority)
-        holds = (hold for hold in self._holds_against(priority) if hold.stranger.component.name == budget.name)
+        holds = (
+            hold for hold in self._holds_against(priority) if hold.stranger.component.name == budget.name
+        )
         return sum(map(self.section, tasks)) + sum(map(self._hold_time, holds))
 
     def _side_effect(self, budget: Budget) -> int:
@@ -135,7 +137,9 @@ class Loads:
 
     def _of_own_budget(self, budget: Budget, priority: int) -> Iterator[Load]:
         # It runs out no sooner than its size, less a debt, into the period, and stays out until the end.
-        yield Load("waiting for its own budget", min(budget.jitter + budget.debt, budget.period), budget.period)
+        yield Load(
+            "waiting for its own budget", min(budget.jitter + budget.debt, budget.period), budget.period
+        )
         yield Load(_SYSTEM, budget.threads * self.overheads.throttle, budget.period)
         # Less urgent threads run meanwhile, so each refill is as bad as a release.
         yield from self._at_the_start(priority, budget.period)
@@ -154,7 +158,7 @@ class Loads:
             yield Load("the ends of slices", cost, min(slices))
 
     def _of_console(self, task: Task) -> Iterator[Load]:
-        """Its thread sends at the priority of whoever printed, on no budget. A task's own text is in its wcet."""
+        """Its thread sends at the priority of whoever printed, on no budget. A wcet covers a task's text."""
         others = (s for s in self.strangers.values() if s.component.name != task.component)
         if self.overheads.console_period and any(
             s.component.priority >= task.priority and self.conduct.prints(s) for s in others
@@ -168,7 +172,9 @@ class Loads:
     def rivals(self, task: Task, spent: Set[str]) -> list[Task]:
         """The tasks whose jobs count one by one, itself included."""
         capped = self.capped(task, spent)
-        return [each for each in self.tasks if each.priority >= task.priority and each.component not in capped]
+        return [
+            each for each in self.tasks if each.priority >= task.priority and each.component not in capped
+        ]
 
     def beside_jobs(self, task: Task, spent: Set[str]) -> list[Load]:
         """All but the work of its rivals. `spent`: the described components whose budgets may run out."""

@@ -1,4 +1,4 @@
-"""What the system adds to a task's own time. tests/report/test_costs.py measures the figures in costs.json."""
+"""What the system adds to a task's own time. tests/report/test_costs.py measures costs.json."""
 
 import json
 import math

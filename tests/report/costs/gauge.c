@@ -44,7 +44,8 @@ static uint32_t time_lost_in(enum phase phase)
         patina_thread_detach(spawn(do_half, NULL, params));
     patina_thread_sleep_until(gauge_at(phase));
     if (phase == PHASE_idle_alarm) {
-        patina_thread_detach(spawn(wait_until_told, NULL, (patina_thread_params_t){.priority = RIVAL_PRIORITY}));
+        patina_thread_detach(
+            spawn(wait_until_told, NULL, (patina_thread_params_t){.priority = RIVAL_PRIORITY}));
         patina_semaphore_give(&early);
     }
     touch_fpu();

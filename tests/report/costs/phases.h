@@ -7,9 +7,10 @@
 
 #define EACH_PHASE(X)                                                                                        \
     X(alone)                                                                                                 \
-    X(bare_sleep) X(bare_device) X(sleep) X(device) X(timer) X(uncontended) X(contended) X(low_interrupt)    \
-        X(idle_alarm) X(slice_alone) X(slice_shared) X(throttle) X(polling) X(polling_fpu) X(buzzing)        \
-            X(crowd) X(crowd_at_once) X(priorities) X(priorities_at_once)
+    X(bare_sleep)                                                                                            \
+    X(bare_device) X(sleep) X(device) X(timer) X(uncontended) X(contended) X(low_interrupt) X(idle_alarm)    \
+        X(slice_alone) X(slice_shared) X(throttle) X(polling) X(polling_fpu) X(buzzing) X(crowd)             \
+            X(crowd_at_once) X(priorities) X(priorities_at_once)
 
 #define AS_CONSTANT(name) PHASE_##name,
 enum phase { EACH_PHASE(AS_CONSTANT) PHASES };

@@ -1,4 +1,4 @@
-/* What the generated task sets share: work of a known length, and a gauge of the stack. */
+/* What the generated programs share: work of a known length, and a gauge of the stack. */
 #ifndef PROBE_H
 #define PROBE_H
 

@@ -1,4 +1,5 @@
-/* Each thread holds one mutex and waits for the next. The scheduler has to pass every change down that chain. */
+/* Each thread holds one mutex and waits for the next. The scheduler has to pass every change down that chain.
+ */
 #include "neighbour.h"
 
 static patina_mutex_t mutexes[THREADS];

@@ -18,7 +18,8 @@ int main(void)
 {
     for (unsigned i = 0; i < THREADS; i++) {
         unsigned below = KNACK % 2 * i % PRIORITY;
-        spawn(take_part, NULL, (patina_thread_params_t){.priority = PRIORITY - below, .slice = KNACK % 3 * 700});
+        spawn(take_part, NULL,
+              (patina_thread_params_t){.priority = PRIORITY - below, .slice = KNACK % 3 * 700});
     }
     for (;;)
         patina_thread_sleep_until(await_episode());

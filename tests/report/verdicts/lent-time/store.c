@@ -1,0 +1,10 @@
+#include "store.h"
+#include "../task.h"
+static patina_mutex_t mutex;
+int patina_init(void) { return patina_mutex_create(&mutex, 0); }
+int store_hold(uint32_t ns)
+{
+    patina_mutex_lock(&mutex);
+    spin(ns);
+    return patina_mutex_unlock(&mutex);
+}
