@@ -1,6 +1,7 @@
 """What a task's neighbours can do that no [task] describes. All cases share one image."""
 
 import copy
+import shutil
 
 import pytest
 
@@ -150,11 +151,13 @@ def test_a_budget_costs_more_where_a_device_preempts(analyse):
 
 
 def test_the_consoles_thread_counts_where_the_uart_is_slow(analyse, tmp_path):
-    def beside(neighbour, board):
-        keys = {"plain": (10,), neighbour: (20, BUDGET)}
-        return analyse({"plain": ""}, system=f'board = "{built_in_boards()[board]}"', **keys)[0]["plain"]
+    silicon = shutil.copy(built_in_boards()["qemu-zynq"], tmp_path / "mine.toml")
 
-    assert beside("visitor", "zedboard") > beside("taker", "zedboard") + 50 * US
+    def beside(neighbour):
+        keys = {"plain": (10,), neighbour: (20, BUDGET)}
+        return analyse({"plain": ""}, system=f'board = "{silicon}"', **keys)[0]["plain"]
+
+    assert beside("visitor") > beside("taker") + 50 * US
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,10 @@ class Loads:
             + costs.interrupt * any(driver != name for driver in drivers)
         )
         shortest = costs.shortest_by_device if drivers else costs.shortest_by_alarm
-        self._side_effects[name] = each * (budget.size // shortest + 1)
+        preemptions = budget.size // shortest + 1
+        if name not in self.strangers:  # It preempts only at a release or a refill.
+            preemptions = sum(budget.period // task.period + 2 for task in conduct.tasks_of[name])
+        self._side_effects[name] = each * preemptions
         return self._side_effects[name]
 
     def _of_budget(self, budget: Budget, priority: int) -> Iterator[Load]:

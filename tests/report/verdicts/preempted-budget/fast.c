@@ -1,3 +1,3 @@
 #include "../task.h"
 static void job(void) { spin(300); }
-int main(void) { return periodic(job, 5000, PATINA_US(20)); }
+int main(void) { return periodic(job, 2000, PATINA_US(20)); }
