@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from patina_rtos.build.graph import Graph
@@ -72,6 +72,11 @@ def _text_with_headers(component: Component) -> Iterator[str]:
             yield text
 
 
+def _has_floating_point(program: Path) -> bool:
+    listing = ask([binutil("objdump"), "-d", "--no-show-raw-insn", program]).stdout
+    return bool(_FLOATING_POINT.search(listing))
+
+
 class Conduct:
     def __init__(self, graph: Graph) -> None:
         self.graph, self.components = graph, graph.system.components
@@ -82,6 +87,7 @@ class Conduct:
         self.tasks = [self._as_it_runs(task) for task in described]
         self.tasks_of = {name: [t for t in self.tasks if t.component == name] for name in self.components}
         self.strangers = [stranger for c in self.components.values() if (stranger := self._stranger(c))]
+        self._has_floating_point = cache(_has_floating_point)
 
     def is_plain_main(self, task: Task) -> bool:
         """Then it has its component's priority, no deadline and no slice, whatever the script says."""
@@ -162,6 +168,11 @@ class Conduct:
         """The driver of each device whose interrupt the component's threads can unmask."""
         return [driver for driver in self.interrupts if driver in self.visits[name]]
 
+    def pays_for_clients(self, name: str) -> bool:
+        """A driver's budget pays for an interrupt that wakes nobody, whoever unmasked it."""
+        has_clients = any(name in visits for other, visits in self.visits.items() if other != name)
+        return has_clients and name in self.interrupts
+
     @cached_property
     def interrupts(self) -> list[str]:
         """The driver of each device whose interrupt is ever unmasked, but for the console."""
@@ -169,11 +180,9 @@ class Conduct:
         return [driver for d, driver in self.graph.devices if self.graph.interrupt(d) and driver in unmasking]
 
     def uses_floating_point(self, name: str) -> bool:
-        files = [
-            self.graph.applications[each].probe.path for each in self.visits[name] & self.components.keys()
-        ]
-        return bool(
-            _FLOATING_POINT.search(ask([binutil("objdump"), "-d", "--no-show-raw-insn", *files]).stdout)
+        applications = self.visits[name] & self.components.keys()
+        return any(
+            self._has_floating_point(self.graph.applications[each].probe.path) for each in applications
         )
 
     def prints(self, stranger: Stranger) -> bool:

@@ -63,7 +63,7 @@ class _Analysis:
         self.loads = Loads(self.conduct, self.overheads)
         self._by_deadline = cache(bounds_by_deadline)  # The tasks of one priority mostly ask the same.
         #: Described components whose budget may run out.
-        self.spent: set[str] = set()
+        self.spent = set(filter(self._is_plainly_spent, self.loads.budgets))
 
     def responses(self) -> list[Response]:
         """Until a budget first runs out, bounds that ignore it hold, and they say whether it can."""
@@ -75,6 +75,15 @@ class _Analysis:
             if not spent:
                 return [_response(task, outcomes[task.name]) for task in self.tasks]
             self.spent |= spent
+
+    def _is_plainly_spent(self, name: str) -> bool:
+        """Knowing these first keeps their tasks from making other budgets look too small."""
+        budget, tasks = self.loads.budgets[name], self.conduct.tasks_of[name]
+        return bool(tasks) and (
+            any(task.name in self.conduct.endless for task in tasks)
+            or sum(self.loads.job(task).within(budget.period) for task in tasks) >= budget.size
+            or self.conduct.pays_for_clients(name)
+        )
 
     def _may_spend(self, name: str, outcomes: dict[str, _Outcome]) -> bool:
         budget, demand = self.loads.budgets[name], 0
@@ -125,9 +134,25 @@ class _Analysis:
         rivals, others = self.loads.rivals(task, self.spent), self.loads.beside_jobs(task, self.spent)
         own = replace(self.loads.job(task), cause="its own work")
         loads = [*(self.loads.job(rival) for rival in rivals if rival is not task), *others]
+        if bound := self._bound_by_deadline(task, rivals, others):
+            return _Outcome(bound, [own, *self._ahead_by_deadline(task, rivals, others, bound), *others])
         # Letting every equal go first holds under any policy.
-        bound = self._bound_by_deadline(task, rivals, others) or bound_if_last(own, loads)
-        return _Outcome(bound, [own, *loads])
+        return _Outcome(bound_if_last(own, loads), [own, *loads])
+
+    def _ahead_by_deadline(
+        self, task: Task, rivals: list[Task], others: list[Load], bound: int
+    ) -> list[Load]:
+        """Splits a bound by cause. The rest of it is work that was under way at the release."""
+        ahead = []
+        for rival in rivals:
+            job = self.loads.job(rival)
+            if rival.priority > task.priority:
+                ahead.append(job)
+            elif rival is not task and rival.deadline <= task.deadline:
+                due_sooner = job.within(min(task.deadline - rival.deadline + 1, bound))
+                ahead.append(replace(job, cost=due_sooner, period=ONCE))
+        rest = bound - task.wcet - sum(load.within(bound) for load in (*ahead, *others))
+        return ahead + [Load("earlier jobs of its priority", rest, ONCE, is_paid_for=True)] * (rest > 0)
 
     def _bound_by_deadline(self, task: Task, rivals: list[Task], others: list[Load]) -> int | None:
         if self.policy != "edf" or self.conduct.is_plain_main(task) or task.component in self.spent:

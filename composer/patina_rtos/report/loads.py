@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from functools import cache
 
 from patina_rtos.model import Component, Task
 from patina_rtos.report.busy_window import ONCE, Load
@@ -38,7 +39,10 @@ class Loads:
         self._waiters = [task for task in self.tasks if conduct.can_wait(task)]
         self._is_metered = any(task.slice or task.component in self.budgets for task in self.tasks)
         self._job_overheads = {task.name: self._job_overhead(task) for task in self.tasks}
-        self._side_effects: dict[str, int] = {}
+        # Many tasks ask the same of these.
+        self._holds_against = cache(self._find_holds_against)
+        self._side_effect = cache(self._find_side_effect)
+        self._left_holding = cache(self._find_left_holding)
 
     def _budget(self, component: Component) -> Budget | None:
         tasks, stranger = self.conduct.tasks_of[component.name], self.strangers.get(component.name)
@@ -76,7 +80,7 @@ class Loads:
         time = (server.critical_section or 0) if server else self.overheads.manager
         return hold.at_once * (time + self.overheads.lock)
 
-    def _holds_against(self, priority: int) -> set[Hold]:
+    def _find_holds_against(self, priority: int) -> set[Hold]:
         """A less urgent task passes its own waits on to those that wait for it."""
         waiters = (task for task in self._waiters if task.priority >= priority or task.critical_section)
         return set().union(*(self._holds[task.name] for task in waiters))
@@ -95,7 +99,7 @@ class Loads:
         strangers = sum(sum(times) if is_server(place) else max(times) for place, times in by_place.items())
         return strangers + sum(self.section(task) for task in self.tasks if task.priority < priority)
 
-    def _left_holding(self, budget: Budget, priority: int) -> int:
+    def _find_left_holding(self, budget: Budget, priority: int) -> int:
         """What it can leave for others to finish, each time that it runs out."""
         if not self.lends(priority):
             return 0
@@ -105,17 +109,15 @@ class Loads:
         )
         return sum(map(self.section, tasks)) + sum(map(self._hold_time, holds))
 
-    def _side_effect(self, budget: Budget) -> int:
+    def _find_side_effect(self, budget: Budget) -> int:
         """What a budget's preemptions cost others in one period, if it is all spent on the shortest ones."""
-        if budget.name in self._side_effects:
-            return self._side_effects[budget.name]
         conduct, costs, name = self.conduct, self.overheads, budget.name
         drivers = conduct.interrupts_in_reach(name)
         servers = conduct.visits[name] & conduct.components.keys()
         meets_tasks = any(servers & conduct.visits[t.component] for t in self.tasks if t.component != name)
         each = (
             costs.unpaid
-            + costs.floating_point * conduct.uses_floating_point(name)
+            + costs.floating_point * (name not in self.strangers or conduct.uses_floating_point(name))
             + costs.refill * meets_tasks
             # A preemption by a device leaves the alarm set for the budget or slice of the preempted thread.
             + costs.idle_alarm * bool(drivers and self._is_metered)
@@ -126,8 +128,7 @@ class Loads:
         preemptions = budget.size // shortest + 1
         if name not in self.strangers:  # It preempts only at a release or a refill.
             preemptions = sum(budget.period // task.period + 2 for task in conduct.tasks_of[name])
-        self._side_effects[name] = each * preemptions
-        return self._side_effects[name]
+        return each * preemptions
 
     def _of_budget(self, budget: Budget, priority: int) -> Iterator[Load]:
         cause, period, jitter = f"the budget of {budget.name}", budget.period, budget.jitter
