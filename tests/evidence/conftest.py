@@ -38,7 +38,9 @@ class Part:
         with path.open("rb") as file:
             elf = ELFFile(file)
             symbols = list(elf.get_section_by_name(".symtab").iter_symbols())
-            window = next((each["st_value"] for each in symbols if each.name == "interrupts_were_let_in"), None)
+            window = next(
+                (each["st_value"] for each in symbols if each.name == "interrupts_were_let_in"), None
+            )
             functions = {
                 each.name: each["st_value"] & ~1 for each in symbols if each["st_info"]["type"] == "STT_FUNC"
             }

@@ -82,6 +82,7 @@ class System:
         )
         self.homes = ["c0", "c1", "c2"]
         self.with_timers = dice.choice([None, "c1"])
+        self.with_preemption_lock = dice.choice([None, None, "c0", "c2"])
         self.batch_period = dice.choice([0, 0, 500 * US, MS])
         self.episodes, self.sets, self.ranges = [], [], []
         for number in range(set_count):
@@ -174,12 +175,13 @@ class System:
         script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\nstack = "2K"\n'
         script += f'critical_section = "{20 * US + HOLD_EXTRA}ns"\n'
         for home in self.homes + ["batch"] * bool(self.batch_period):
-            timers = ", WITH_TIMERS = 1" * (home == self.with_timers)
+            features = ", WITH_TIMERS = 1" * (home == self.with_timers)
+            features += ", WITH_PREEMPTION_LOCK = 1" * (home == self.with_preemption_lock)
             script += (
                 f'[component.{home}]\nsources = ["tasks.c", "{home}.c"]\nuses = ["store"]\npriority = 1\n'
             )
             script += f'max_priority = {TOP + 1}\nlimits = {{ threads = 5 }}\nstack = "4K"\n'
-            script += f"defines = {{ QUIET = {QUIET}{timers} }}\n{budgets.get(home, '')}"
+            script += f"defines = {{ QUIET = {QUIET}{features} }}\n{budgets.get(home, '')}"
         return script + "".join(map(self._neighbour, self.neighbours))
 
     def files(self):

@@ -33,7 +33,7 @@ def costs_from(seen):
         return lost(phase) / seen["events"]
 
     def unpaid(phase):
-        return (lost(phase) - seen["budgets"]) / seen[f"{phase}_count"]
+        return (lost(phase) - lost("spinning")) / seen[f"{phase}_count"]
 
     def slice_end(phase):
         return lost(phase) * seen["slice"] / (seen["work"] + lost(phase))
@@ -47,6 +47,8 @@ def costs_from(seen):
         "timer_release": seen["timer_release"],
         "timer_job": each("timer"),
         "lock": each("contended") - each("uncontended"),
+        "bars": each("barred") - each("sleep"),
+        "held_back": each("held_back") - each("sleep"),
         "interrupt": lost("low_interrupt"),
         "idle_alarm": lost("idle_alarm"),
         "slice": max(slice_end("slice_alone"), slice_end("slice_shared")),

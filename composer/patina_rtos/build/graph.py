@@ -109,7 +109,9 @@ class Graph:
     def lockable_domains(self, name: str) -> list[int]:
         """Where an application's threads can take a preemption lock."""
         places = {name, *self.reach[name]} & self.applications.keys()
-        return sorted(self.numbers[place] for place in places if self.calls(place, "sched_preemption_enabled"))
+        return sorted(
+            self.numbers[place] for place in places if self.calls(place, "sched_preemption_enabled")
+        )
 
     def managers_of(self, name: str) -> set[str]:
         """The parts that keep something for an application."""

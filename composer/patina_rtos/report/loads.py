@@ -60,6 +60,7 @@ class Loads:
             costs.release
             + costs.suspend
             + costs.refill
+            + costs.bars
             + costs.idle_alarm
             + costs.meter * self._is_metered
             + costs.lock * _WAITS_FOR_A_JOB * self.conduct.contends(task)
@@ -117,6 +118,7 @@ class Loads:
         meets_tasks = any(servers & conduct.visits[t.component] for t in self.tasks if t.component != name)
         each = (
             costs.unpaid
+            + costs.bars
             + costs.floating_point * (name not in self.strangers or conduct.uses_floating_point(name))
             + costs.refill * meets_tasks
             # A preemption by a device leaves the alarm set for the budget or slice of the preempted thread.
@@ -158,7 +160,12 @@ class Loads:
     def _of_slices(self, tasks: list[Task]) -> Iterator[Load]:
         if slices := [task.slice for task in tasks if task.slice]:
             preempts_holders = any(task.slice and self.conduct.contends(task) for task in tasks)
-            cost = self.overheads.slice + self.overheads.refill + self.overheads.lock * preempts_holders
+            cost = (
+                self.overheads.slice
+                + self.overheads.refill
+                + self.overheads.bars
+                + self.overheads.lock * preempts_holders
+            )
             yield Load("the ends of slices", cost, min(slices))
 
     def _of_console(self, task: Task) -> Iterator[Load]:

@@ -28,6 +28,8 @@ class Costs:
     timer_release: int  # the same two for a timer and an event handler
     timer_job: int
     lock: int  # to wait for a mutex and hand it back
+    bars: int  # more to preempt a thread, for each component whose preemption lock it may hold
+    held_back: int  # to wait for a preemption lock
     interrupt: int  # that wakes a less urgent thread
     idle_alarm: int  # that wakes nobody
     slice: int  # the end of one
@@ -55,6 +57,7 @@ class Overheads:
     meter: int  # more for each job if tasks have budgets or slices, whose alarms can ring idly
     latency: int  # once in a response: the timer's tick, a step under way, an alarm, each device's interrupt
     step: int  # the longest with interrupts off
+    bars: int  # more for each preemption, if threads may hold preemption locks
     interrupt: int
     idle_alarm: int
     slice: int
@@ -106,17 +109,19 @@ def overheads_of(conduct: Conduct) -> Overheads:
     release, job = (costs.timer_release, costs.timer_job) if has_timers else (costs.release, costs.job)
     tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP + crowding * board.compact)
     interrupt, idle_alarm = at_most(costs.interrupt + crowding), at_most(costs.idle_alarm + crowding / 2)
+    lockable = max(len(conduct.graph.lockable_domains(name)) for name in system.components)
     fifo = board.chip.uart_fifo
     return Overheads(
         measured_on=measured_on(board),
         instruction=instruction,
         release=at_most(release + crowding / 2),
         suspend=at_most(job - release + crowding / 2),
-        lock=at_most(costs.lock + crowding),
+        lock=at_most(max(costs.lock, costs.held_back * lockable) + crowding),
         refill=at_most(FREE_REGIONS * costs.miss),
         meter=2 * idle_alarm,
         latency=tick + step + idle_alarm + (len(conduct.interrupts) + bool(not board.emulated)) * interrupt,
         step=step,
+        bars=at_most(costs.bars * lockable),
         interrupt=interrupt,
         idle_alarm=idle_alarm,
         slice=at_most(costs.slice + crowding),

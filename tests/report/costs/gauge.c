@@ -25,8 +25,8 @@ static int do_half(void *)
 static void work(enum phase phase)
 {
     if (phase == PHASE_uncontended || phase == PHASE_contended) {
-        for (int i = 0; i < EVENTS; i++)
-            store_spin(WORK / EVENTS, phase == PHASE_contended);
+        for (int i = 0; i < HOLDS; i++)
+            store_spin(WORK / HOLDS, phase == PHASE_contended);
     } else if (phase == PHASE_slice_shared) {
         spin_in_fpu(WORK / 2);
         patina_thread_set_params(patina_thread_self(), &(patina_thread_params_t){.priority = 1});
@@ -89,7 +89,7 @@ int main(void)
     tell("events", EVENTS);
     tell("work", WORK);
     tell("slice", SLICE);
-    for (enum phase phase = 0; phase < PHASES; phase++)
+    for (enum phase phase = 0; phase < PHASE_barred; phase++)
         tell(names[phase], time_lost_in(phase));
     patina_thread_sleep_until(prepare_at(PHASES));
     time_misses();

@@ -54,6 +54,8 @@ INLINE void preempt_often(enum phase phase, const char *name)
         if (phase == PHASE_buzzing) {
             spin(BUDGET * BUZZER_SHORTEST_DELAY / PERIOD); /* or the budget would last */
             await_buzzer(PATINA_FOREVER);
+        } else if (phase == PHASE_spinning) {
+            spin(200);
         } else {
             patina_thread_sleep_until(now + PAUSE);
         }
@@ -68,11 +70,11 @@ int main(void)
 {
     must(patina_device_open(&buzzer, BUZZER));
     take_priority(RIVAL_PRIORITY);
-    tell("budgets", PERIODS * BUDGET);
     drive(PHASE_bare_device, true);
     drive(PHASE_device, false);
     interrupt_from_below();
     run_out();
+    preempt_often(PHASE_spinning, "spinning_count");
     preempt_often(PHASE_polling, "polling_count");
     preempt_often(PHASE_polling_fpu, "polling_fpu_count");
     buzzer_prepare(buzzer.registers, BUZZER_SHORTEST_DELAY);

@@ -8,12 +8,13 @@
 #define EACH_PHASE(X)                                                                                        \
     X(alone)                                                                                                 \
     X(bare_sleep)                                                                                            \
-    X(bare_device) X(sleep) X(device) X(timer) X(uncontended) X(contended) X(low_interrupt) X(idle_alarm)    \
-        X(slice_alone) X(slice_shared) X(throttle) X(polling) X(polling_fpu) X(buzzing) X(crowd)             \
+    X(bare_device)                                                                                           \
+    X(sleep) X(device) X(timer) X(uncontended) X(contended) X(low_interrupt) X(idle_alarm) X(slice_alone)    \
+        X(slice_shared) X(throttle) X(spinning) X(polling) X(polling_fpu) X(buzzing) X(crowd)                \
             X(crowd_at_once) X(priorities) X(priorities_at_once)
 
 #define AS_CONSTANT(name) PHASE_##name,
-enum phase { EACH_PHASE(AS_CONSTANT) PHASES };
+enum phase { EACH_PHASE(AS_CONSTANT) PHASE_barred, PHASE_held_back, PHASES };
 
 #define GAUGE_PRIORITY 10
 #define RIVAL_PRIORITY 20
@@ -21,6 +22,7 @@ enum phase { EACH_PHASE(AS_CONSTANT) PHASES };
 #define WORK    PATINA_MS(10) /* the gauge's, in each phase */
 #define EVENTS  64
 #define SPACING PATINA_US(130)
+#define HOLDS   200 /* each ends well before the next event */
 #define SLICE   PATINA_US(50)
 
 /* The neighbour has long been ready when the gauge starts, and begins soon after. */

@@ -88,5 +88,6 @@ int main(void)
     sleep_often(PHASE_contended, true, true);
     sleep_among(PHASE_crowd, CROWD, false);
     sleep_among(PHASE_priorities, PRIORITIES, true);
+    sleep_often(PHASE_barred, true, false);
     return 0;
 }

@@ -6,10 +6,23 @@
 
 static const struct set *set;
 
+static void hold(uint32_t mutex, uint32_t time)
+{
+#ifdef WITH_PREEMPTION_LOCK
+    if (mutex == 0) {
+        patina_preemption_disable();
+        spin(time);
+        patina_preemption_enable();
+        return;
+    }
+#endif
+    store_hold(mutex, time);
+}
+
 static void do_job(const struct task *task)
 {
     for (uint32_t i = 0; i < task->holds; i++)
-        store_hold((task->first_mutex + i) % MUTEXES, task->hold);
+        hold((task->first_mutex + i) % MUTEXES, task->hold);
     if (task->uses_fpu)
         spin_in_fpu(task->spin);
     else
