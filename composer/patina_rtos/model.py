@@ -96,7 +96,8 @@ class Task:
     wcet: int
     priority: int
     critical_section: int
-    slice: int | None = None  # None: not stated
+    takes_no_mutex: bool  # the script states a critical_section of 0
+    slice: int | None  # None: not stated
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 
 US, MS = 10**3, 10**6
 FIRST_EPISODE = 500 * MS
-QUIET = 20 * MS  # around a set, for its threads to come and go
+QUIET = 20 * MS  # this and the next are as in sets/episodes.h
+MUTEXES = 11
 PAUSE = 5 * MS  # between episodes
-MUTEXES = 3
 #: What a job runs beside its spinning, in instructions: its calls, and its reading of the clock.
 JOB_EXTRA, HOLD_EXTRA, TIMER_EXTRA = 250, 250, 1200
 #: From one holder's release to the next's, so that each has taken its mutex.
-STAGGER = 5 * US
-LOCKER_HOLD = 15 * US
+STAGGER = 2500
+LONGEST_HOLD = 30 * US
 TOP = 40  # the priority of the most urgent task, but for the batch
 NEIGHBOURS = ("spinner", "sleeper", "crowd", "chain", "crasher", "driver", "locker", "started")
 POLICIES = ("fixed-priority", "edf", "fixed-priority", "edf", "fixed-priority", "edf", "policy.c")
@@ -31,11 +31,12 @@ class Task:
     spin: int
     hold: int = 0
     holds: int = 0
-    first_mutex: int = 0
+    mutex: int = 0
     uses_fpu: bool = False
     uses_timer: bool = False
     slice: int = 0
     priority: int = 0
+    number: int = 0
     offsets: list[int] = field(default_factory=list)
 
     @property
@@ -43,10 +44,11 @@ class Task:
         return self.spin + self.holds * self.hold
 
     def table(self):
+        calls = self.holds and self.holds + MUTEXES
         times = {
             "period": self.period,
             "deadline": self.deadline,
-            "wcet": self.work + JOB_EXTRA + self.holds * HOLD_EXTRA + self.uses_timer * TIMER_EXTRA,
+            "wcet": self.work + JOB_EXTRA + calls * HOLD_EXTRA + self.uses_timer * TIMER_EXTRA,
             "critical_section": self.holds and self.hold + HOLD_EXTRA,
             "slice": self.slice,
         }
@@ -58,14 +60,14 @@ class Task:
         fields = (
             self.period,
             self.spin,
+            self.mutex,
             self.hold,
-            self.first_mutex,
             self.holds,
             self.uses_fpu,
             self.uses_timer,
         )
         numbers = ", ".join(str(int(number)) for number in fields)
-        return f'{{"{self.name}", {params}, {numbers}, (const int32_t[]){{{str(self.offsets)[1:-1]}}}}}'
+        return f"{{{self.number}, {params}, {numbers}, (const int32_t[]){{{str(self.offsets)[1:-1]}}}}}"
 
 
 def budget_keys(share, period):
@@ -88,6 +90,9 @@ class System:
         for number in range(set_count):
             self.sets.append(self._draw_set(number))
             self._add_episodes(self.sets[-1])
+        self.tasks = list(itertools.chain(*self.sets))
+        for number, task in enumerate(self.tasks):
+            task.number = number
         self.script = self._draw_script()
 
     def _draw_set(self, number):
@@ -101,8 +106,8 @@ class System:
             work = int(period * load * share / sum(shares))
             task = Task(f"s{number}t{index}", home, period, dice.choice([period, period * 3 // 4]), work)
             if dice.random() < 0.5:
-                task.holds, task.first_mutex = MUTEXES, index % MUTEXES
-                task.hold = min(work // 4, 15 * US)
+                task.holds, task.mutex = 1, index
+                task.hold = min(work // 2, LONGEST_HOLD)
                 task.spin -= task.holds * task.hold
             task.uses_fpu = dice.random() < 0.3
             task.uses_timer = home == self.with_timers and dice.random() < 0.7
@@ -116,7 +121,7 @@ class System:
             batch = Task(
                 f"s{number}batch", "batch", 20 * MS, 20 * MS, 0, 20 * US, self.batch_period // 50 // US
             )
-            batch.priority = TOP + 1
+            batch.priority, batch.mutex = TOP + 1, MUTEXES - 1
             tasks.append(batch)
         return tasks
 
@@ -151,7 +156,7 @@ class System:
         period, share = dice.choice([200 * US, 500 * US, MS]), dice.uniform(0.03, 0.08)
         priority = dice.choice([50, 50, TOP, TOP - 3, 2])
         lead = period - max(int(share * period), 10 * US)
-        defines = {"PRIORITY": priority, "LEAD": lead, "KNACK": dice.randint(1, 12), "HOLD": LOCKER_HOLD}
+        defines = {"PRIORITY": priority, "LEAD": lead, "KNACK": dice.randint(1, 12), "HOLD": LONGEST_HOLD}
         defines["THREADS"] = threads = dice.choice([4, 24]) if kind == "crowd" else 7
         keys = f"defines = {{ {', '.join(f'{key} = {value}' for key, value in defines.items())} }}\n"
         text = f'[component.{kind}]\nsources = ["{kind}.c", "episodes.c"]\npriority = {priority}\n{keys}'
@@ -171,25 +176,29 @@ class System:
             "c0": self.dice.choice(["", "", budget_keys(0.9, 20 * MS), budget_keys(0.85, 200 * US)]),
             "batch": self.batch_period and budget_keys(0.1, self.batch_period),
         }
-        script = f'[system]\nscheduler = "{self.policy}"\nexit_with = "c1"\n'
+        script = f'[system]\nscheduler = "{self.policy}"\nexit_with = "scribe"\n'
+        homes = self.homes + ["batch"] * bool(self.batch_period)
+        script += f'[region.results]\nwrite = {homes}\nread = ["scribe"]\nsize = "4K"\n'
+        script += '[component.scribe]\nsources = ["scribe.c", "episodes.c"]\npriority = 1\n'
         script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\nstack = "2K"\n'
-        script += f'critical_section = "{20 * US + HOLD_EXTRA}ns"\n'
-        for home in self.homes + ["batch"] * bool(self.batch_period):
-            features = ", WITH_TIMERS = 1" * (home == self.with_timers)
-            features += ", WITH_PREEMPTION_LOCK = 1" * (home == self.with_preemption_lock)
+        script += f'critical_section = "{LONGEST_HOLD + HOLD_EXTRA}ns"\n'
+        for home in homes:
+            features = ["WITH_TIMERS = 1"] * (home == self.with_timers)
+            features += ["WITH_PREEMPTION_LOCK = 1"] * (home == self.with_preemption_lock)
             script += (
                 f'[component.{home}]\nsources = ["tasks.c", "{home}.c"]\nuses = ["store"]\npriority = 1\n'
             )
             script += f'max_priority = {TOP + 1}\nlimits = {{ threads = 5 }}\nstack = "4K"\n'
-            script += f"defines = {{ QUIET = {QUIET}{features} }}\n{budgets.get(home, '')}"
+            script += f"defines = {{ {', '.join(features)} }}\n{budgets.get(home, '')}"
         return script + "".join(map(self._neighbour, self.neighbours))
 
     def files(self):
         episodes = ", ".join(f"{{{start}, {end}}}" for start, end in self.episodes)
         common = f'#include "episodes.h"\nconst struct episode episodes[] = {{{episodes}}};\n'
         common += f"const uint32_t episode_count = {len(self.episodes)}, set_count = {len(self.sets)};\n"
+        common += f"const uint32_t task_count = {len(self.tasks)};\n"
         files = {"system.toml": self.script, "episodes.c": common}
-        for home in {task.component for task in itertools.chain(*self.sets)}:
+        for home in {task.component for task in self.tasks}:
             rows = []
             for tasks, (first, count) in zip(self.sets, self.ranges, strict=True):
                 own = [task.initialiser() for task in tasks if task.component == home]

@@ -7,7 +7,7 @@ import pytest
 from response_time_analysis import edf, fp
 from response_time_analysis import model as rta
 
-from patina_rtos.report.busy_window import Load, bound_if_last, bounds_by_deadline
+from patina_rtos.report.busy_window import ONCE, Blocker, Load, bound_if_last, bounds_by_deadline
 
 HORIZON = 10**7
 
@@ -67,7 +67,8 @@ def test_by_deadline(scale):
 
 def test_only_a_task_that_is_due_later_blocks():
     loads = [Load("", 2, 100, deadline=10), Load("", 20, 100, deadline=90)]
-    assert bounds_by_deadline(loads, [(10, 1), (90, 5)]) == {10: 7, 90: 22}
+    assert bounds_by_deadline(loads, [Blocker(1, 0, 10), Blocker(5, 0, 90)]) == {10: 7, 90: 22}
+    assert bounds_by_deadline(loads, [Blocker(5, 90, ONCE)]) == {10: 2, 90: 27}
 
 
 def test_a_full_cpu_has_no_bound():

@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 #: Half of the margin that the report adds, and a few instructions for the figures that are small.
 TOLERANCE = {"rel": 0.1, "abs": 4}
 #: These come from one reading of the clock, and not from the mean of many.
-READ_ONCE = ("release", "timer_release", "interrupt", "idle_alarm")
+READ_ONCE = ("release", "timer_release", "interrupt", "idle_alarm", "stale_timeout")
 
 
 def costs_from(seen):
@@ -39,7 +39,8 @@ def costs_from(seen):
         return lost(phase) * seen["slice"] / (seen["work"] + lost(phase))
 
     def added_by(crowd):
-        return max(each(crowd), lost(f"{crowd}_at_once") / seen[f"{crowd}_size"]) - each("sleep")
+        size = seen[f"{crowd}_size"]
+        return (max(each(crowd), lost(f"{crowd}_at_once") / size) - each("sleep")) / math.log2(size + 1)
 
     figures = {
         "release": seen["release"],
@@ -51,6 +52,7 @@ def costs_from(seen):
         "held_back": each("held_back") - each("sleep"),
         "interrupt": lost("low_interrupt"),
         "idle_alarm": lost("idle_alarm"),
+        "stale_timeout": lost("stale_timeout"),
         "slice": max(slice_end("slice_alone"), slice_end("slice_shared")),
         "throttle": (lost("throttle") - seen["throttle_work"]) / seen["throttle_count"],
         "line": seen["line"],
@@ -59,8 +61,7 @@ def costs_from(seen):
         "unpaid": max(unpaid("polling"), unpaid("buzzing")),
         "shortest_by_alarm": each("bare_sleep"),
         "shortest_by_device": each("bare_device"),
-        "per_doubling": added_by("crowd") / math.log2(seen["crowd_size"] + 1),
-        "per_priority": added_by("priorities") / seen["priorities_size"],
+        "per_doubling": max(added_by("crowd"), added_by("priorities")),
     }
     return asdict(Costs(**{name: max(math.ceil(figure), 0) for name, figure in figures.items()}))
 
@@ -76,6 +77,8 @@ def test_the_figures_are_those_measured(board, policy, board_named, tmp_path):
     image = build_system(system, tmp_path / "out")
     assert qemu.boot(image.elf, system.board, on_line=lines.append, timeout=60) == 0, lines
     seen = {name: int(value) for name, value in re.findall(r"\] (\w+) = (\d+)", "\n".join(lines))}
+    phases = re.findall(r"^    PHASE_(\w+),", (HERE / "costs" / "phases.h").read_text(), re.M)
+    seen |= {phase: seen.pop(f"phase{number}") for number, phase in enumerate(phases)}
     print(seen)
     measured, stored = costs_from(seen), json.loads(COSTS.read_bytes())
 

@@ -47,14 +47,14 @@ def observe(seed, board, folder):
     assert qemu.boot(image.elf, system.board, on_line=lines.append, timeout=200) == 0, (seed, lines[-20:])
     output = "\n".join(lines)
     assert set(re.findall(r"fault in (\w+)", output)) <= {"crasher"}, (seed, output)
-    seen = {name: int(time) for name, time in re.findall(r"\] (\w+) took (\d+)", output)}
+    seen = {int(number): int(time) for number, time in re.findall(r"(\d+) took (\d+)", output)}
 
     observations, graph = [], copy.copy(image.plan.layout.graph)
     for number, tasks in enumerate(drawn.sets):
         graph.system = load_system(folder / "sets" / f"set{number}.toml", board)
         bounds = {response.name: response.bound for response in deadlines_of(graph).tasks}
         observations += [
-            Observation(f"{task.name} of seed {seed}", task.work, seen[task.name], bounds[task.name])
+            Observation(f"{task.name} of seed {seed}", task.work, seen[task.number], bounds[task.name])
             for task in tasks
         ]
     shutil.rmtree(folder / "out")

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 ONCE = 1 << 62  # a period that never comes round
 #: In a task's own periods: a longer busy window counts as endless.
@@ -24,6 +25,17 @@ class Load:
 
     def within(self, window: int) -> int:
         return self.cost * -(-(window + self.jitter) // self.period)
+
+    def grown(self, part: float) -> "Load":
+        return replace(self, cost=self.cost + math.ceil(self.cost * part)) if part else self
+
+
+class Blocker(NamedTuple):
+    """It can delay the jobs that are due from `start` until before `stop`, counted from a window's start."""
+
+    time: int
+    start: int
+    stop: int
 
 
 _Terms = list[tuple[int, int, int]]  # cost, period, jitter
@@ -69,15 +81,13 @@ def bound_if_last(own: Load, others: Sequence[Load]) -> int | None:
     return None
 
 
-def bounds_by_deadline(loads: Sequence[Load], blocking: Sequence[tuple[int, int]]) -> dict[int, int] | None:
+def bounds_by_deadline(loads: Sequence[Load], blockers: Sequence[Blocker]) -> dict[int, int] | None:
     """The longest response for each relative deadline among `loads`. Those without one always go first.
-
-    `blocking` has deadlines, each with the time that its task can keep one that is due sooner waiting.
 
     Take a window in which only jobs that are due by some time run. Its length depends on that time and not
     on whose job is last (Spuri, 1996), so one pass over the deadlines serves all tasks.
     """
-    busy = _end(sum(time for _, time in blocking), _merged(loads), 1) if share(loads) < 1 else None
+    busy = _end(sum(blocker.time for blocker in blockers), _merged(loads), 1) if share(loads) < 1 else None
     if busy is None:
         return None
     first = _merged(load for load in loads if load.deadline is None)
@@ -93,7 +103,7 @@ def bounds_by_deadline(loads: Sequence[Load], blocking: Sequence[tuple[int, int]
         jobs = [
             (cost, period, count) for (cost, period, _), count in zip(ranked, counts, strict=True) if count
         ]
-        blocked = sum(time for deadline, time in blocking if deadline > due)
+        blocked = sum(time for time, start, stop in blockers if start <= last and due < stop)
         while True:
             work = sum([cost * min(-(-window // period), count) for cost, period, count in jobs])
             if (needed := blocked + work + _demand(first, window)) <= window:

@@ -48,7 +48,7 @@ class Stranger:
 
     component: Component
     priority: int  # the highest of that work
-    threads: int  # with its keeper
+    threads: int  # that can be at work at once. Its keeper works only while there is no `main`.
     how: str  # follows its name in a sentence
 
 
@@ -108,9 +108,9 @@ class Conduct:
     def _stranger(self, component: Component) -> Stranger | None:
         threads = self.graph.own_threads[component.name].count
         if threads and not self.tasks_of[component.name]:
-            return Stranger(component, ceiling(self.graph, component.name), threads + 1, "run")
+            return Stranger(component, ceiling(self.graph, component.name), max(threads, 1), "run")
         how = self._comes_and_goes(component)
-        return Stranger(component, component.priority, threads + 1, how) if how else None
+        return Stranger(component, component.priority, max(threads, 1), how) if how else None
 
     def _linking(self, *symbols: str) -> set[str]:
         applications = self.graph.applications.items()
@@ -151,13 +151,24 @@ class Conduct:
         shared = {place for place in self._with_timers if sum(place in self.visits[t] for t in threads) > 1}
         return {task.name for task in self.tasks if shared & self.visits[task.component]}
 
-    def can_wait(self, task: Task) -> bool:
-        return self.contends(task) or bool(self.lock_places(task.component))
+    def meets_preemption_lock(self, name: str) -> bool:
+        return not self._with_preemption_lock.isdisjoint(self.visits[name])
 
-    def contends(self, task: Task) -> bool:
-        """The preemption lock also holds back a task that takes no lock itself."""
-        is_held_back = self.visits[task.component] & self._with_preemption_lock
-        return bool(task.critical_section or is_held_back or task.name in self.sharing_timers)
+    def can_wait(self, task: Task) -> bool:
+        """Unless the script says that it takes none, it may take any mutex that it can reach."""
+        may_lock = not task.takes_no_mutex and self.lock_places(task.component)
+        meets_others = task.name in self.sharing_timers or self.meets_preemption_lock(task.component)
+        return bool(task.critical_section or may_lock or meets_others)
+
+    @cached_property
+    def _with_timed_waits(self) -> set[str]:
+        return self._linking(
+            *(wait for wait in (*_LOCKS, *_SEMAPHORES, *_OTHER_WAITS) if wait.endswith("_until"))
+        )
+
+    def can_wake_early(self, task: Task) -> bool:
+        name = task.component
+        return self.has_timers(name) or not self._with_timed_waits.isdisjoint(self.visits[name])
 
     def can_call(self, name: str, *functions: str) -> bool:
         return any(
@@ -219,7 +230,7 @@ class Conduct:
         for server in sorted(self.visits[name] & self.components.keys() - {name}):
             if how := self._comes_and_goes(self.components[server]):
                 return f"calls {quote(server)}, which can {how}, and a call waits for as long as that takes"
-        for hold in self.holds(task):
+        for hold in self.holds(task) if self.can_wait(task) else ():
             if hold.place in self.components and self.components[hold.place].critical_section is None:
                 holder, place = quote(hold.stranger.component.name), quote(hold.place)
                 return (
@@ -244,6 +255,7 @@ class Conduct:
             for task in self.tasks:
                 if (
                     task.name not in found
+                    and self.can_wait(task)
                     and self.lock_places(task.component) & self.visits[holder.component]
                 ):
                     found[task.name] = f"can wait for task {quote(holder.name)}, which {found[holder.name]}"

@@ -4,6 +4,7 @@ conduct.py finds what the script leaves undescribed, loads.py turns all that can
 loads at the prices of overheads.py, and busy_window.py solves for the bound.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,14 +12,16 @@ from functools import cache
 from patina_rtos.build.graph import Graph
 from patina_rtos.diagnostics import quote
 from patina_rtos.model import Task
-from patina_rtos.report.busy_window import ONCE, Load, bound_if_last, bounds_by_deadline, share
+from patina_rtos.report.busy_window import ONCE, Blocker, Load, bound_if_last, bounds_by_deadline, share
 from patina_rtos.report.conduct import Conduct
 from patina_rtos.report.findings import Finding
-from patina_rtos.report.loads import Loads
+from patina_rtos.report.loads import BLOCKING, Loads
 from patina_rtos.report.overheads import Overheads, overheads_of
 from patina_rtos.report.quantities import duration
 
 _CAUSES_NAMED = 3
+#: How often the bounds of tasks that wait for their budgets are used to tighten those of the others.
+_REFINEMENTS = 2
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,7 @@ class _Analysis:
         self._by_deadline = cache(bounds_by_deadline)  # The tasks of one priority mostly ask the same.
         #: Described components whose budget may run out.
         self.spent = set(filter(self._is_plainly_spent, self.loads.budgets))
+        self.known: dict[str, int] = {}
 
     def responses(self) -> list[Response]:
         """Until a budget first runs out, bounds that ignore it hold, and they say whether it can."""
@@ -73,8 +77,14 @@ class _Analysis:
                 name for name in self.loads.budgets.keys() - self.spent if self._may_spend(name, outcomes)
             }
             if not spent:
-                return [_response(task, outcomes[task.name]) for task in self.tasks]
+                break
             self.spent |= spent
+        for _ in range(_REFINEMENTS * bool(self.spent)):
+            self.known = {name: outcome.bound for name, outcome in outcomes.items() if outcome.bound}
+            for task in self.tasks:
+                both = (outcomes[task.name], self._outcome(task))
+                outcomes[task.name] = min(both, key=lambda outcome: outcome.bound or ONCE)
+        return [_response(task, outcomes[task.name]) for task in self.tasks]
 
     def _is_plainly_spent(self, name: str) -> bool:
         """Knowing these first keeps their tasks from making other budgets look too small."""
@@ -86,15 +96,20 @@ class _Analysis:
         )
 
     def _may_spend(self, name: str, outcomes: dict[str, _Outcome]) -> bool:
-        budget, demand = self.loads.budgets[name], 0
-        for task in self.conduct.tasks_of[name]:
+        """Any overhead within a response may be charged to its budget, but none twice."""
+        budget, tasks = self.loads.budgets[name], self.conduct.tasks_of[name]
+        work = in_responses = in_period = 0
+        for task in tasks:
             bound, loads = outcomes[task.name].bound, outcomes[task.name].loads
             if bound is None:
                 return True
-            charged = task.wcet + sum(load.within(bound) for load in loads if not load.is_paid_for)
-            charged += self._lent_to_equals(task, bound)
-            demand += Load(task.name, charged, task.period, bound).within(budget.period)
-        return demand >= budget.size
+            jobs = -(-(budget.period + bound) // task.period)
+            once = sum(load.cost for load in loads if not load.is_paid_for and load.period == ONCE)
+            periodic = [load for load in loads if not load.is_paid_for and load.period != ONCE]
+            work += jobs * (task.wcet + once + self._lent_to_equals(task, bound))
+            in_responses += jobs * sum(load.within(bound) for load in periodic)
+            in_period = max(in_period, sum(load.within(budget.period + bound) for load in periodic))
+        return bool(tasks) and work + min(in_responses, in_period) >= budget.size
 
     def _lent_to_equals(self, task: Task, window: int) -> int:
         """An equal that can get ahead again and again may do all its work under a mutex that this wants."""
@@ -102,7 +117,7 @@ class _Analysis:
         if not self.conduct.can_wait(task):
             return 0
         if isinstance(self.policy, str) and not any(each.slice for each in (task, *equals)):
-            return sum(map(self.loads.section, equals))
+            return sum(map(self.loads.blocking.section, equals))
         return sum(
             self.loads.job(each).within(window + each.period) for each in equals if each.critical_section
         )
@@ -131,7 +146,10 @@ class _Analysis:
     def _outcome(self, task: Task) -> _Outcome:
         if obstacle := self._obstacle(task):
             return _Outcome(None, [], obstacle)
-        rivals, others = self.loads.rivals(task, self.spent), self.loads.beside_jobs(task, self.spent)
+        rivals, others = (
+            self.loads.rivals(task, self.spent),
+            self.loads.beside_jobs(task, self.spent, self.known),
+        )
         own = replace(self.loads.job(task), cause="its own work")
         loads = [*(self.loads.job(rival) for rival in rivals if rival is not task), *others]
         if bound := self._bound_by_deadline(task, rivals, others):
@@ -161,11 +179,19 @@ class _Analysis:
         ranked = [equal for equal in equals if not self.conduct.is_plain_main(equal)]
         jobs = [self.loads.job(rival) for rival in rivals if rival.priority > task.priority]
         jobs += [self.loads.job(each, each.deadline) for each in ranked]
-        blocking = tuple(
-            (ONCE if self.conduct.is_plain_main(equal) else equal.deadline, self.loads.section(equal))
-            for equal in equals * self.loads.lends(task.priority)
-        )
-        bounds = self._by_deadline((*jobs, *others), blocking)
+        # Nobody is blocked in a window that holds no job which can wait.
+        waiters = [each for each in self.loads.blocking.waiters if each.priority >= task.priority]
+        names = {each.name for each in ranked}
+        start = min((each.deadline * (each.name in names) for each in waiters), default=ONCE)
+        blockers = [Blocker(load.cost, start, ONCE) for load in others if load.cause == BLOCKING]
+        growth = self.loads.slice_growth(task.priority)
+        for equal in equals:
+            stop = ONCE if self.conduct.is_plain_main(equal) else equal.deadline
+            blockers.append(
+                Blocker(math.ceil(self.loads.blocking.section(equal) * (1 + growth)), start, stop)
+            )
+        jobs += (load for load in others if load.cause != BLOCKING)
+        bounds = self._by_deadline(tuple(jobs), tuple(blockers))
         if bounds is None:
             return None
         # Only a sleep releases a job when it need not wait. Any other late job keeps the last one's deadline.

@@ -1,18 +1,18 @@
-"""All that can delay a task, as periodic loads. docs/report.md gives the reason for each."""
+"""All that can delay a task, as periodic loads. docs/deadlines.md gives the reason for each."""
 
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, replace
 from functools import cache
 
 from patina_rtos.model import Component, Task
+from patina_rtos.report.blocking import Blocking
 from patina_rtos.report.busy_window import ONCE, Load
-from patina_rtos.report.conduct import Conduct, Hold
+from patina_rtos.report.conduct import Conduct
 from patina_rtos.report.overheads import Overheads
 
+BLOCKING = "critical sections of less urgent threads"
 _SYSTEM = "the system's overheads"
-_BLOCKING = "critical sections of less urgent threads"
-#: Each wait for a mutex comes of a release: the waiter's, or the one that left the holder preempted.
-_WAITS_FOR_A_JOB = 2
+_SLICES = "the ends of slices"
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,10 @@ class Loads:
         self.conduct, self.overheads, self.tasks = conduct, overheads, conduct.tasks
         self.strangers = {stranger.component.name: stranger for stranger in conduct.strangers}
         self.budgets = {name: budget for name, c in conduct.components.items() if (budget := self._budget(c))}
-        self._holds = {task.name: set(conduct.holds(task)) for task in self.tasks}
-        self._waiters = [task for task in self.tasks if conduct.can_wait(task)]
-        self._is_metered = any(task.slice or task.component in self.budgets for task in self.tasks)
+        self.blocking = Blocking(conduct, overheads)
         self._job_overheads = {task.name: self._job_overhead(task) for task in self.tasks}
-        # Many tasks ask the same of these.
-        self._holds_against = cache(self._find_holds_against)
+        self._slice_ends = {task.name: self._slice_end(task) for task in self.tasks if task.slice}
         self._side_effect = cache(self._find_side_effect)
-        self._left_holding = cache(self._find_left_holding)
 
     def _budget(self, component: Component) -> Budget | None:
         tasks, stranger = self.conduct.tasks_of[component.name], self.strangers.get(component.name)
@@ -54,61 +50,40 @@ class Loads:
         debt = self.overheads.step + threads * (self.overheads.release + self.overheads.throttle)
         return Budget(component.name, component.budget, component.period, priority, threads, debt)
 
+    def _is_metered(self, task: Task) -> bool:
+        return bool(task.slice) or task.component in self.budgets
+
     def _job_overhead(self, task: Task) -> int:
-        costs = self.overheads
+        conduct, costs = self.conduct, self.overheads
         return (
             costs.release
             + costs.suspend
             + costs.refill
             + costs.bars
-            + costs.idle_alarm
-            + costs.meter * self._is_metered
-            + costs.lock * _WAITS_FOR_A_JOB * self.conduct.contends(task)
-            + costs.interrupt * len(self.conduct.interrupts_in_reach(task.component))
+            + costs.meter * self._is_metered(task)
+            # Only an alarm clears the alarm that the preempted thread has set.
+            + costs.idle_alarm * (not conduct.is_released_by_sleep(task))
+            + costs.stale_timeout * conduct.can_wake_early(task)
+            + costs.interrupt * len(conduct.interrupts_in_reach(task.component))
+            + self.blocking.waits_for_a_job(task)
+        )
+
+    def _slice_end(self, task: Task) -> int:
+        costs = self.overheads
+        has_equal = any(other.priority == task.priority and other is not task for other in self.tasks)
+        gives_way = has_equal or any(each.priority >= task.priority for each in self.conduct.strangers)
+        return costs.slice + gives_way * (
+            costs.refill + costs.bars + self.blocking.waits_for_a_job(task) // 2
         )
 
     def job(self, task: Task, deadline: int | None = None) -> Load:
         return Load(f"task {task.name}", task.wcet, task.period, deadline=deadline, is_paid_for=True)
 
-    def section(self, task: Task) -> int:
-        """How long its critical section can keep another waiting."""
-        in_timermgr = self.overheads.release * (task.name in self.conduct.sharing_timers)
-        longest = max(task.critical_section, in_timermgr)
-        return longest and longest + self.overheads.lock
-
-    def _hold_time(self, hold: Hold) -> int:
-        server = self.conduct.components.get(hold.place)
-        time = (server.critical_section or 0) if server else self.overheads.manager
-        return hold.at_once * (time + self.overheads.lock)
-
-    def _find_holds_against(self, priority: int) -> set[Hold]:
-        """A less urgent task passes its own waits on to those that wait for it."""
-        waiters = (task for task in self._waiters if task.priority >= priority or task.critical_section)
-        return set().union(*(self._holds[task.name] for task in waiters))
-
-    def lends(self, priority: int) -> bool:
-        return any(task.priority >= priority for task in self._waiters)
-
-    def _blocking(self, priority: int) -> int:
-        """Each less urgent thread can finish one critical section, and each mutex has one holder."""
-        if not self.lends(priority):
-            return 0
-        by_place: dict[str, list[int]] = {}
-        for hold in self._holds_against(priority):
-            by_place.setdefault(hold.place, []).append(self._hold_time(hold))
-        is_server = self.conduct.components.__contains__
-        strangers = sum(sum(times) if is_server(place) else max(times) for place, times in by_place.items())
-        return strangers + sum(self.section(task) for task in self.tasks if task.priority < priority)
-
-    def _find_left_holding(self, budget: Budget, priority: int) -> int:
-        """What it can leave for others to finish, each time that it runs out."""
-        if not self.lends(priority):
-            return 0
-        tasks = (task for task in self.conduct.tasks_of[budget.name] if task.priority >= priority)
-        holds = (
-            hold for hold in self._holds_against(priority) if hold.stranger.component.name == budget.name
-        )
-        return sum(map(self.section, tasks)) + sum(map(self._hold_time, holds))
+    def _beside_job(self, task: Task) -> Iterator[Load]:
+        yield Load(_SYSTEM, self._job_overheads[task.name], task.period)
+        if task.slice:  # The end of one slice can be charged to the next.
+            end = self._slice_ends[task.name]
+            yield Load(_SLICES, end * -(-task.wcet // max(task.slice - end, 1)), task.period)
 
     def _find_side_effect(self, budget: Budget) -> int:
         """What a budget's preemptions cost others in one period, if it is all spent on the shortest ones."""
@@ -122,51 +97,55 @@ class Loads:
             + costs.floating_point * (name not in self.strangers or conduct.uses_floating_point(name))
             + costs.refill * meets_tasks
             # A preemption by a device leaves the alarm set for the budget or slice of the preempted thread.
-            + costs.idle_alarm * bool(drivers and self._is_metered)
+            + costs.idle_alarm * bool(drivers and any(map(self._is_metered, self.tasks)))
             # An interrupt that wakes nobody is charged to the driver, and not to its client.
             + costs.interrupt * any(driver != name for driver in drivers)
         )
-        shortest = costs.shortest_by_device if drivers else costs.shortest_by_alarm
-        preemptions = budget.size // shortest + 1
         if name not in self.strangers:  # It preempts only at a release or a refill.
-            preemptions = sum(budget.period // task.period + 2 for task in conduct.tasks_of[name])
-        return each * preemptions
+            return each * sum(budget.period // task.period + 2 for task in conduct.tasks_of[name])
+        return each * (budget.size // (costs.shortest_by_device if drivers else costs.shortest_by_alarm) + 1)
 
-    def _of_budget(self, budget: Budget, priority: int) -> Iterator[Load]:
+    def _by_budget(self, budget: Budget, priority: int) -> Iterator[Load]:
         cause, period, jitter = f"the budget of {budget.name}", budget.period, budget.jitter
         # A refill takes its time even if it only pays off a debt.
         yield Load(cause, max(budget.size, self.overheads.throttle), period, jitter, is_paid_for=True)
         yield Load(cause, budget.debt, ONCE, is_paid_for=True)
         yield Load(_SYSTEM, self._side_effect(budget), period, jitter)
-        lent = self._left_holding(budget, priority)
+        lent = self.blocking.left_by(budget.name, priority)
         yield Load(f"time lent to {budget.name}", lent, period, min(jitter + budget.debt, period))
+
+    def _by_late_jobs(self, budget: Budget, priority: int, known: Mapping[str, int]) -> Iterator[Load]:
+        """A job that its budget holds up can still do all its work just before its bound."""
+        for task in self.conduct.tasks_of[budget.name]:
+            if task.priority >= priority:
+                yield replace(self.job(task), jitter=known[task.name])
+                yield from (replace(load, jitter=known[task.name]) for load in self._beside_job(task))
+                held_up = self.overheads.throttle + self._job_overheads[task.name]
+                yield Load(_SYSTEM, held_up, budget.period, budget.period)
+
+    def _of_other_budget(self, budget: Budget, task: Task, known: Mapping[str, int]) -> list[Load]:
+        """Both accounts are true, so this takes the smaller."""
+        accounts = [list(self._by_budget(budget, task.priority))]
+        tasks = (each for each in self.conduct.tasks_of[budget.name] if each.priority >= task.priority)
+        if budget.name not in self.strangers and all(each.name in known for each in tasks):
+            accounts.append(list(self._by_late_jobs(budget, task.priority, known)))
+        window = known.get(task.name, task.deadline)
+        return min(accounts, key=lambda loads: sum(load.within(window) for load in loads))
 
     def _of_own_budget(self, budget: Budget, priority: int) -> Iterator[Load]:
         # It runs out no sooner than its size, less a debt, into the period, and stays out until the end.
-        yield Load(
-            "waiting for its own budget", min(budget.jitter + budget.debt, budget.period), budget.period
-        )
+        wait = min(budget.jitter + budget.debt, budget.period)
+        yield Load("waiting for its own budget", wait, budget.period, is_paid_for=True)
         yield Load(_SYSTEM, budget.threads * self.overheads.throttle, budget.period)
         # Less urgent threads run meanwhile, so each refill is as bad as a release.
-        yield from self._at_the_start(priority, budget.period)
+        yield from self._from_below(priority, budget.period)
 
-    def _at_the_start(self, priority: int, period: int) -> Iterator[Load]:
+    def _from_below(self, priority: int, period: int) -> Iterator[Load]:
         """What less urgent threads can have set going. Their interrupts stay masked until they next run."""
-        blocking = self._blocking(priority)
+        blocking = self.blocking.from_below(priority)
         unmasked_on_lent_time = len(self.conduct.interrupts) * self.overheads.interrupt * bool(blocking)
         yield Load(_SYSTEM, self.overheads.latency + unmasked_on_lent_time, period)
-        yield Load(_BLOCKING, blocking, period)
-
-    def _of_slices(self, tasks: list[Task]) -> Iterator[Load]:
-        if slices := [task.slice for task in tasks if task.slice]:
-            preempts_holders = any(task.slice and self.conduct.contends(task) for task in tasks)
-            cost = (
-                self.overheads.slice
-                + self.overheads.refill
-                + self.overheads.bars
-                + self.overheads.lock * preempts_holders
-            )
-            yield Load("the ends of slices", cost, min(slices))
+        yield Load(BLOCKING, blocking, period)
 
     def _of_console(self, task: Task) -> Iterator[Load]:
         """Its thread sends at the priority of whoever printed, on no budget. A wcet covers a task's text."""
@@ -176,29 +155,33 @@ class Loads:
         ):
             yield Load("the console's thread", self.overheads.console, self.overheads.console_period)
 
-    def capped(self, task: Task, spent: Set[str]) -> set[str]:
-        """The other components of which nothing is known but their budgets."""
+    def slice_growth(self, priority: int) -> float:
+        """Overheads and lent time use up slices too. Each grows by this part for the ends that it causes."""
+        sliced = (task for task in self.tasks if task.priority >= priority)
+        ends = [(self._slice_ends[task.name], task.slice) for task in sliced if task.slice]
+        return max((end / max(length - end, 1) for end, length in ends), default=0)
+
+    def _capped(self, task: Task, spent: Set[str]) -> set[str]:
+        """The other components that run when their budgets let them, and not when their jobs are released."""
         return ((spent | self.strangers.keys()) & self.budgets.keys()) - {task.component}
 
     def rivals(self, task: Task, spent: Set[str]) -> list[Task]:
         """The tasks whose jobs count one by one, itself included."""
-        capped = self.capped(task, spent)
-        return [
-            each for each in self.tasks if each.priority >= task.priority and each.component not in capped
-        ]
+        capped = self._capped(task, spent)
+        return [t for t in self.tasks if t.priority >= task.priority and t.component not in capped]
 
-    def beside_jobs(self, task: Task, spent: Set[str]) -> list[Load]:
-        """All but the work of its rivals. `spent`: the described components whose budgets may run out."""
-        rivals = self.rivals(task, spent)
-        loads = [
-            *self._at_the_start(task.priority, ONCE),
-            *(Load(_SYSTEM, self._job_overheads[rival.name], rival.period) for rival in rivals),
-            *self._of_slices(rivals),
-            *self._of_console(task),
-        ]
-        for budget in (self.budgets[name] for name in sorted(self.capped(task, spent))):
+    def beside_jobs(self, task: Task, spent: Set[str], known: Mapping[str, int]) -> list[Load]:
+        """All but the work of its rivals.
+
+        `spent` has the described components whose budgets may run out, and `known` the bounds so far.
+        """
+        loads = [*self._from_below(task.priority, ONCE), *self._of_console(task)]
+        for rival in self.rivals(task, spent):
+            loads += self._beside_job(rival)
+        for budget in (self.budgets[name] for name in sorted(self._capped(task, spent))):
             if budget.priority >= task.priority:
-                loads += self._of_budget(budget, task.priority)
+                loads += self._of_other_budget(budget, task, known)
         if task.component in spent:
             loads += self._of_own_budget(self.budgets[task.component], task.priority)
-        return [load for load in loads if load.cost]
+        growth = self.slice_growth(task.priority)
+        return [load.grown(0 if load.is_paid_for else growth) for load in loads if load.cost]

@@ -31,7 +31,8 @@ class Costs:
     bars: int  # more to preempt a thread, for each component whose preemption lock it may hold
     held_back: int  # to wait for a preemption lock
     interrupt: int  # that wakes a less urgent thread
-    idle_alarm: int  # that wakes nobody
+    idle_alarm: int  # for a slice or a budget that no longer runs
+    stale_timeout: int  # of a wait that has ended early
     slice: int  # the end of one
     throttle: int  # to hold a thread back for its budget, and let it go at the refill
     line: int  # to print the longest; no manager holds a lock that all its clients need for longer
@@ -40,8 +41,7 @@ class Costs:
     unpaid: int  # the part of a preemption that is not charged to the budget of whoever preempts
     shortest_by_alarm: int  # the least that a preemption takes
     shortest_by_device: int
-    per_doubling: int  # more for a job, each time that the threads of its priority double
-    per_priority: int  # more for a job, with each priority in use
+    per_doubling: int  # more for a job, each time that the threads double
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,15 @@ class Overheads:
     release: int  # from a task's due time until it runs
     suspend: int  # from a job's end until the next thread runs
     lock: int
+    held_back: int
     refill: int  # for each job: the MPU's regions that it takes from the thread it preempts
-    meter: int  # more for each job if tasks have budgets or slices, whose alarms can ring idly
+    meter: int  # more for each job with a budget or a slice, whose alarm can ring idly
     latency: int  # once in a response: the timer's tick, a step under way, an alarm, each device's interrupt
     step: int  # the longest with interrupts off
     bars: int  # more for each preemption, if threads may hold preemption locks
     interrupt: int
     idle_alarm: int
+    stale_timeout: int
     slice: int
     throttle: int
     manager: int  # the longest for which a manager holds a lock that all its clients need
@@ -82,13 +84,9 @@ def instruction_time(board: Board) -> int:
 
 
 def _crowding(conduct: Conduct, costs: Costs) -> float:
-    """What longer queues add to one job. A stranger's threads may all take one priority, or each its own."""
-    priorities = [task.priority for task in conduct.tasks]
-    strangers = sum(stranger.threads for stranger in conduct.strangers)
-    most_at_one = max(map(priorities.count, priorities)) + strangers
-    highest = max(priorities + [stranger.priority for stranger in conduct.strangers])
-    in_use = min(len(set(priorities)) + strangers, highest)
-    return costs.per_doubling * math.log2(most_at_one) + costs.per_priority * in_use
+    """What longer queues add to one job."""
+    threads = len(conduct.tasks) + sum(stranger.threads for stranger in conduct.strangers)
+    return costs.per_doubling * math.log2(threads)
 
 
 def overheads_of(conduct: Conduct) -> Overheads:
@@ -107,7 +105,7 @@ def overheads_of(conduct: Conduct) -> Overheads:
 
     has_timers = any(conduct.has_timers(task.component) for task in conduct.tasks)
     release, job = (costs.timer_release, costs.timer_job) if has_timers else (costs.release, costs.job)
-    tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP + crowding * board.compact)
+    tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP)
     interrupt, idle_alarm = at_most(costs.interrupt + crowding), at_most(costs.idle_alarm + crowding / 2)
     lockable = max(len(conduct.graph.lockable_domains(name)) for name in system.components)
     fifo = board.chip.uart_fifo
@@ -116,14 +114,16 @@ def overheads_of(conduct: Conduct) -> Overheads:
         instruction=instruction,
         release=at_most(release + crowding / 2),
         suspend=at_most(job - release + crowding / 2),
-        lock=at_most(max(costs.lock, costs.held_back * lockable) + crowding),
+        lock=at_most(costs.lock + crowding),
+        held_back=at_most(costs.held_back + costs.bars * lockable + crowding),
         refill=at_most(FREE_REGIONS * costs.miss),
-        meter=2 * idle_alarm,
+        meter=idle_alarm,
         latency=tick + step + idle_alarm + (len(conduct.interrupts) + bool(not board.emulated)) * interrupt,
         step=step,
         bars=at_most(costs.bars * lockable),
         interrupt=interrupt,
         idle_alarm=idle_alarm,
+        stale_timeout=at_most(costs.stale_timeout + crowding),
         slice=at_most(costs.slice + crowding),
         throttle=at_most(costs.throttle + crowding),
         manager=at_most(costs.line),

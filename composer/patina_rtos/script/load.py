@@ -142,4 +142,5 @@ def _region(name: str, table: RegionTable) -> Region:
 def _task(name: str, table: TaskTable, component: ComponentTable) -> Task:
     deadline, priority = table.deadline or table.period, table.priority or component.priority
     times = (table.period, deadline, table.wcet)
-    return Task(name, table.component, *times, priority, table.critical_section, table.slice)
+    takes_no_mutex = "critical_section" in table.model_fields_set and not table.critical_section
+    return Task(name, table.component, *times, priority, table.critical_section, takes_no_mutex, table.slice)

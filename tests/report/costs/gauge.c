@@ -11,8 +11,8 @@ static patina_semaphore_t early;
 
 static int wait_until_told(void *)
 {
-    must(patina_semaphore_take_until(&early, neighbour_at(PHASE_idle_alarm)));
-    return patina_thread_sleep_until(over_at(PHASE_idle_alarm));
+    must(patina_semaphore_take_until(&early, neighbour_at(PHASE_stale_timeout)));
+    return patina_thread_sleep_until(over_at(PHASE_stale_timeout));
 }
 
 static int do_half(void *)
@@ -35,18 +35,28 @@ static void work(enum phase phase)
     }
 }
 
+static patina_thread_params_t take_slice(patina_time_t slice)
+{
+    patina_thread_params_t params = {.priority = GAUGE_PRIORITY, .slice = slice};
+    must(patina_thread_set_params(patina_thread_self(), &params));
+    return params;
+}
+
 static uint32_t time_lost_in(enum phase phase)
 {
-    patina_thread_params_t params = {.priority = GAUGE_PRIORITY};
-    params.slice = phase == PHASE_slice_alone || phase == PHASE_slice_shared ? SLICE : 0;
-    must(patina_thread_set_params(patina_thread_self(), &params));
+    patina_thread_params_t params =
+        take_slice(phase == PHASE_slice_alone || phase == PHASE_slice_shared ? SLICE : 0);
     if (phase == PHASE_slice_shared)
         patina_thread_detach(spawn(do_half, NULL, params));
     patina_thread_sleep_until(gauge_at(phase));
-    if (phase == PHASE_idle_alarm) {
+    if (phase == PHASE_stale_timeout) {
         patina_thread_detach(
             spawn(wait_until_told, NULL, (patina_thread_params_t){.priority = RIVAL_PRIORITY}));
         patina_semaphore_give(&early);
+    }
+    if (phase == PHASE_idle_alarm) { /* It sets the alarm for a slice, and then has none. */
+        take_slice(SLICE);
+        take_slice(0);
     }
     touch_fpu();
     patina_time_t start = patina_time_current();
@@ -80,17 +90,14 @@ static void time_line(void)
     tell("line", patina_time_current() - start);
 }
 
-#define AS_TEXT(name) #name,
-
 int main(void)
 {
-    static const char *const names[] = {EACH_PHASE(AS_TEXT)};
     must(patina_semaphore_create(&early, 0, 1));
     tell("events", EVENTS);
     tell("work", WORK);
     tell("slice", SLICE);
     for (enum phase phase = 0; phase < PHASE_barred; phase++)
-        tell(names[phase], time_lost_in(phase));
+        tell_loss(phase, time_lost_in(phase));
     patina_thread_sleep_until(prepare_at(PHASES));
     time_misses();
     time_line();

@@ -51,6 +51,7 @@ INLINE void preempt_often(enum phase phase, const char *name)
     patina_time_t end = neighbour_at(phase) + PERIODS * PERIOD;
     patina_thread_sleep_until(neighbour_at(phase));
     for (patina_time_t now; (now = patina_time_current()) < end; count++) {
+        spin(count * 14 % 80); /* so that the clock's ticks fall anywhere in the scheduler's path */
         if (phase == PHASE_buzzing) {
             spin(BUDGET * BUZZER_SHORTEST_DELAY / PERIOD); /* or the budget would last */
             await_buzzer(PATINA_FOREVER);

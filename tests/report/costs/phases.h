@@ -5,16 +5,34 @@
 
 #include "../timing.h"
 
-#define EACH_PHASE(X)                                                                                        \
-    X(alone)                                                                                                 \
-    X(bare_sleep)                                                                                            \
-    X(bare_device)                                                                                           \
-    X(sleep) X(device) X(timer) X(uncontended) X(contended) X(low_interrupt) X(idle_alarm) X(slice_alone)    \
-        X(slice_shared) X(throttle) X(spinning) X(polling) X(polling_fpu) X(buzzing) X(crowd)                \
-            X(crowd_at_once) X(priorities) X(priorities_at_once)
-
-#define AS_CONSTANT(name) PHASE_##name,
-enum phase { EACH_PHASE(AS_CONSTANT) PHASE_barred, PHASE_held_back, PHASES };
+/* test_costs.py reads these names. */
+enum phase {
+    PHASE_alone,
+    PHASE_bare_sleep,
+    PHASE_bare_device,
+    PHASE_sleep,
+    PHASE_device,
+    PHASE_timer,
+    PHASE_uncontended,
+    PHASE_contended,
+    PHASE_low_interrupt,
+    PHASE_idle_alarm,
+    PHASE_stale_timeout,
+    PHASE_slice_alone,
+    PHASE_slice_shared,
+    PHASE_throttle,
+    PHASE_spinning,
+    PHASE_polling,
+    PHASE_polling_fpu,
+    PHASE_buzzing,
+    PHASE_crowd,
+    PHASE_crowd_at_once,
+    PHASE_priorities,
+    PHASE_priorities_at_once,
+    PHASE_barred,
+    PHASE_held_back,
+    PHASES
+};
 
 #define GAUGE_PRIORITY 10
 #define RIVAL_PRIORITY 20
@@ -38,5 +56,9 @@ INLINE void take_priority(unsigned priority)
 }
 
 INLINE void tell(const char *name, uint32_t value) { patina_io_print("%s = %u\n", name, (unsigned)value); }
+INLINE void tell_loss(enum phase phase, uint32_t lost)
+{
+    patina_io_print("phase%d = %u\n", phase, (unsigned)lost);
+}
 
 #endif

@@ -6,17 +6,19 @@
 #include "../timing.h"
 #include <stdbool.h>
 
-#define MUTEXES 3
+#define MUTEXES    11
+#define QUIET      PATINA_MS(20) /* around a set, for its threads to come and go */
+#define MOST_TASKS 12
 
 struct episode {
     patina_time_t start, end;
 };
 
 struct task {
-    const char *name;
+    uint32_t number; /* in the whole system */
     patina_thread_params_t params;
     uint32_t period, spin;
-    uint32_t hold, first_mutex, holds; /* the length and number of its critical sections */
+    uint32_t mutex, hold, holds; /* its own mutex, and how long and how often a job holds that */
     bool uses_fpu, uses_timer;
     const int32_t *offsets; /* of its first release, from the start of each episode */
 };
@@ -30,6 +32,15 @@ struct set {
 extern const struct episode episodes[];
 extern const uint32_t episode_count;
 extern const struct set sets[];
-extern const uint32_t set_count;
+extern const uint32_t set_count, task_count;
+
+/* Each task's worst response. A task that printed would share the console's lock with its neighbours. */
+INLINE uint32_t *map_results(void)
+{
+    void *results;
+    size_t size;
+    must(patina_mem_shared_map_named("results", &results, &size));
+    return results;
+}
 
 #endif

@@ -1,15 +1,13 @@
-/* Runs this component's tasks of each set in turn, and prints their worst responses. */
+/* Runs this component's tasks of each set in turn, and notes their worst responses. */
 #include "episodes.h"
 #include "store.h"
-
-#define MOST_TASKS 12
 
 static const struct set *set;
 
 static void hold(uint32_t mutex, uint32_t time)
 {
 #ifdef WITH_PREEMPTION_LOCK
-    if (mutex == 0) {
+    if (mutex % 3 == 0) {
         patina_preemption_disable();
         spin(time);
         patina_preemption_enable();
@@ -22,7 +20,10 @@ static void hold(uint32_t mutex, uint32_t time)
 static void do_job(const struct task *task)
 {
     for (uint32_t i = 0; i < task->holds; i++)
-        hold((task->first_mutex + i) % MUTEXES, task->hold);
+        hold(task->mutex, task->hold);
+    /* So it waits for every holder. */
+    for (uint32_t mutex = 0; task->holds && mutex < MUTEXES; mutex++)
+        store_hold(mutex, 0);
     if (task->uses_fpu)
         spin_in_fpu(task->spin);
     else
@@ -84,6 +85,7 @@ static int run_task(void *argument)
 
 int main(void)
 {
+    uint32_t *results = map_results();
     for (set = sets; set < sets + set_count; set++) {
         patina_thread_t threads[MOST_TASKS];
         for (uint32_t i = 0; i < set->task_count; i++)
@@ -93,9 +95,8 @@ int main(void)
         for (uint32_t i = 0; i < set->task_count; i++) {
             int worst;
             must(patina_thread_join(threads[i], &worst));
-            patina_io_print("%s took %d\n", set->tasks[i].name, worst);
+            results[set->tasks[i].number] = (uint32_t)worst;
         }
     }
-    /* The system ends with one of these components. */
-    return patina_thread_sleep_until(episodes[episode_count - 1].end + 4 * QUIET);
+    return 0;
 }
