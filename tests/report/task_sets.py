@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 US, MS = 10**3, 10**6
 FIRST_EPISODE = 500 * MS
 QUIET = 20 * MS  # this and the next are as in sets/episodes.h
-MUTEXES = 11
+MUTEXES = 12
 PAUSE = 5 * MS  # between episodes
 #: What a job runs beside its spinning, in instructions: its calls, and its reading of the clock.
 JOB_EXTRA, HOLD_EXTRA, TIMER_EXTRA = 250, 250, 1200
 #: From one holder's release to the next's, so that each has taken its mutex.
 STAGGER = 2500
 LONGEST_HOLD = 30 * US
+BATCH_SHARE = 0.1
 TOP = 40  # the priority of the most urgent task, but for the batch
 NEIGHBOURS = ("spinner", "sleeper", "crowd", "chain", "crasher", "driver", "locker", "started")
 POLICIES = ("fixed-priority", "edf", "fixed-priority", "edf", "fixed-priority", "edf", "policy.c")
@@ -37,6 +38,7 @@ class Task:
     slice: int = 0
     priority: int = 0
     number: int = 0
+    lead: int = 0  # how long before each episode it is released
     offsets: list[int] = field(default_factory=list)
 
     @property
@@ -70,6 +72,16 @@ class Task:
         return f"{{{self.number}, {params}, {numbers}, (const int32_t[]){{{str(self.offsets)[1:-1]}}}}}"
 
 
+def busy_time(tasks, priority):
+    """Roughly how long the tasks of this priority and above stay busy beside their neighbours."""
+    window, needed = 0, 1
+    while window < min(needed, 20 * MS):
+        window = needed
+        work = sum(task.work * -(-window // task.period) for task in tasks if task.priority >= priority)
+        needed = 300 * US + work * 4 // 3
+    return window
+
+
 def budget_keys(share, period):
     return f'budget = "{max(int(share * period), 10 * US)}ns"\nperiod = "{period}ns"\n'
 
@@ -85,7 +97,7 @@ class System:
         self.homes = ["c0", "c1", "c2"]
         self.with_timers = dice.choice([None, "c1"])
         self.with_preemption_lock = dice.choice([None, None, "c0", "c2"])
-        self.batch_period = dice.choice([0, 0, 500 * US, MS])
+        self.batch_period = dice.choice([0, 0, 0, 500 * US])
         self.episodes, self.sets, self.ranges = [], [], []
         for number in range(set_count):
             self.sets.append(self._draw_set(number))
@@ -101,7 +113,7 @@ class System:
         shares = [dice.uniform(0.2, 1) for _ in range(count)]
         has_slices, tasks = dice.random() < 0.3, []
         for index, share in enumerate(shares):
-            period = dice.choice([200, 400, 700, 1000, 2500, 4000]) * US + dice.choice([0, 0, 7130])
+            period = dice.choice([250, 500, 1000, 2000, 5000, 10_000]) * US + dice.choice([0, 0, 7130])
             home = self.homes[index % len(self.homes)]
             work = int(period * load * share / sum(shares))
             task = Task(f"s{number}t{index}", home, period, dice.choice([period, period * 3 // 4]), work)
@@ -117,13 +129,17 @@ class System:
         alike = 4 if self.policy == "edf" else dice.choice([1, 1, 2])
         for task in tasks:
             task.priority = TOP - 2 * (deadlines.index(task.deadline) // alike)
-        if self.batch_period:  # It needs several budgets for a job, and spends them under a mutex.
-            batch = Task(
-                f"s{number}batch", "batch", 20 * MS, 20 * MS, 0, 20 * US, self.batch_period // 50 // US
-            )
-            batch.priority, batch.mutex = TOP + 1, MUTEXES - 1
-            tasks.append(batch)
-        return tasks
+        return tasks + self._batch(number) if self.batch_period else tasks
+
+    def _batch(self, number):
+        """One task spends several budgets under a mutex. The other starts the period at the worst time."""
+        spender = Task(
+            f"s{number}spender", "batch", 20 * MS, 20 * MS, 0, 20 * US, holds=10, mutex=MUTEXES - 2
+        )
+        starter = Task(f"s{number}starter", "batch", 20 * MS, 20 * MS, US)
+        spender.priority = starter.priority = TOP + 1
+        starter.lead = self.batch_period - int(BATCH_SHARE * self.batch_period)
+        return [spender, starter]
 
     def _add_episodes(self, tasks):
         first = len(self.episodes)
@@ -131,10 +147,12 @@ class System:
         for target in tasks:
             equals = [task.deadline for task in tasks if task.priority == target.priority]
             # By deadline a job fares worst when it is due just after another.
-            for delay in sorted({0, max(equals) - target.deadline} if self.policy == "edf" else {0}):
-                self._aim(tasks, target, delay)
-                self.episodes.append((start, start + delay + min(target.deadline, 4 * MS)))
-                start = self.episodes[-1][1] + max(PAUSE, *(task.period for task in tasks))
+            delays = sorted({0, max(equals) - target.deadline} if self.policy == "edf" else {0})
+            for delay, is_plain in [(0, False), *((delay, True) for delay in delays)]:
+                if delay < (length := busy_time(tasks, target.priority)):
+                    self._aim(tasks, target, delay)
+                    self.episodes.append((start, start + length, is_plain))
+                    start += length + max(task.period for task in tasks) + PAUSE
         self.ranges.append((first, len(self.episodes) - first))
 
     def _aim(self, tasks, target, delay):
@@ -146,17 +164,19 @@ class System:
         due = (target.priority, -(delay + target.deadline) * (self.policy == "edf"))
         holders = sorted((task for task in tasks if task.holds and urgency(task) < due), key=urgency)
         for task in tasks:
-            if task is target:
+            if task.lead:
+                task.offsets.append(-task.lead)
+            elif task is target:
                 task.offsets.append(delay % task.period + 100)
             else:
                 task.offsets.append((holders.index(task) - len(holders)) * STAGGER if task in holders else 0)
 
     def _neighbour(self, kind):
         dice = self.dice
-        period, share = dice.choice([200 * US, 500 * US, MS]), dice.uniform(0.03, 0.08)
+        period, share = dice.choice([200 * US, 500 * US]), dice.uniform(0.03, 0.08)
         priority = dice.choice([50, 50, TOP, TOP - 3, 2])
-        lead = period - max(int(share * period), 10 * US)
-        defines = {"PRIORITY": priority, "LEAD": lead, "KNACK": dice.randint(1, 12), "HOLD": LONGEST_HOLD}
+        defines = {"PRIORITY": priority, "BUDGET": max(int(share * period), 10 * US), "PERIOD": period}
+        defines |= {"KNACK": dice.randint(1, 12), "HOLD": LONGEST_HOLD}
         defines["THREADS"] = threads = dice.choice([4, 24]) if kind == "crowd" else 7
         keys = f"defines = {{ {', '.join(f'{key} = {value}' for key, value in defines.items())} }}\n"
         text = f'[component.{kind}]\nsources = ["{kind}.c", "episodes.c"]\npriority = {priority}\n{keys}'
@@ -173,8 +193,8 @@ class System:
 
     def _draw_script(self):
         budgets = {
-            "c0": self.dice.choice(["", "", budget_keys(0.9, 20 * MS), budget_keys(0.85, 200 * US)]),
-            "batch": self.batch_period and budget_keys(0.1, self.batch_period),
+            "c0": self.dice.choice(["", "", budget_keys(0.9, 50 * MS), budget_keys(0.8, MS)]),
+            "batch": self.batch_period and budget_keys(BATCH_SHARE, self.batch_period),
         }
         script = f'[system]\nscheduler = "{self.policy}"\nexit_with = "scribe"\n'
         homes = self.homes + ["batch"] * bool(self.batch_period)
@@ -193,7 +213,7 @@ class System:
         return script + "".join(map(self._neighbour, self.neighbours))
 
     def files(self):
-        episodes = ", ".join(f"{{{start}, {end}}}" for start, end in self.episodes)
+        episodes = ", ".join(f"{{{start}, {end}, {is_plain:d}}}" for start, end, is_plain in self.episodes)
         common = f'#include "episodes.h"\nconst struct episode episodes[] = {{{episodes}}};\n'
         common += f"const uint32_t episode_count = {len(self.episodes)}, set_count = {len(self.sets)};\n"
         common += f"const uint32_t task_count = {len(self.tasks)};\n"

@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 #: Half of the margin that the report adds, and a few instructions for the figures that are small.
 TOLERANCE = {"rel": 0.1, "abs": 4}
 #: These come from one reading of the clock, and not from the mean of many.
-READ_ONCE = ("release", "timer_release", "interrupt", "idle_alarm", "stale_timeout")
+READ_ONCE = ("release", "interrupt", "idle_alarm", "stale_timeout")
 
 
 def costs_from(seen):
@@ -45,7 +45,6 @@ def costs_from(seen):
     figures = {
         "release": seen["release"],
         "job": max(each("sleep"), each("device")),
-        "timer_release": seen["timer_release"],
         "timer_job": each("timer"),
         "lock": each("contended") - each("uncontended"),
         "bars": each("barred") - each("sleep"),
@@ -55,6 +54,7 @@ def costs_from(seen):
         "stale_timeout": lost("stale_timeout"),
         "slice": max(slice_end("slice_alone"), slice_end("slice_shared")),
         "throttle": (lost("throttle") - seen["throttle_work"]) / seen["throttle_count"],
+        "debt": (lost("spent_with_sleepers") - lost("spent")) / seen["sleepers"],
         "line": seen["line"],
         "miss": (seen["touches_missing"] - seen["touches"]) // seen["events"],
         "floating_point": unpaid("polling_fpu") - unpaid("polling"),

@@ -12,6 +12,7 @@ class Blocking:
         self.conduct, self.overheads, self.tasks = conduct, overheads, conduct.tasks
         self.waiters = [task for task in self.tasks if conduct.can_wait(task)]
         self._holds = {task.name: set(conduct.holds(task)) for task in self.waiters}
+        self.has_strangers = any(self._holds.values())
         self._holds_against = cache(self._find_holds_against)
         self.left_by = cache(self._find_left_by)
 

@@ -21,6 +21,7 @@ class Load:
     period: int
     jitter: int = 0  # how much sooner than a period after the first the second can come
     deadline: int | None = None  # relative, of one that gives way to an earlier deadline
+    task: str | None = None  # whose jobs it is a part of
     is_paid_for: bool = False  # never from the budget of the task that it delays
 
     def within(self, window: int) -> int:
@@ -91,7 +92,8 @@ def bounds_by_deadline(loads: Sequence[Load], blockers: Sequence[Blocker]) -> di
     if busy is None:
         return None
     first = _merged(load for load in loads if load.deadline is None)
-    ranked = [(load.cost, load.period, load.deadline) for load in loads if load.deadline]
+    # Merging treats the deadline as it would a jitter.
+    ranked = _merged(replace(load, jitter=load.deadline) for load in loads if load.deadline)
     deadlines = sorted({deadline for _, _, deadline in ranked})
     lateness = dict.fromkeys(deadlines, -ONCE)  # the most, from each deadline up to the next
 

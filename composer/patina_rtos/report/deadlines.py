@@ -54,7 +54,7 @@ class Deadlines:
 @dataclass(frozen=True)
 class _Outcome:
     bound: int | None
-    loads: list[Load]  # its own work first; none if `obstacle` leaves nothing to add up
+    loads: list[Load]  # none if `obstacle` leaves nothing to add up
     obstacle: str | None = None
 
 
@@ -98,29 +98,43 @@ class _Analysis:
     def _may_spend(self, name: str, outcomes: dict[str, _Outcome]) -> bool:
         """Any overhead within a response may be charged to its budget, but none twice."""
         budget, tasks = self.loads.budgets[name], self.conduct.tasks_of[name]
-        work = in_responses = in_period = 0
+        work = lent = in_responses = in_period = 0
         for task in tasks:
             bound, loads = outcomes[task.name].bound, outcomes[task.name].loads
             if bound is None:
                 return True
             jobs = -(-(budget.period + bound) // task.period)
-            once = sum(load.cost for load in loads if not load.is_paid_for and load.period == ONCE)
-            periodic = [load for load in loads if not load.is_paid_for and load.period != ONCE]
-            work += jobs * (task.wcet + once + self._lent_to_equals(task, bound))
+            overheads = [load for load in loads if not load.is_paid_for and load.cause != BLOCKING]
+            periodic = [load for load in overheads if load.period != ONCE]
+            work += jobs * (task.wcet + sum(load.cost for load in overheads if load.period == ONCE))
+            lent += jobs * self._lent_by(task, bound, loads)
             in_responses += jobs * sum(load.within(bound) for load in periodic)
             in_period = max(in_period, sum(load.within(budget.period + bound) for load in periodic))
-        return bool(tasks) and work + min(in_responses, in_period) >= budget.size
+        lent = min(lent, self._work_of_holders(name, outcomes))
+        return bool(tasks) and work + lent + min(in_responses, in_period) >= budget.size
 
-    def _lent_to_equals(self, task: Task, window: int) -> int:
-        """An equal that can get ahead again and again may do all its work under a mutex that this wants."""
-        equals = [t for t in self.tasks if t.priority == task.priority and t.component != task.component]
+    def _lent_by(self, task: Task, bound: int, loads: list[Load]) -> int:
         if not self.conduct.can_wait(task):
             return 0
+        equals = [t for t in self.tasks if t.priority == task.priority and t.component != task.component]
         if isinstance(self.policy, str) and not any(each.slice for each in (task, *equals)):
-            return sum(map(self.loads.blocking.section, equals))
-        return sum(
-            self.loads.job(each).within(window + each.period) for each in equals if each.critical_section
-        )
+            to_equals = sum(map(self.loads.blocking.section, equals))
+        else:  # An equal that gets ahead again and again may do all its work under a mutex.
+            holders = filter(self.loads.blocking.section, equals)
+            to_equals = sum(self.loads.job(each).within(bound + each.period) for each in holders)
+        return to_equals + sum(load.cost for load in loads if load.cause == BLOCKING)
+
+    def _work_of_holders(self, name: str, outcomes: dict[str, _Outcome]) -> int:
+        """In one period of a budget, which cannot lend more than that."""
+        blocking, period, work = self.loads.blocking, self.loads.budgets[name].period, 0
+        for task in filter(blocking.section, self.tasks):
+            bound = outcomes[task.name].bound
+            if bound is None:
+                return ONCE
+            waits = blocking.section(task) - task.critical_section
+            job = Load(task.name, task.wcet * (task.component != name) + waits, task.period, bound)
+            work += job.grown(self.loads.slice_growth(0)).within(period)
+        return ONCE if blocking.has_strangers else work
 
     def _obstacle(self, task: Task) -> str | None:
         """Why nothing bounds it."""
@@ -146,74 +160,65 @@ class _Analysis:
     def _outcome(self, task: Task) -> _Outcome:
         if obstacle := self._obstacle(task):
             return _Outcome(None, [], obstacle)
-        rivals, others = (
-            self.loads.rivals(task, self.spent),
-            self.loads.beside_jobs(task, self.spent, self.known),
-        )
-        own = replace(self.loads.job(task), cause="its own work")
-        loads = [*(self.loads.job(rival) for rival in rivals if rival is not task), *others]
-        if bound := self._bound_by_deadline(task, rivals, others):
-            return _Outcome(bound, [own, *self._ahead_by_deadline(task, rivals, others, bound), *others])
+        rivals = self.loads.rivals(task, self.spent)
+        loads = [*map(self.loads.job, rivals), *self.loads.beside_jobs(task, self.spent, self.known)]
+        if self.policy == "edf" and (outcome := self._outcome_by_deadline(task, rivals, loads)):
+            return outcome
         # Letting every equal go first holds under any policy.
-        return _Outcome(bound_if_last(own, loads), [own, *loads])
+        own = Load(task.name, sum(load.cost for load in loads if load.task == task.name), task.period)
+        return _Outcome(bound_if_last(own, [load for load in loads if load.task != task.name]), loads)
 
-    def _ahead_by_deadline(
-        self, task: Task, rivals: list[Task], others: list[Load], bound: int
-    ) -> list[Load]:
-        """Splits a bound by cause. The rest of it is work that was under way at the release."""
-        ahead = []
-        for rival in rivals:
-            job = self.loads.job(rival)
-            if rival.priority > task.priority:
-                ahead.append(job)
-            elif rival is not task and rival.deadline <= task.deadline:
-                due_sooner = job.within(min(task.deadline - rival.deadline + 1, bound))
-                ahead.append(replace(job, cost=due_sooner, period=ONCE))
-        rest = bound - task.wcet - sum(load.within(bound) for load in (*ahead, *others))
-        return ahead + [Load("earlier jobs of its priority", rest, ONCE, is_paid_for=True)] * (rest > 0)
-
-    def _bound_by_deadline(self, task: Task, rivals: list[Task], others: list[Load]) -> int | None:
-        if self.policy != "edf" or self.conduct.is_plain_main(task) or task.component in self.spent:
+    def _outcome_by_deadline(self, task: Task, rivals: list[Task], loads: list[Load]) -> _Outcome | None:
+        if self.conduct.is_plain_main(task) or task.component in self.spent:
             return None
         equals = [rival for rival in rivals if rival.priority == task.priority]
-        ranked = [equal for equal in equals if not self.conduct.is_plain_main(equal)]
-        jobs = [self.loads.job(rival) for rival in rivals if rival.priority > task.priority]
-        jobs += [self.loads.job(each, each.deadline) for each in ranked]
+        last = {equal.name for equal in equals if self.conduct.is_plain_main(equal)}
+        deadlines = {equal.name: equal.deadline for equal in equals if equal.name not in last}
+        loads = [
+            replace(load, deadline=deadlines[load.task]) if load.task in deadlines else load
+            for load in loads
+            if load.task not in last
+        ]
+
         # Nobody is blocked in a window that holds no job which can wait.
-        waiters = [each for each in self.loads.blocking.waiters if each.priority >= task.priority]
-        names = {each.name for each in ranked}
-        start = min((each.deadline * (each.name in names) for each in waiters), default=ONCE)
-        blockers = [Blocker(load.cost, start, ONCE) for load in others if load.cause == BLOCKING]
-        growth = self.loads.slice_growth(task.priority)
+        waiters = (each for each in self.loads.blocking.waiters if each.priority >= task.priority)
+        start = min((deadlines.get(each.name, 0) for each in waiters), default=ONCE)
+        blockers = [Blocker(load.cost, start, ONCE) for load in loads if load.cause == BLOCKING]
+        growth = 1 + self.loads.slice_growth(task.priority)
         for equal in equals:
-            stop = ONCE if self.conduct.is_plain_main(equal) else equal.deadline
-            blockers.append(
-                Blocker(math.ceil(self.loads.blocking.section(equal) * (1 + growth)), start, stop)
-            )
-        jobs += (load for load in others if load.cause != BLOCKING)
-        bounds = self._by_deadline(tuple(jobs), tuple(blockers))
+            section = math.ceil(self.loads.blocking.section(equal) * growth)
+            blockers.append(Blocker(section, start, deadlines.get(equal.name, ONCE)))
+
+        bounds = self._by_deadline(tuple(load for load in loads if load.cause != BLOCKING), tuple(blockers))
         if bounds is None:
             return None
         # Only a sleep releases a job when it need not wait. Any other late job keeps the last one's deadline.
-        late = (each for each in ranked if bounds[each.deadline] > each.period)
-        return bounds[task.deadline] if all(map(self.conduct.is_released_by_sleep, late)) else None
+        late = (each for each in equals if each.name in deadlines and bounds[each.deadline] > each.period)
+        return (
+            _Outcome(bounds[task.deadline], loads)
+            if all(map(self.conduct.is_released_by_sleep, late))
+            else None
+        )
 
 
 def _response(task: Task, outcome: _Outcome) -> Response:
-    bound, loads = outcome.bound, outcome.loads
-    meets = bound is not None and bound <= task.deadline
-    once = [replace(own, period=ONCE) for own in loads[:1]]
-    delays = _delays([*once, *loads[1:]], min(bound or ONCE, task.deadline))
-    reason = None if meets else outcome.obstacle or _why(bound, delays, loads)
+    bound, meets = outcome.bound, outcome.bound is not None and outcome.bound <= task.deadline
+    delays = _delays(task, outcome.loads, min(bound or ONCE, task.deadline))
+    reason = None if meets else outcome.obstacle or _why(bound, delays, outcome.loads)
     description = (task.name, task.component, task.priority, task.period, task.deadline, task.wcet)
     return Response(*description, bound, meets, reason, delays)
 
 
-def _delays(loads: list[Load], window: int) -> list[Delay]:
+def _delays(task: Task, loads: list[Load], window: int) -> list[Delay]:
+    """By deadline, jobs that are due later do not count. Some that were under way at the release then do."""
     times: dict[str, int] = {}
     for load in loads:
-        times[load.cause] = times.get(load.cause, 0) + load.within(window)
-    return sorted((Delay(*pair) for pair in times.items()), key=lambda delay: -delay.time)
+        cause = "its own work" if load.task == task.name and load.is_paid_for else load.cause
+        sooner = max(task.deadline - load.deadline + 1, 0) if load.deadline else window
+        times[cause] = times.get(cause, 0) + load.within(min(window, sooner))
+    if any(load.deadline for load in loads):
+        times["jobs of its priority that were under way"] = window - sum(times.values())
+    return sorted((Delay(*pair) for pair in times.items() if pair[1] > 0), key=lambda delay: -delay.time)
 
 
 def _why(bound: int | None, delays: list[Delay], loads: list[Load]) -> str:

@@ -1,5 +1,6 @@
 """All that can delay a task, as periodic loads. docs/deadlines.md gives the reason for each."""
 
+import math
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cache
@@ -47,43 +48,46 @@ class Loads:
         priority = max([task.priority for task in tasks] + [stranger.priority if stranger else 0])
         threads = stranger.threads if stranger else len(tasks)
         # With the budget spent, each of its threads can still be woken, and must then be held back.
-        debt = self.overheads.step + threads * (self.overheads.release + self.overheads.throttle)
+        debt = self.overheads.step + self.overheads.throttle + threads * self.overheads.debt
         return Budget(component.name, component.budget, component.period, priority, threads, debt)
 
     def _is_metered(self, task: Task) -> bool:
         return bool(task.slice) or task.component in self.budgets
 
     def _job_overhead(self, task: Task) -> int:
+        """All but its release."""
         conduct, costs = self.conduct, self.overheads
         return (
-            costs.release
-            + costs.suspend
+            costs.suspend
             + costs.refill
             + costs.bars
             + costs.meter * self._is_metered(task)
             # Only an alarm clears the alarm that the preempted thread has set.
             + costs.idle_alarm * (not conduct.is_released_by_sleep(task))
+            + costs.timer * conduct.has_timers(task.component)
             + costs.stale_timeout * conduct.can_wake_early(task)
             + costs.interrupt * len(conduct.interrupts_in_reach(task.component))
             + self.blocking.waits_for_a_job(task)
         )
 
-    def _slice_end(self, task: Task) -> int:
-        costs = self.overheads
+    def _slice_end(self, task: Task) -> float:
+        """What the ends of its slices add to each nanosecond. The end of one can be charged to the next."""
+        costs, end = self.overheads, self.overheads.slice
         has_equal = any(other.priority == task.priority and other is not task for other in self.tasks)
-        gives_way = has_equal or any(each.priority >= task.priority for each in self.conduct.strangers)
-        return costs.slice + gives_way * (
-            costs.refill + costs.bars + self.blocking.waits_for_a_job(task) // 2
-        )
+        if has_equal or any(stranger.priority >= task.priority for stranger in self.conduct.strangers):
+            end += costs.refill + costs.bars + self.blocking.waits_for_a_job(task) // 2
+        return end / max((task.slice or 0) - end, 1)
 
-    def job(self, task: Task, deadline: int | None = None) -> Load:
-        return Load(f"task {task.name}", task.wcet, task.period, deadline=deadline, is_paid_for=True)
+    def job(self, task: Task) -> Load:
+        return Load(f"task {task.name}", task.wcet, task.period, task=task.name, is_paid_for=True)
 
     def _beside_job(self, task: Task) -> Iterator[Load]:
-        yield Load(_SYSTEM, self._job_overheads[task.name], task.period)
-        if task.slice:  # The end of one slice can be charged to the next.
-            end = self._slice_ends[task.name]
-            yield Load(_SLICES, end * -(-task.wcet // max(task.slice - end, 1)), task.period)
+        yield Load(_SYSTEM, self.overheads.release, task.period)  # even if the job then has to wait
+        yield Load(_SYSTEM, self._job_overheads[task.name], task.period, task=task.name)
+        if task.slice:
+            yield Load(
+                _SLICES, math.ceil(task.wcet * self._slice_ends[task.name]), task.period, task=task.name
+            )
 
     def _find_side_effect(self, budget: Budget) -> int:
         """What a budget's preemptions cost others in one period, if it is all spent on the shortest ones."""
@@ -118,8 +122,8 @@ class Loads:
         """A job that its budget holds up can still do all its work just before its bound."""
         for task in self.conduct.tasks_of[budget.name]:
             if task.priority >= priority:
-                yield replace(self.job(task), jitter=known[task.name])
-                yield from (replace(load, jitter=known[task.name]) for load in self._beside_job(task))
+                for load in (self.job(task), *self._beside_job(task)):
+                    yield replace(load, jitter=known[task.name], task=None)
                 held_up = self.overheads.throttle + self._job_overheads[task.name]
                 yield Load(_SYSTEM, held_up, budget.period, budget.period)
 
@@ -157,9 +161,8 @@ class Loads:
 
     def slice_growth(self, priority: int) -> float:
         """Overheads and lent time use up slices too. Each grows by this part for the ends that it causes."""
-        sliced = (task for task in self.tasks if task.priority >= priority)
-        ends = [(self._slice_ends[task.name], task.slice) for task in sliced if task.slice]
-        return max((end / max(length - end, 1) for end, length in ends), default=0)
+        sliced = (task for task in self.tasks if task.slice and task.priority >= priority)
+        return max((self._slice_ends[task.name] for task in sliced), default=0)
 
     def _capped(self, task: Task, spent: Set[str]) -> set[str]:
         """The other components that run when their budgets let them, and not when their jobs are released."""
@@ -184,4 +187,8 @@ class Loads:
         if task.component in spent:
             loads += self._of_own_budget(self.budgets[task.component], task.priority)
         growth = self.slice_growth(task.priority)
-        return [load.grown(0 if load.is_paid_for else growth) for load in loads if load.cost]
+        return [
+            load.grown(growth * (not load.is_paid_for and load.cause != _SLICES))
+            for load in loads
+            if load.cost
+        ]

@@ -25,8 +25,7 @@ class Costs:
 
     release: int  # from a sleeper's due time until it runs
     job: int  # all that a sleeper or a driver takes from the thread that it preempts
-    timer_release: int  # the same two for a timer and an event handler
-    timer_job: int
+    timer_job: int  # the same for one that waits for a timer
     lock: int  # to wait for a mutex and hand it back
     bars: int  # more to preempt a thread, for each component whose preemption lock it may hold
     held_back: int  # to wait for a preemption lock
@@ -35,6 +34,7 @@ class Costs:
     stale_timeout: int  # of a wait that has ended early
     slice: int  # the end of one
     throttle: int  # to hold a thread back for its budget, and let it go at the refill
+    debt: int  # to wake a thread whose budget is spent, and hold it back
     line: int  # to print the longest; no manager holds a lock that all its clients need for longer
     miss: int  # of an MPU's region
     floating_point: int  # to get the FPU back after a preemption
@@ -57,6 +57,7 @@ class Overheads:
     refill: int  # for each job: the MPU's regions that it takes from the thread it preempts
     meter: int  # more for each job with a budget or a slice, whose alarm can ring idly
     latency: int  # once in a response: the timer's tick, a step under way, an alarm, each device's interrupt
+    timer: int  # more for each job that may wait for a timer
     step: int  # the longest with interrupts off
     bars: int  # more for each preemption, if threads may hold preemption locks
     interrupt: int
@@ -64,6 +65,7 @@ class Overheads:
     stale_timeout: int
     slice: int
     throttle: int
+    debt: int
     manager: int  # the longest for which a manager holds a lock that all its clients need
     floating_point: int
     unpaid: int
@@ -103,8 +105,6 @@ def overheads_of(conduct: Conduct) -> Overheads:
     def at_least(instructions: int) -> int:
         return max(math.floor(instructions / _MARGIN), 1) * instruction
 
-    has_timers = any(conduct.has_timers(task.component) for task in conduct.tasks)
-    release, job = (costs.timer_release, costs.timer_job) if has_timers else (costs.release, costs.job)
     tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP)
     interrupt, idle_alarm = at_most(costs.interrupt + crowding), at_most(costs.idle_alarm + crowding / 2)
     lockable = max(len(conduct.graph.lockable_domains(name)) for name in system.components)
@@ -112,13 +112,14 @@ def overheads_of(conduct: Conduct) -> Overheads:
     return Overheads(
         measured_on=measured_on(board),
         instruction=instruction,
-        release=at_most(release + crowding / 2),
-        suspend=at_most(job - release + crowding / 2),
+        release=at_most(costs.release + crowding / 2),
+        suspend=at_most(costs.job - costs.release + crowding / 2),
         lock=at_most(costs.lock + crowding),
         held_back=at_most(costs.held_back + costs.bars * lockable + crowding),
         refill=at_most(FREE_REGIONS * costs.miss),
         meter=idle_alarm,
         latency=tick + step + idle_alarm + (len(conduct.interrupts) + bool(not board.emulated)) * interrupt,
+        timer=at_most(costs.timer_job - costs.job),
         step=step,
         bars=at_most(costs.bars * lockable),
         interrupt=interrupt,
@@ -126,6 +127,7 @@ def overheads_of(conduct: Conduct) -> Overheads:
         stale_timeout=at_most(costs.stale_timeout + crowding),
         slice=at_most(costs.slice + crowding),
         throttle=at_most(costs.throttle + crowding),
+        debt=at_most(costs.debt + crowding),
         manager=at_most(costs.line),
         floating_point=at_most(costs.floating_point),
         unpaid=at_most(costs.unpaid),

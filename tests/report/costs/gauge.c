@@ -22,8 +22,13 @@ static int do_half(void *)
     return patina_thread_sleep_until(over_at(PHASE_slice_shared));
 }
 
-static void work(enum phase phase)
+/* Gives how much it did. */
+static uint32_t work(enum phase phase)
 {
+    if (phase == PHASE_spent || phase == PHASE_spent_with_sleepers) {
+        spin_in_fpu(BEFORE_A_REFILL);
+        return BEFORE_A_REFILL;
+    }
     if (phase == PHASE_uncontended || phase == PHASE_contended) {
         for (int i = 0; i < HOLDS; i++)
             store_spin(WORK / HOLDS, phase == PHASE_contended);
@@ -33,6 +38,7 @@ static void work(enum phase phase)
     } else {
         spin_in_fpu(WORK);
     }
+    return WORK;
 }
 
 static patina_thread_params_t take_slice(patina_time_t slice)
@@ -60,8 +66,8 @@ static uint32_t time_lost_in(enum phase phase)
     }
     touch_fpu();
     patina_time_t start = patina_time_current();
-    work(phase);
-    return patina_time_current() - start - WORK;
+    uint32_t done = work(phase);
+    return patina_time_current() - start - done;
 }
 
 static uint32_t time_to_touch(const volatile char *pages, uint32_t stride)

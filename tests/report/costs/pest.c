@@ -2,8 +2,9 @@
 #include "phases.h"
 #include <stdbool.h>
 
-#define PERIODS 8
-#define PAUSE   PATINA_US(3)
+#define SLEEPERS 7
+#define PERIODS  8
+#define PAUSE    PATINA_US(3)
 
 static patina_device_t buzzer;
 
@@ -44,6 +45,22 @@ static void run_out(void)
     tell("throttle_count", (uint32_t)took / PERIOD);
 }
 
+static int wake_in_debt(void *number)
+{
+    patina_time_t spent = neighbour_at(PHASE_spent_with_sleepers) + 2 * BUDGET;
+    return patina_thread_sleep_until(spent + (uintptr_t)number * PATINA_US(10));
+}
+
+static void spend_once(enum phase phase, uint32_t sleepers)
+{
+    patina_thread_sleep_until(prepare_at(phase));
+    for (uint32_t i = 0; i < sleepers; i++)
+        spawn(wake_in_debt, (void *)i, (patina_thread_params_t){.priority = RIVAL_PRIORITY});
+    patina_thread_sleep_until(neighbour_at(phase));
+    spin(BUDGET);
+    patina_thread_sleep_until(over_at(phase));
+}
+
 /* Its period starts anew as it wakes, so it spends just so many budgets. */
 INLINE void preempt_often(enum phase phase, const char *name)
 {
@@ -75,6 +92,9 @@ int main(void)
     drive(PHASE_device, false);
     interrupt_from_below();
     run_out();
+    tell("sleepers", SLEEPERS);
+    spend_once(PHASE_spent, 0);
+    spend_once(PHASE_spent_with_sleepers, SLEEPERS);
     preempt_often(PHASE_spinning, "spinning_count");
     preempt_often(PHASE_polling, "polling_count");
     preempt_often(PHASE_polling_fpu, "polling_fpu_count");

@@ -21,6 +21,8 @@ enum phase {
     PHASE_slice_alone,
     PHASE_slice_shared,
     PHASE_throttle,
+    PHASE_spent,
+    PHASE_spent_with_sleepers,
     PHASE_spinning,
     PHASE_polling,
     PHASE_polling_fpu,
@@ -37,11 +39,12 @@ enum phase {
 #define GAUGE_PRIORITY 10
 #define RIVAL_PRIORITY 20
 
-#define WORK    PATINA_MS(10) /* the gauge's, in each phase */
-#define EVENTS  64
-#define SPACING PATINA_US(130)
-#define HOLDS   200 /* each ends well before the next event */
-#define SLICE   PATINA_US(50)
+#define WORK            PATINA_MS(10) /* the gauge's, in each phase */
+#define BEFORE_A_REFILL PATINA_US(500)
+#define EVENTS          64
+#define SPACING         PATINA_US(130)
+#define HOLDS           200 /* each ends well before the next event */
+#define SLICE           PATINA_US(50)
 
 /* The neighbour has long been ready when the gauge starts, and begins soon after. */
 INLINE patina_time_t prepare_at(enum phase phase) { return START + phase * PATINA_MS(50); }

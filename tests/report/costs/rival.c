@@ -40,11 +40,6 @@ static void follow_timer(void)
         touch_fpu();
     }
     patina_thread_sleep_until(over_at(PHASE_timer));
-
-    patina_time_t due = over_at(PHASE_timer) + PATINA_MS(1);
-    must(patina_timer_start_periodic(timer, due, SPACING));
-    patina_event_wait(handler, &notice);
-    tell("timer_release", patina_time_current() - due);
     must(patina_timer_free(timer));
 }
 

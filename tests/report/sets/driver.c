@@ -1,4 +1,4 @@
-/* Its interrupt comes again as soon as it is unmasked, or else a little after the thread has gone to wait. */
+/* In a plain episode its interrupt comes again as soon as it is unmasked, and otherwise a little later. */
 #include "neighbour.h"
 
 int main(void)
@@ -8,11 +8,12 @@ int main(void)
     buzzer_prepare(buzzer.registers, BUZZER_SHORTEST_DELAY);
     for (;;) {
         const struct episode *episode = next_episode();
-        patina_thread_sleep_until(episode->start - BUZZER_SHORTEST_DELAY / 2);
+        patina_thread_sleep_until(episode->start - LEAD);
+        patina_thread_sleep_until(episode->start - BUZZER_SHORTEST_DELAY);
         buzzer_arm(buzzer.registers);
         while (is_before(episode->end)) {
             patina_device_wait_until(&buzzer, PATINA_FOREVER);
-            if (KNACK % 2) {
+            if (!episode->is_plain) {
                 buzzer_lower(buzzer.registers);
                 buzzer_arm(buzzer.registers);
             }

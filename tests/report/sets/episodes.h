@@ -6,12 +6,13 @@
 #include "../timing.h"
 #include <stdbool.h>
 
-#define MUTEXES    11
+#define MUTEXES    12
 #define QUIET      PATINA_MS(20) /* around a set, for its threads to come and go */
 #define MOST_TASKS 12
 
 struct episode {
     patina_time_t start, end;
+    bool is_plain; /* The neighbours only compute, which is the quickest way to spend a budget. */
 };
 
 struct task {

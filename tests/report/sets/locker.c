@@ -5,7 +5,10 @@
 int main(void)
 {
     for (;;) {
-        for (patina_time_t end = await_episode(); is_before(end);)
-            store_hold(KNACK % MUTEXES, HOLD);
+        const struct episode *episode = next_episode();
+        patina_thread_sleep_until(episode->start - LEAD);
+        patina_thread_sleep_until(episode->start - episode->is_plain * PATINA_US(2));
+        while (is_before(episode->end))
+            store_hold(MUTEXES - 1, HOLD);
     }
 }

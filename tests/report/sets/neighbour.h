@@ -1,5 +1,5 @@
 /* What the neighbours share. Each takes all the time that it can get in every episode, in a way of its own.
- * The script defines PRIORITY, LEAD and a KNACK that varies that way. */
+ * The script defines its PRIORITY, BUDGET and PERIOD, and a KNACK that varies that way. */
 #ifndef NEIGHBOUR_H
 #define NEIGHBOUR_H
 
@@ -18,13 +18,21 @@ INLINE const struct episode *next_episode(void)
     abort();
 }
 
-/* Gives the episode's end. Waking LEAD before it starts a period that ends just as its budget is spent. */
+/* Waking so long before an episode starts a period that ends just as the budget is spent. */
+#define LEAD (PERIOD - BUDGET)
+
+/* Spins through plain episodes, and gives the end of the next other one once that has begun. */
 INLINE patina_time_t await_episode(void)
 {
-    const struct episode *episode = next_episode();
-    patina_thread_sleep_until(episode->start - LEAD);
-    patina_thread_sleep_until(episode->start);
-    return episode->end;
+    for (;;) {
+        const struct episode *episode = next_episode();
+        patina_thread_sleep_until(episode->start - LEAD);
+        patina_thread_sleep_until(episode->start);
+        if (!episode->is_plain)
+            return episode->end;
+        while (is_before(episode->end))
+            spin(5000);
+    }
 }
 
 #endif
