@@ -17,8 +17,9 @@ JOB_EXTRA, HOLD_EXTRA, TIMER_EXTRA = 250, 250, 1200
 #: From one holder's release to the next's, so that each has taken its mutex.
 STAGGER = 2500
 LONGEST_HOLD = 30 * US
-BATCH_SHARE = 0.1
+BATCH_BUDGET, BATCH_PERIOD = 50 * US, 500 * US
 TOP = 40  # the priority of the most urgent task, but for the batch
+ABOVE_ALL, MIDDLE, BATCH = TOP + 10, TOP - 3, TOP + 11
 NEIGHBOURS = ("spinner", "sleeper", "crowd", "chain", "crasher", "driver", "locker", "started")
 POLICIES = ("fixed-priority", "edf", "fixed-priority", "edf", "fixed-priority", "edf", "policy.c")
 
@@ -45,8 +46,13 @@ class Task:
     def work(self):
         return self.spin + self.holds * self.hold
 
+    @property
+    def pieces(self):
+        """After each, it waits for whoever has run out of budget under a mutex."""
+        return 1 + self.spin // (100 * US) * bool(self.holds)
+
     def table(self):
-        calls = self.holds and self.holds + MUTEXES
+        calls = self.holds and self.holds + MUTEXES + 2 * self.pieces
         times = {
             "period": self.period,
             "deadline": self.deadline,
@@ -62,6 +68,7 @@ class Task:
         fields = (
             self.period,
             self.spin,
+            self.pieces,
             self.mutex,
             self.hold,
             self.holds,
@@ -82,8 +89,8 @@ def busy_time(tasks, priority):
     return window
 
 
-def budget_keys(share, period):
-    return f'budget = "{max(int(share * period), 10 * US)}ns"\nperiod = "{period}ns"\n'
+def budget_keys(budget, period):
+    return f'budget = "{budget}ns"\nperiod = "{period}ns"\n'
 
 
 class System:
@@ -97,7 +104,7 @@ class System:
         self.homes = ["c0", "c1", "c2"]
         self.with_timers = dice.choice([None, "c1"])
         self.with_preemption_lock = dice.choice([None, None, "c0", "c2"])
-        self.batch_period = dice.choice([0, 0, 0, 500 * US])
+        self.has_batch = dice.random() < 0.25
         self.episodes, self.sets, self.ranges = [], [], []
         for number in range(set_count):
             self.sets.append(self._draw_set(number))
@@ -123,13 +130,13 @@ class System:
                 task.spin -= task.holds * task.hold
             task.uses_fpu = dice.random() < 0.3
             task.uses_timer = home == self.with_timers and dice.random() < 0.7
-            task.slice = dice.choice([0, 20 * US, 50 * US]) * has_slices
+            task.slice = dice.choice([0, 20 * US, 200 * US]) * has_slices
             tasks.append(task)
         deadlines = sorted({task.deadline for task in tasks})
         alike = 4 if self.policy == "edf" else dice.choice([1, 1, 2])
         for task in tasks:
             task.priority = TOP - 2 * (deadlines.index(task.deadline) // alike)
-        return tasks + self._batch(number) if self.batch_period else tasks
+        return tasks + self._batch(number) if self.has_batch else tasks
 
     def _batch(self, number):
         """One task spends several budgets under a mutex. The other starts the period at the worst time."""
@@ -137,22 +144,26 @@ class System:
             f"s{number}spender", "batch", 20 * MS, 20 * MS, 0, 20 * US, holds=10, mutex=MUTEXES - 2
         )
         starter = Task(f"s{number}starter", "batch", 20 * MS, 20 * MS, US)
-        spender.priority = starter.priority = TOP + 1
-        starter.lead = self.batch_period - int(BATCH_SHARE * self.batch_period)
+        spender.priority = starter.priority = BATCH
+        starter.lead = BATCH_PERIOD - BATCH_BUDGET
         return [spender, starter]
 
     def _add_episodes(self, tasks):
         first = len(self.episodes)
         start = self.episodes[-1][1] + 3 * QUIET if self.episodes else FIRST_EPISODE
+        urgent = [task for task in tasks if task.priority > MIDDLE and task.component != "batch"]
+        work_at_top = sum(task.work + 4 * US for task in urgent)
+        if any(task.holds for task in urgent):
+            work_at_top += sum(task.hold for task in tasks if task.priority <= MIDDLE)
         for target in tasks:
-            equals = [task.deadline for task in tasks if task.priority == target.priority]
+            length = busy_time(tasks, target.priority)
             # By deadline a job fares worst when it is due just after another.
-            delays = sorted({0, max(equals) - target.deadline} if self.policy == "edf" else {0})
+            gaps = {task.deadline - target.deadline for task in tasks if task.priority == target.priority}
+            delays = sorted(gap for gap in gaps if gap == 0 or (self.policy == "edf" and 0 < gap < length))
             for delay, is_plain in [(0, False), *((delay, True) for delay in delays)]:
-                if delay < (length := busy_time(tasks, target.priority)):
-                    self._aim(tasks, target, delay)
-                    self.episodes.append((start, start + length, is_plain))
-                    start += length + max(task.period for task in tasks) + PAUSE
+                self._aim(tasks, target, delay)
+                self.episodes.append((start, start + length, work_at_top, int(is_plain)))
+                start += length + max(task.period for task in tasks) + PAUSE
         self.ranges.append((first, len(self.episodes) - first))
 
     def _aim(self, tasks, target, delay):
@@ -171,17 +182,28 @@ class System:
             else:
                 task.offsets.append((holders.index(task) - len(holders)) * STAGGER if task in holders else 0)
 
-    def _neighbour(self, kind):
+    def _neighbours(self):
+        """From the most urgent down, so that each knows what is ahead of it."""
+        dice, ahead = self.dice, 2 * BATCH_BUDGET * self.has_batch
+        priorities = sorted(
+            (dice.choice([ABOVE_ALL, ABOVE_ALL, TOP, MIDDLE, 2]) for _ in self.neighbours), reverse=True
+        )
+        for index, kind in enumerate(dice.sample(self.neighbours, len(self.neighbours))):
+            period = dice.choice([200 * US, 500 * US])
+            budget = max(int(dice.uniform(0.03, 0.08) * period), 10 * US)
+            priority = priorities[index] - index * (priorities[index] == ABOVE_ALL)
+            yield self._neighbour(kind, priority, budget, period, ahead)
+            ahead += 2 * budget
+
+    def _neighbour(self, kind, priority, budget, period, ahead):
         dice = self.dice
-        period, share = dice.choice([200 * US, 500 * US]), dice.uniform(0.03, 0.08)
-        priority = dice.choice([50, 50, TOP, TOP - 3, 2])
-        defines = {"PRIORITY": priority, "BUDGET": max(int(share * period), 10 * US), "PERIOD": period}
+        defines = {"PRIORITY": priority, "BUDGET": budget, "PERIOD": period, "AHEAD": ahead, "TOP": TOP}
         defines |= {"KNACK": dice.randint(1, 12), "HOLD": LONGEST_HOLD}
         defines["THREADS"] = threads = dice.choice([4, 24]) if kind == "crowd" else 7
         keys = f"defines = {{ {', '.join(f'{key} = {value}' for key, value in defines.items())} }}\n"
         text = f'[component.{kind}]\nsources = ["{kind}.c", "episodes.c"]\npriority = {priority}\n{keys}'
         if priority > 2 or kind in ("crowd", "locker") or dice.random() < 0.5:
-            text += budget_keys(share, period)
+            text += budget_keys(budget, period)
         starter = f'[component.starter]\nsources = ["starter.c", "episodes.c"]\npriority = 1\n{keys}'
         return text + {
             "crowd": f'limits = {{ threads = {threads + 1} }}\nstack = "2K"\n',
@@ -193,11 +215,11 @@ class System:
 
     def _draw_script(self):
         budgets = {
-            "c0": self.dice.choice(["", "", budget_keys(0.9, 50 * MS), budget_keys(0.8, MS)]),
-            "batch": self.batch_period and budget_keys(BATCH_SHARE, self.batch_period),
+            "c0": self.dice.choice(["", "", budget_keys(45 * MS, 50 * MS), budget_keys(800 * US, MS)]),
+            "batch": budget_keys(BATCH_BUDGET, BATCH_PERIOD),
         }
         script = f'[system]\nscheduler = "{self.policy}"\nexit_with = "scribe"\n'
-        homes = self.homes + ["batch"] * bool(self.batch_period)
+        homes = self.homes + ["batch"] * self.has_batch
         script += f'[region.results]\nwrite = {homes}\nread = ["scribe"]\nsize = "4K"\n'
         script += '[component.scribe]\nsources = ["scribe.c", "episodes.c"]\npriority = 1\n'
         script += '[component.store]\nsources = ["store.c"]\nprovides = ["store.h"]\nstack = "2K"\n'
@@ -208,12 +230,12 @@ class System:
             script += (
                 f'[component.{home}]\nsources = ["tasks.c", "{home}.c"]\nuses = ["store"]\npriority = 1\n'
             )
-            script += f'max_priority = {TOP + 1}\nlimits = {{ threads = 5 }}\nstack = "4K"\n'
+            script += f'max_priority = {BATCH}\nlimits = {{ threads = 5 }}\nstack = "4K"\n'
             script += f"defines = {{ {', '.join(features)} }}\n{budgets.get(home, '')}"
-        return script + "".join(map(self._neighbour, self.neighbours))
+        return script + "".join(self._neighbours())
 
     def files(self):
-        episodes = ", ".join(f"{{{start}, {end}, {is_plain:d}}}" for start, end, is_plain in self.episodes)
+        episodes = ", ".join(f"{{{str(episode)[1:-1]}}}" for episode in self.episodes)
         common = f'#include "episodes.h"\nconst struct episode episodes[] = {{{episodes}}};\n'
         common += f"const uint32_t episode_count = {len(self.episodes)}, set_count = {len(self.sets)};\n"
         common += f"const uint32_t task_count = {len(self.tasks)};\n"

@@ -6,7 +6,7 @@ static int take_part(void *)
     for (;;) {
         const struct episode *episode = next_episode();
         /* In a plain episode they wake when main has spent two budgets, and so run up a debt. */
-        patina_thread_sleep_until(episode->start + episode->is_plain * (2 * BUDGET + PATINA_US(5)));
+        patina_thread_sleep_until(episode->start + episode->is_plain * (AHEAD + 2 * BUDGET + PATINA_US(5)));
         if (episode->is_plain)
             patina_thread_sleep_until(episode->end);
         while (is_before(episode->end)) {

@@ -8,8 +8,8 @@ int main(void)
     buzzer_prepare(buzzer.registers, BUZZER_SHORTEST_DELAY);
     for (;;) {
         const struct episode *episode = next_episode();
-        patina_thread_sleep_until(episode->start - LEAD);
-        patina_thread_sleep_until(episode->start - BUZZER_SHORTEST_DELAY);
+        start_period_for(episode);
+        patina_thread_sleep_until(attack_time(episode) - BUZZER_SHORTEST_DELAY);
         buzzer_arm(buzzer.registers);
         while (is_before(episode->end)) {
             patina_device_wait_until(&buzzer, PATINA_FOREVER);

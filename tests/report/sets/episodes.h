@@ -6,19 +6,21 @@
 #include "../timing.h"
 #include <stdbool.h>
 
-#define MUTEXES    12
-#define QUIET      PATINA_MS(20) /* around a set, for its threads to come and go */
-#define MOST_TASKS 12
+#define MUTEXES          12
+#define BUDGETED_MUTEXES 2             /* the last, which are held by those that run out of budget */
+#define QUIET            PATINA_MS(20) /* around a set, for its threads to come and go */
+#define MOST_TASKS       12
 
 struct episode {
     patina_time_t start, end;
-    bool is_plain; /* The neighbours only compute, which is the quickest way to spend a budget. */
+    uint32_t work_at_top; /* of the tasks that go ahead of a neighbour below TOP */
+    bool is_plain;        /* The neighbours only compute, which is the quickest way to spend a budget. */
 };
 
 struct task {
     uint32_t number; /* in the whole system */
     patina_thread_params_t params;
-    uint32_t period, spin;
+    uint32_t period, spin, pieces;
     uint32_t mutex, hold, holds; /* its own mutex, and how long and how often a job holds that */
     bool uses_fpu, uses_timer;
     const int32_t *offsets; /* of its first release, from the start of each episode */

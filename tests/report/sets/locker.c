@@ -1,4 +1,4 @@
-/* Runs out of budget while it holds the store's mutexes. */
+/* Runs out of budget while it holds the store's mutexes, in a plain episode just after taking one. */
 #include "neighbour.h"
 #include "store.h"
 
@@ -6,9 +6,11 @@ int main(void)
 {
     for (;;) {
         const struct episode *episode = next_episode();
-        patina_thread_sleep_until(episode->start - LEAD);
-        patina_thread_sleep_until(episode->start - episode->is_plain * PATINA_US(2));
-        while (is_before(episode->end))
+        start_period_for(episode);
+        patina_thread_sleep_until(attack_time(episode));
+        for (uint32_t budgets = 2; is_before(episode->end); budgets = 1) {
+            spin(episode->is_plain * (budgets * BUDGET - PATINA_US(6)));
             store_hold(MUTEXES - 1, HOLD);
+        }
     }
 }

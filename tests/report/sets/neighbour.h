@@ -18,16 +18,24 @@ INLINE const struct episode *next_episode(void)
     abort();
 }
 
-/* Waking so long before an episode starts a period that ends just as the budget is spent. */
-#define LEAD (PERIOD - BUDGET)
+/* Starts a period that ends just as the budget is first spent in the episode, so that the next follows at
+ * once. AHEAD is the time that more urgent neighbours take before that. */
+INLINE void start_period_for(const struct episode *episode)
+{
+    uint32_t ahead = AHEAD + (PRIORITY < TOP ? episode->work_at_top : 0);
+    patina_thread_sleep_until(episode->start - PERIOD + (ahead + BUDGET) % PERIOD);
+}
+
+/* Just ahead of the tasks. */
+INLINE patina_time_t attack_time(const struct episode *episode) { return episode->start - 500; }
 
 /* Spins through plain episodes, and gives the end of the next other one once that has begun. */
 INLINE patina_time_t await_episode(void)
 {
     for (;;) {
         const struct episode *episode = next_episode();
-        patina_thread_sleep_until(episode->start - LEAD);
-        patina_thread_sleep_until(episode->start);
+        start_period_for(episode);
+        patina_thread_sleep_until(attack_time(episode));
         if (!episode->is_plain)
             return episode->end;
         while (is_before(episode->end))

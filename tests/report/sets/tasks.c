@@ -17,17 +17,24 @@ static void hold(uint32_t mutex, uint32_t time)
     store_hold(mutex, time);
 }
 
+static void wait_for_holders(uint32_t first_mutex)
+{
+    for (uint32_t mutex = first_mutex; mutex < MUTEXES; mutex++)
+        store_hold(mutex, 0);
+}
+
 static void do_job(const struct task *task)
 {
     for (uint32_t i = 0; i < task->holds; i++)
         hold(task->mutex, task->hold);
-    /* So it waits for every holder. */
-    for (uint32_t mutex = 0; task->holds && mutex < MUTEXES; mutex++)
-        store_hold(mutex, 0);
-    if (task->uses_fpu)
-        spin_in_fpu(task->spin);
-    else
-        spin(task->spin);
+    for (uint32_t i = 0; i < task->pieces; i++) {
+        if (task->uses_fpu)
+            spin_in_fpu(task->spin / task->pieces);
+        else
+            spin(task->spin / task->pieces);
+        if (task->holds)
+            wait_for_holders(i == 0 ? 0 : MUTEXES - BUDGETED_MUTEXES);
+    }
 }
 
 #ifdef WITH_TIMERS
