@@ -20,6 +20,9 @@ LONGEST_HOLD = 30 * US
 BATCH_BUDGET, BATCH_PERIOD = 50 * US, 500 * US
 TOP = 40  # the priority of the most urgent task, but for the batch
 ABOVE_ALL, MIDDLE, BATCH = TOP + 10, TOP - 3, TOP + 11
+PERIODS = (MS, 2 * MS, 4 * MS, 10 * MS, 20 * MS)
+#: With these a job is as short as a budget or a critical section, and overheads weigh most.
+FAST_PERIODS = (100 * US, 250 * US, 400 * US, MS, 2500 * US)
 NEIGHBOURS = ("spinner", "sleeper", "crowd", "chain", "crasher", "driver", "locker", "started")
 POLICIES = ("fixed-priority", "edf", "fixed-priority", "edf", "fixed-priority", "edf", "policy.c")
 
@@ -79,14 +82,18 @@ class Task:
         return f"{{{self.number}, {params}, {numbers}, (const int32_t[]){{{str(self.offsets)[1:-1]}}}}}"
 
 
+def is_fast(set_number):
+    return set_number % 5 == 0
+
+
 def busy_time(tasks, priority):
     """Roughly how long the tasks of this priority and above stay busy beside their neighbours."""
     window, needed = 0, 1
-    while window < min(needed, 20 * MS):
+    while window < min(needed, 19 * MS):
         window = needed
         work = sum(task.work * -(-window // task.period) for task in tasks if task.priority >= priority)
-        needed = 300 * US + work * 4 // 3
-    return window
+        needed = 300 * US + work * 3 // 2
+    return min(window, 19 * MS)
 
 
 def budget_keys(budget, period):
@@ -104,7 +111,7 @@ class System:
         self.homes = ["c0", "c1", "c2"]
         self.with_timers = dice.choice([None, "c1"])
         self.with_preemption_lock = dice.choice([None, None, "c0", "c2"])
-        self.has_batch = dice.random() < 0.25
+        self.has_batch = dice.random() < 0.2
         self.episodes, self.sets, self.ranges = [], [], []
         for number in range(set_count):
             self.sets.append(self._draw_set(number))
@@ -118,9 +125,10 @@ class System:
         dice = self.dice
         count, load = dice.randint(3, 10), dice.uniform(0.25, 0.6)
         shares = [dice.uniform(0.2, 1) for _ in range(count)]
+        periods = FAST_PERIODS if is_fast(number) else PERIODS
         has_slices, tasks = dice.random() < 0.3, []
         for index, share in enumerate(shares):
-            period = dice.choice([250, 500, 1000, 2000, 5000, 10_000]) * US + dice.choice([0, 0, 7130])
+            period = dice.choice(periods) + dice.choice([0, 0, 7130])
             home = self.homes[index % len(self.homes)]
             work = int(period * load * share / sum(shares))
             task = Task(f"s{number}t{index}", home, period, dice.choice([period, period * 3 // 4]), work)
@@ -141,7 +149,7 @@ class System:
     def _batch(self, number):
         """One task spends several budgets under a mutex. The other starts the period at the worst time."""
         spender = Task(
-            f"s{number}spender", "batch", 20 * MS, 20 * MS, 0, 20 * US, holds=10, mutex=MUTEXES - 2
+            f"s{number}spender", "batch", 20 * MS, 20 * MS, 0, 10 * US, holds=120, mutex=MUTEXES - 2
         )
         starter = Task(f"s{number}starter", "batch", 20 * MS, 20 * MS, US)
         spender.priority = starter.priority = BATCH
@@ -155,12 +163,16 @@ class System:
         work_at_top = sum(task.work + 4 * US for task in urgent)
         if any(task.holds for task in urgent):
             work_at_top += sum(task.hold for task in tasks if task.priority <= MIDDLE)
+        by_priority = sorted(
+            (task for task in tasks if task.component != "batch"), key=lambda task: task.priority
+        )
+        harassed = (by_priority[0], by_priority[len(by_priority) // 2], by_priority[-1])
         for target in tasks:
-            length = busy_time(tasks, target.priority)
+            length = busy_time([task for task in tasks if task.component != "batch"], target.priority)
             # By deadline a job fares worst when it is due just after another.
             gaps = {task.deadline - target.deadline for task in tasks if task.priority == target.priority}
             delays = sorted(gap for gap in gaps if gap == 0 or (self.policy == "edf" and 0 < gap < length))
-            for delay, is_plain in [(0, False), *((delay, True) for delay in delays)]:
+            for delay, is_plain in [(0, False)] * (target in harassed) + [(delay, True) for delay in delays]:
                 self._aim(tasks, target, delay)
                 self.episodes.append((start, start + length, work_at_top, int(is_plain)))
                 start += length + max(task.period for task in tasks) + PAUSE
@@ -215,7 +227,7 @@ class System:
 
     def _draw_script(self):
         budgets = {
-            "c0": self.dice.choice(["", "", budget_keys(45 * MS, 50 * MS), budget_keys(800 * US, MS)]),
+            "c0": self.dice.choice(["", "", "", budget_keys(90 * MS, 100 * MS), budget_keys(800 * US, MS)]),
             "batch": budget_keys(BATCH_BUDGET, BATCH_PERIOD),
         }
         script = f'[system]\nscheduler = "{self.policy}"\nexit_with = "scribe"\n'

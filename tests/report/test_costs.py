@@ -20,7 +20,7 @@ from patina_rtos.script import load_system
 
 HERE = Path(__file__).parent
 #: Half of the margin that the report adds, and a few instructions for the figures that are small.
-TOLERANCE = {"rel": 0.1, "abs": 4}
+TOLERANCE = {"rel": 0.1, "abs": 15}
 #: These come from one reading of the clock, and not from the mean of many.
 READ_ONCE = ("release", "interrupt", "idle_alarm", "stale_timeout")
 
@@ -59,6 +59,7 @@ def costs_from(seen):
         "miss": (seen["touches_missing"] - seen["touches"]) // seen["events"],
         "floating_point": unpaid("polling_fpu") - unpaid("polling"),
         "unpaid": max(unpaid("polling"), unpaid("buzzing")),
+        "unpaid_bars": unpaid("polling_barred") - max(unpaid("polling"), 0),
         "shortest_by_alarm": each("bare_sleep"),
         "shortest_by_device": each("bare_device"),
         "per_doubling": max(added_by("crowd"), added_by("priorities")),

@@ -17,7 +17,7 @@ from patina_rtos.build import build_system
 from patina_rtos.report.deadlines import deadlines_of
 from patina_rtos.script import load_system
 
-from .task_sets import System
+from .task_sets import System, is_fast
 
 HERE = Path(__file__).parent
 BOARDS = ("qemu-zynq", "qemu-mps2", "compact")
@@ -34,6 +34,7 @@ class Observation(NamedTuple):
     work: int
     seen: int
     bound: int | None
+    is_fast: bool
 
 
 def observe(seed, board, folder):
@@ -54,7 +55,13 @@ def observe(seed, board, folder):
         graph.system = load_system(folder / "sets" / f"set{number}.toml", board)
         bounds = {response.name: response.bound for response in deadlines_of(graph).tasks}
         observations += [
-            Observation(f"{task.name} of seed {seed}", task.work, seen[task.number], bounds[task.name])
+            Observation(
+                f"{task.name} of seed {seed}",
+                task.work,
+                seen[task.number],
+                bounds[task.name],
+                is_fast(number),
+            )
             for task in tasks
         ]
     shutil.rmtree(folder / "out")
@@ -72,7 +79,8 @@ def test_bounds_are_true_and_useful(board_named, tmp_path):
     print(
         f"\n{SYSTEMS * SETS_IN_A_SYSTEM} sets, {len(observations)} tasks, {len(bounded)} with a bound.",
         f"Bound over worst response: least {ratios[0]:.3f}, median {statistics.median(ratios):.3f},",
-        f"ninth decile {statistics.quantiles(ratios, n=10)[-1]:.3f}",
+        f"ninth decile {statistics.quantiles(ratios, n=10)[-1]:.3f};",
+        f"median in the fast sets {statistics.median(e.bound / e.seen for e in bounded if e.is_fast):.3f}",
     )
     assert [each for each in observations if each.seen < each.work] == []
     assert [each for each in bounded if each.seen > each.bound] == []

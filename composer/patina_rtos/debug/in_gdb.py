@@ -243,7 +243,11 @@ class Threads(gdb.Command):
         if not awaited:
             return f"the time {time}" if time else "nothing: it sleeps for ever"
         kind = self._system.enumerators("KIND_LOCK").get(int(awaited["handle"]["id"]) >> self._kind_shift)
-        what = "a mutex" if int(thread["wait_flags"]) & self._mutex_flag else _AWAITED.get(kind or "", "a blockpoint")
+        what = (
+            "a mutex"
+            if int(thread["wait_flags"]) & self._mutex_flag
+            else _AWAITED.get(kind or "", "a blockpoint")
+        )
         for other in self._system.threads():
             if awaited == other.sched["ended"].address:
                 what = f"the end of {other.name}"

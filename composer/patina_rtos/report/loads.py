@@ -48,7 +48,7 @@ class Loads:
         priority = max([task.priority for task in tasks] + [stranger.priority if stranger else 0])
         threads = stranger.threads if stranger else len(tasks)
         # With the budget spent, each of its threads can still be woken, and must then be held back.
-        debt = self.overheads.step + self.overheads.throttle + threads * self.overheads.debt
+        debt = self.overheads.step + threads * self.overheads.debt
         return Budget(component.name, component.budget, component.period, priority, threads, debt)
 
     def _is_metered(self, task: Task) -> bool:
@@ -97,7 +97,6 @@ class Loads:
         meets_tasks = any(servers & conduct.visits[t.component] for t in self.tasks if t.component != name)
         each = (
             costs.unpaid
-            + costs.bars
             + costs.floating_point * (name not in self.strangers or conduct.uses_floating_point(name))
             + costs.refill * meets_tasks
             # A preemption by a device leaves the alarm set for the budget or slice of the preempted thread.

@@ -39,6 +39,7 @@ class Costs:
     miss: int  # of an MPU's region
     floating_point: int  # to get the FPU back after a preemption
     unpaid: int  # the part of a preemption that is not charged to the budget of whoever preempts
+    unpaid_bars: int  # more of that, for each preemption lock that the preempted thread may hold
     shortest_by_alarm: int  # the least that a preemption takes
     shortest_by_device: int
     per_doubling: int  # more for a job, each time that the threads double
@@ -130,7 +131,7 @@ def overheads_of(conduct: Conduct) -> Overheads:
         debt=at_most(costs.debt + crowding),
         manager=at_most(costs.line),
         floating_point=at_most(costs.floating_point),
-        unpaid=at_most(costs.unpaid),
+        unpaid=at_most(costs.unpaid + costs.unpaid_bars * lockable),
         shortest_by_alarm=at_least(costs.shortest_by_alarm - costs.unpaid),
         shortest_by_device=at_least(min(costs.shortest_by_device, costs.shortest_by_alarm) - costs.unpaid),
         console=at_most(costs.job + crowding + costs.line * fifo / _CONSOLE_LINE),

@@ -26,6 +26,7 @@ static uint32_t time_lost_in(enum phase phase, uint32_t stretches)
 int main(void)
 {
     tell_loss(PHASE_barred, time_lost_in(PHASE_barred, 1));
+    tell_loss(PHASE_polling_barred, time_lost_in(PHASE_polling_barred, 1));
     patina_thread_t rival = spawn(come_often, NULL, (patina_thread_params_t){.priority = RIVAL_PRIORITY});
     tell_loss(PHASE_held_back, time_lost_in(PHASE_held_back, HOLDS));
     return patina_thread_join(rival, NULL);

@@ -100,5 +100,6 @@ int main(void)
     preempt_often(PHASE_polling_fpu, "polling_fpu_count");
     buzzer_prepare(buzzer.registers, BUZZER_SHORTEST_DELAY);
     preempt_often(PHASE_buzzing, "buzzing_count");
+    preempt_often(PHASE_polling_barred, "polling_barred_count");
     return 0;
 }

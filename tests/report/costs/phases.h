@@ -32,6 +32,7 @@ enum phase {
     PHASE_priorities,
     PHASE_priorities_at_once,
     PHASE_barred,
+    PHASE_polling_barred,
     PHASE_held_back,
     PHASES
 };
