@@ -16,7 +16,7 @@ PAUSE = 5 * MS  # between episodes
 JOB_EXTRA, HOLD_EXTRA, TIMER_EXTRA = 250, 250, 1200
 #: From one holder's release to the next's, so that each has taken its mutex.
 STAGGER = 2500
-LONGEST_HOLD = 30 * US
+LONGEST_HOLD = 15 * US
 BATCH_BUDGET, BATCH_PERIOD = 50 * US, 500 * US
 TOP = 40  # the priority of the most urgent task, but for the batch
 ABOVE_ALL, MIDDLE, BATCH = TOP + 10, TOP - 3, TOP + 11
@@ -111,7 +111,7 @@ class System:
         self.homes = ["c0", "c1", "c2"]
         self.with_timers = dice.choice([None, "c1"])
         self.with_preemption_lock = dice.choice([None, None, "c0", "c2"])
-        self.has_batch = dice.random() < 0.2
+        self.has_batch, self.has_tight_budget = seed % 10 in (1, 6), seed % 10 == 4
         self.episodes, self.sets, self.ranges = [], [], []
         for number in range(set_count):
             self.sets.append(self._draw_set(number))
@@ -123,7 +123,7 @@ class System:
 
     def _draw_set(self, number):
         dice = self.dice
-        count, load = dice.randint(3, 10), dice.uniform(0.25, 0.6)
+        count, load = dice.randint(3, 10), dice.uniform(0.3, 0.65)
         shares = [dice.uniform(0.2, 1) for _ in range(count)]
         periods = FAST_PERIODS if is_fast(number) else PERIODS
         has_slices, tasks = dice.random() < 0.3, []
@@ -226,8 +226,9 @@ class System:
         }.get(kind, "")
 
     def _draw_script(self):
+        ample = budget_keys(90 * MS, 100 * MS)
         budgets = {
-            "c0": self.dice.choice(["", "", "", budget_keys(90 * MS, 100 * MS), budget_keys(800 * US, MS)]),
+            "c0": budget_keys(800 * US, MS) if self.has_tight_budget else self.dice.choice(["", ample]),
             "batch": budget_keys(BATCH_BUDGET, BATCH_PERIOD),
         }
         script = f'[system]\nscheduler = "{self.policy}"\nexit_with = "scribe"\n'

@@ -22,6 +22,9 @@ INLINE const struct episode *next_episode(void)
  * once. AHEAD is the time that more urgent neighbours take before that. */
 INLINE void start_period_for(const struct episode *episode)
 {
+    /* By deadline it then goes ahead of its equals. A keeper may not do this. */
+    patina_thread_params_t params = {.priority = PRIORITY, .deadline = 1};
+    (void)patina_thread_set_params(patina_thread_self(), &params);
     uint32_t ahead = AHEAD + (PRIORITY < TOP ? episode->work_at_top : 0);
     patina_thread_sleep_until(episode->start - PERIOD + (ahead + BUDGET) % PERIOD);
 }
