@@ -21,8 +21,9 @@ from .task_sets import System, is_fast
 
 HERE = Path(__file__).parent
 BOARDS = ("qemu-zynq", "qemu-mps2", "compact")
-SETS_IN_A_SYSTEM = 5
-SYSTEMS = int(os.environ.get("PATINA_TASK_SETS", "15")) // SETS_IN_A_SYSTEM
+SETS = int(os.environ.get("PATINA_TASK_SETS", "15"))
+SETS_IN_A_SYSTEM = min(SETS // len(BOARDS), 10)
+SYSTEMS = SETS // SETS_IN_A_SYSTEM
 FIRST_SEED = int(os.environ.get("SEED", "1"))
 EMULATORS = int(os.environ.get("PATINA_EMULATORS", "1"))
 #: The median bound is no more than this many times the worst response seen.
@@ -45,7 +46,7 @@ def observe(seed, board, folder):
         (folder / "sets" / name).write_text(text, encoding="utf-8")
     system = load_system(folder / "sets", board)
     image = build_system(system, folder / "out")
-    assert qemu.boot(image.elf, system.board, on_line=lines.append, timeout=200) == 0, (seed, lines[-20:])
+    assert qemu.boot(image.elf, system.board, on_line=lines.append, timeout=300) == 0, (seed, lines[-20:])
     output = "\n".join(lines)
     assert set(re.findall(r"fault in (\w+)", output)) <= {"crasher"}, (seed, output)
     seen = {int(number): int(time) for number, time in re.findall(r"(\d+) took (\d+)", output)}
