@@ -2,6 +2,7 @@
 
 import copy
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -69,8 +70,11 @@ def analyse(tmp_path_factory, write):
     folder = write(tmp_path_factory.mktemp("conduct"), sources() | {"system.toml": script({})})
     built = build_system(load_system(folder), folder / "out").plan.layout.graph
 
-    def run(tasks, files=None, **keys):
+    def run(tasks, files=None, threads=1, **keys):
         graph = copy.copy(built)
+        graph.own_threads = built.own_threads | {
+            "visitor": replace(built.own_threads["visitor"], count=threads)
+        }
         graph.system = load_system(
             write(folder, sources() | (files or {}) | {"system.toml": script(tasks, **keys)})
         )
@@ -104,7 +108,7 @@ def test_a_keeper_runs_at_its_components_priority_and_on_its_budget(analyse, nam
 def test_a_task_does_not_describe_its_components_restart(analyse):
     tasks, keys = {"control": "", "plain": ""}, {"control": (10,), "store": (1, STATED)}
     assert analyse(tasks, plain=(20, RESTARTS), **keys)[0] == {"control": None, "plain": about(3)}
-    assert analyse(tasks, plain=(20, RESTARTS, "max_restarts = 0"), **keys)[0]["control"] == about(6.5 + 0.5)
+    assert analyse(tasks, plain=(20, RESTARTS, "max_restarts = 0"), **keys)[0]["control"] == about(6.5)
 
 
 def test_a_caller_lends_a_restart_its_priority_and_its_budget(analyse):
@@ -113,18 +117,25 @@ def test_a_caller_lends_a_restart_its_priority_and_its_budget(analyse):
     assert bounds == {"control": None, "plain": None}
     assert "it calls 'store', which can restart" in findings
     assert "task 'control' can go first, and calls 'store'" in findings
-    assert analyse(tasks, control=(20, BUDGET), **keys)[0] == {"control": None, "plain": about(5)}
+    assert analyse(tasks, control=(20, BUDGET), **keys)[0] == {"control": None, "plain": about(6)}
 
 
 def test_a_strangers_mutex_needs_a_statement(analyse):
     bounds, findings = analyse({"control": ""}, control=(20,))
     assert bounds == {"control": None}
     assert "a mutex that 'visitor' holds in 'store', which states no critical_section" in findings
-    # Its thread and its keeper can each hold one.
-    assert analyse({"control": ""}, control=(20,), store=(1, STATED)) == ({"control": about(4)}, "")
+    assert analyse({"control": ""}, control=(20,), store=(1, STATED)) == ({"control": about(3.5)}, "")
     assert analyse({"control": ""}, control=(20,), store=(1, STATED), visitor=(30, BUDGET))[0] == {
-        "control": about(8)
+        "control": about(6.5)
     }
+
+
+def test_a_stranger_with_two_threads_can_leave_a_mutex_held_again_and_again(analyse):
+    keys = {"control": (20,), "store": (1, STATED), "threads": 2}
+    assert analyse({"control": ""}, visitor=(19, BUDGET), **keys)[0] == {"control": about(4)}
+    bounds, findings = analyse({"control": ""}, visitor=(30, BUDGET), **keys)
+    assert bounds == {"control": None}
+    assert "to time lent to visitor" in findings
 
 
 def test_a_copied_channel_shares_a_lock_with_every_other(analyse):
@@ -178,7 +189,7 @@ def test_a_slice_must_be_stated(analyse, code, sets_one):
     assert (
         "may have a slice that the script does not state" in analyse({"control": ""}, files, **keys)[1]
     ) == sets_one
-    assert analyse({"control": 'slice = "1ms"'}, files, **keys) == ({"control": about(4)}, "")
+    assert analyse({"control": 'slice = "1ms"'}, files, **keys) == ({"control": about(3.5)}, "")
 
 
 def test_a_main_that_sets_no_parameters_has_its_components_priority(analyse):
@@ -191,4 +202,4 @@ def test_a_main_that_sets_no_parameters_has_its_components_priority(analyse):
 def test_a_main_that_sets_no_deadline_goes_last(analyse):
     tasks = {"plain": 'deadline = "5ms"', "control": ""}
     bounds, _ = analyse(tasks, system='scheduler = "edf"', plain=(20,), control=(20,), store=(1, STATED))
-    assert bounds == {"plain": about(7), "control": about(4)}
+    assert bounds == {"plain": about(6.5), "control": about(3.5)}

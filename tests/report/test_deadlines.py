@@ -80,6 +80,11 @@ def test_each_less_urgent_task_blocks_once(analyse):
     assert_just_above(analyse(script)[0], a=6, b=9)
 
 
+def test_a_task_that_states_no_mutex_is_not_blocked(analyse):
+    script = components() + task("b", "low", 50, 4, critical_section="2ms")
+    assert_just_above(analyse(script + task("a", "high", 20, 1, critical_section="0ns"))[0], a=1)
+
+
 def test_a_budget_can_strike_twice_in_a_row(analyse):
     bounds, _ = analyse(components(high='budget = "2ms"\nperiod = "10ms"') + task("a", "low", 20, 3))
     assert_just_above(bounds, a=7)
@@ -91,6 +96,11 @@ def test_a_task_waits_for_its_own_budget_only_if_that_can_run_out(analyse):
     assert_just_above(analyse(components(high='budget = "2ms"\nperiod = "10ms"') + tasks)[0], a=29)
 
 
+def test_a_budget_takes_no_more_than_its_tasks_need(analyse):
+    script = components(high='budget = "8ms"\nperiod = "10ms"') + task("a", "low", 200, 20)
+    assert_just_above(analyse(script + task("b", "high", 1000, 9))[0], a=29, b=13)
+
+
 def test_a_spent_budget_borrows_time_in_every_period(analyse):
     script = components(high='budget = "1ms"\nperiod = "10ms"') + task("a", "low", 200, 20)
     assert_just_above(analyse(script + task("b", "high", 1000, 50))[0], a=24)
@@ -98,9 +108,9 @@ def test_a_spent_budget_borrows_time_in_every_period(analyse):
 
 
 def test_less_urgent_tasks_block_again_after_each_wait_for_a_budget(analyse):
-    script = components(high='budget = "5ms"\nperiod = "10ms"') + task("a", "high", 200, 11)
-    assert_just_above(analyse(script + task("b", "low", 200, 50))[0], a=26)
-    assert_just_above(analyse(script + task("b", "low", 200, 50, critical_section="2ms"))[0], a=41)
+    script = components(high='budget = "5ms"\nperiod = "10ms"') + task("a", "high", 200, 9)
+    assert_just_above(analyse(script + task("b", "low", 200, 50))[0], a=19)
+    assert_just_above(analyse(script + task("b", "low", 200, 50, critical_section="2ms"))[0], a=39)
 
 
 def test_preemptions_can_spend_a_budget(analyse):

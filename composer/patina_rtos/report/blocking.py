@@ -57,9 +57,18 @@ class Blocking:
         return strangers + sum(self.section(task) for task in self.tasks if task.priority < priority)
 
     def _find_left_by(self, component: str, priority: int) -> int:
-        """What it can leave for others to finish, each time that its budget runs out."""
+        """What it can leave for others to finish, in each period of its budget."""
         if not self.lends(priority):
             return 0
         tasks = (task for task in self.conduct.tasks_of[component] if task.priority >= priority)
         holds = (hold for hold in self._holds_against(priority) if hold.stranger.component.name == component)
-        return sum(map(self.section, tasks)) + sum(map(self._hold_time, holds))
+        return sum(map(self.section, tasks)) + sum(
+            self._hold_time(hold) * self._times(hold) for hold in holds
+        )
+
+    def _times(self, hold: Hold) -> int:
+        """With budget to spare, one thread can still leave a mutex held: it demotes another that holds it."""
+        stranger = hold.stranger
+        if stranger.threads == 1 or self.conduct.tasks_of[stranger.component.name]:
+            return 1
+        return 1 + (stranger.component.budget or 0) // self.overheads.shortest_by_device

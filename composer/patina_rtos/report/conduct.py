@@ -8,9 +8,9 @@ from pathlib import Path
 
 from patina_rtos.build.graph import Graph
 from patina_rtos.build.runtime_plan import lock_count
+from patina_rtos.build.stubs import CALL_PREFIX
 from patina_rtos.build.toolchain import binutil
 from patina_rtos.compiler import ask
-from patina_rtos.diagnostics import quote
 from patina_rtos.model import Component, Task
 from patina_rtos.report.harm import callees, ceiling, sets_parameters
 
@@ -25,6 +25,8 @@ _OTHER_WAITS = (
     "patina_device_wait_until",
     "patina_blockpoint_wait_until",
 )
+_TIMED_WAITS = tuple(wait for wait in (*_LOCKS, *_SEMAPHORES, *_OTHER_WAITS) if wait.endswith("_until"))
+_TIMERS = CALL_PREFIX + "timermgr_create"
 #: Managers with one lock for all clients, which they hold briefly, and the calls by which a job takes it.
 _BRIEF_LOCKS = {
     "console": ("console_print",),
@@ -32,13 +34,6 @@ _BRIEF_LOCKS = {
     "procmgr": ("procmgr_create", "procmgr_kill", "procmgr_status", "procmgr_join"),
 }
 
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
-_INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)', re.MULTILINE)
-_NOT_ZERO = r"(?!\s*0?\s*[,;}])"
-_SETS_SLICE = re.compile(
-    rf"(\.|->)\s*slice\s*=(?!=){_NOT_ZERO}"
-    rf"|patina_thread_params_t\b[\w\s\[\]]*[=)][\s{{]*{{\s*[^.{{}}\s][^,}}]*,{_NOT_ZERO}"
-)
 _FLOATING_POINT = re.compile(r"^ *[0-9a-f]+:\tv[a-z]", re.MULTILINE)
 
 
@@ -61,17 +56,6 @@ class Hold:
     at_once: int
 
 
-def _text_with_headers(component: Component) -> Iterator[str]:
-    pending, seen = list(component.sources), set[Path]()
-    while pending:
-        if (path := pending.pop().resolve()) not in seen and path.is_file():
-            seen.add(path)
-            text = _COMMENT.sub("", path.read_text(encoding="utf-8", errors="replace"))
-            folders = (path.parent, *component.include)
-            pending += (folder / name for name in _INCLUDE.findall(text) for folder in folders)
-            yield text
-
-
 def _has_floating_point(program: Path) -> bool:
     listing = ask([binutil("objdump"), "-d", "--no-show-raw-insn", program]).stdout
     return bool(_FLOATING_POINT.search(listing))
@@ -87,6 +71,7 @@ class Conduct:
         self.tasks = [self._as_it_runs(task) for task in described]
         self.tasks_of = {name: [t for t in self.tasks if t.component == name] for name in self.components}
         self.strangers = [stranger for c in self.components.values() if (stranger := self._stranger(c))]
+        self._linking = cache(self._find_linking)
         self._has_floating_point = cache(_has_floating_point)
 
     def is_plain_main(self, task: Task) -> bool:
@@ -98,7 +83,7 @@ class Conduct:
             return replace(task, priority=self.components[task.component].priority, slice=0)
         return task
 
-    def _comes_and_goes(self, component: Component) -> str | None:
+    def comes_and_goes(self, component: Component) -> str | None:
         """Its keeper then runs patina_init() after the boot, and nothing says how long that takes."""
         if component.on_fault == "restart" and component.max_restarts != 0:
             return "restart"
@@ -108,72 +93,50 @@ class Conduct:
     def _stranger(self, component: Component) -> Stranger | None:
         threads = self.graph.own_threads[component.name].count
         if threads and not self.tasks_of[component.name]:
-            return Stranger(component, ceiling(self.graph, component.name), max(threads, 1), "run")
-        how = self._comes_and_goes(component)
+            return Stranger(component, ceiling(self.graph, component.name), threads, "run")
+        how = self.comes_and_goes(component)
         return Stranger(component, component.priority, max(threads, 1), how) if how else None
 
-    def _linking(self, *symbols: str) -> set[str]:
+    def _find_linking(self, *symbols: str) -> set[str]:
         applications = self.graph.applications.items()
         return {name for name, each in applications if not each.probe.symbols.keys().isdisjoint(symbols)}
 
-    def _calling(self, *functions: str) -> set[str]:
-        return {name for name in self.components if self.graph.calls(name, *functions)}
+    def _places(self, name: str, *symbols: str) -> set[str]:
+        """Where the component's threads can get to one of these functions."""
+        return self.visits[name] & self._linking(*symbols)
 
-    @cached_property
-    def _with_locks(self) -> set[str]:
-        return self._linking(*_LOCKS)
-
-    @cached_property
-    def _with_preemption_lock(self) -> set[str]:
-        return self._linking(_PREEMPTION_LOCK)
-
-    @cached_property
-    def _with_other_waits(self) -> set[str]:
-        return self._linking(*_SEMAPHORES, *_OTHER_WAITS)
-
-    def is_released_by_sleep(self, task: Task) -> bool:
-        return self._with_other_waits.isdisjoint(self.visits[task.component])
+    def can_call(self, name: str, *functions: str) -> bool:
+        return bool(self._places(name, *(CALL_PREFIX + function for function in functions)))
 
     def lock_places(self, name: str) -> set[str]:
-        return self.visits[name] & self._with_locks
+        return self._places(name, *_LOCKS)
 
-    @cached_property
-    def _with_timers(self) -> set[str]:
-        return self._calling("timermgr_create")
+    def meets_preemption_lock(self, name: str) -> bool:
+        return bool(self._places(name, _PREEMPTION_LOCK))
 
     def has_timers(self, name: str) -> bool:
-        return not self._with_timers.isdisjoint(self.visits[name])
+        return bool(self._places(name, _TIMERS))
+
+    def is_released_by_sleep(self, task: Task) -> bool:
+        return not self._places(task.component, *_SEMAPHORES, *_OTHER_WAITS)
+
+    def can_wake_early(self, task: Task) -> bool:
+        return bool(self._places(task.component, _TIMERS, *_TIMED_WAITS))
 
     @cached_property
     def sharing_timers(self) -> set[str]:
         """timermgr has a lock for each client. These tasks can meet another thread at one."""
         threads = [task.component for task in self.tasks] + [s.component.name for s in self.strangers]
-        shared = {place for place in self._with_timers if sum(place in self.visits[t] for t in threads) > 1}
+        shared = {
+            place for place in self._linking(_TIMERS) if sum(place in self.visits[t] for t in threads) > 1
+        }
         return {task.name for task in self.tasks if shared & self.visits[task.component]}
-
-    def meets_preemption_lock(self, name: str) -> bool:
-        return not self._with_preemption_lock.isdisjoint(self.visits[name])
 
     def can_wait(self, task: Task) -> bool:
         """Unless the script says that it takes none, it may take any mutex that it can reach."""
         may_lock = not task.takes_no_mutex and self.lock_places(task.component)
         meets_others = task.name in self.sharing_timers or self.meets_preemption_lock(task.component)
         return bool(task.critical_section or may_lock or meets_others)
-
-    @cached_property
-    def _with_timed_waits(self) -> set[str]:
-        return self._linking(
-            *(wait for wait in (*_LOCKS, *_SEMAPHORES, *_OTHER_WAITS) if wait.endswith("_until"))
-        )
-
-    def can_wake_early(self, task: Task) -> bool:
-        name = task.component
-        return self.has_timers(name) or not self._with_timed_waits.isdisjoint(self.visits[name])
-
-    def can_call(self, name: str, *functions: str) -> bool:
-        return any(
-            self.graph.calls(place, *functions) for place in self.visits[name] & self.components.keys()
-        )
 
     def interrupts_in_reach(self, name: str) -> list[str]:
         """The driver of each device whose interrupt the component's threads can unmask."""
@@ -187,7 +150,7 @@ class Conduct:
     @cached_property
     def interrupts(self) -> list[str]:
         """The driver of each device whose interrupt is ever unmasked, but for the console."""
-        unmasking = self._calling("sched_device_unmask", "sched_device_wait")
+        unmasking = self._linking(CALL_PREFIX + "sched_device_unmask", CALL_PREFIX + "sched_device_wait")
         return [driver for d, driver in self.graph.devices if self.graph.interrupt(d) and driver in unmasking]
 
     def uses_floating_point(self, name: str) -> bool:
@@ -198,7 +161,7 @@ class Conduct:
 
     def prints(self, stranger: Stranger) -> bool:
         component = stranger.component
-        return bool(self._comes_and_goes(component)) or self.can_call(component.name, "console_print")
+        return bool(self.comes_and_goes(component)) or self.can_call(component.name, "console_print")
 
     def holds(self, task: Task) -> Iterator[Hold]:
         name = task.component
@@ -210,62 +173,17 @@ class Conduct:
                 continue
             for place in sorted(self.lock_places(name) & self.visits[other]):
                 yield Hold(stranger, place, min(stranger.threads, lock_count(self.graph, place)))
-            if self._with_timers & self.visits[name] & self.visits[other]:
+            if self._places(name, _TIMERS) & self.visits[other]:
                 yield Hold(stranger, "timermgr", 1)
             for manager in managers:
-                if manager in self.visits[other] or self._comes_and_goes(stranger.component):
+                if manager in self.visits[other] or self.comes_and_goes(stranger.component):
                     yield Hold(stranger, manager, 1)
 
     def shared_semaphores(self, task: Task) -> Iterator[tuple[str, str]]:
         """Each place where the task may wait for a semaphore, with another component that gets there."""
-        for place in sorted(self.visits[task.component] & self._linking(*_SEMAPHORES)):
+        for place in sorted(self._places(task.component, *_SEMAPHORES)):
             others = (
                 name for name in self.components if name != task.component and place in self.visits[name]
             )
             if other := next((name for name in others if self.graph.own_threads[name].count), None):
                 yield place, other
-
-    def _endless_wait(self, task: Task) -> str | None:
-        name = task.component
-        for server in sorted(self.visits[name] & self.components.keys() - {name}):
-            if how := self._comes_and_goes(self.components[server]):
-                return f"calls {quote(server)}, which can {how}, and a call waits for as long as that takes"
-        for hold in self.holds(task) if self.can_wait(task) else ():
-            if hold.place in self.components and self.components[hold.place].critical_section is None:
-                holder, place = quote(hold.stranger.component.name), quote(hold.place)
-                return (
-                    f"can wait for a mutex that {holder} holds in {place}, which states no critical_section"
-                )
-        copies = (c for c in self.graph.system.channels.values() if c.transport == "copy")
-        if channel := next((c for c in copies if self.visits[name] & {c.sender, c.receiver}), None):
-            for other in (stranger.component.name for stranger in self.strangers):
-                if other != name and "chanmgr" in self.visits[other]:
-                    return (
-                        f"copies on {quote(channel.name)}, under a lock that {quote(other)} can hold for long"
-                    )
-        return None
-
-    @cached_property
-    def endless(self) -> dict[str, str]:
-        """Tasks that can take any time at their priority, each with why: what follows its name."""
-        found = {task.name: why for task in self.tasks if (why := self._endless_wait(task))}
-        holders = [task for task in self.tasks if task.name in found and task.critical_section]
-        while holders:
-            holder = holders.pop()
-            for task in self.tasks:
-                if (
-                    task.name not in found
-                    and self.can_wait(task)
-                    and self.lock_places(task.component) & self.visits[holder.component]
-                ):
-                    found[task.name] = f"can wait for task {quote(holder.name)}, which {found[holder.name]}"
-                    holders += [task] * bool(task.critical_section)
-        for name, tasks in self.tasks_of.items():
-            if tasks and all(task.slice is None for task in tasks) and self._sets_slices(name):
-                why = f"may have a slice that the script does not state, since {quote(name)} sets one"
-                found = {task.name: why for task in tasks} | found
-        return found
-
-    def _sets_slices(self, name: str) -> bool:
-        sources = _text_with_headers(self.components[name])
-        return sets_parameters(self.graph, name) and any(map(_SETS_SLICE.search, sources))

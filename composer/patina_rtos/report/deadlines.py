@@ -1,7 +1,7 @@
 """A bound on the response time of each task that the script describes.
 
-conduct.py finds what the script leaves undescribed, loads.py turns all that can delay a task into periodic
-loads at the prices of overheads.py, and busy_window.py solves for the bound.
+conduct.py finds what the script leaves undescribed, and obstacles.py what has no bound. loads.py turns all
+else that can delay a task into periodic loads at the prices of overheads.py, and busy_window.py solves them.
 """
 
 import math
@@ -15,9 +15,11 @@ from patina_rtos.model import Task
 from patina_rtos.report.busy_window import ONCE, Blocker, Load, bound_if_last, bounds_by_deadline, share
 from patina_rtos.report.conduct import Conduct
 from patina_rtos.report.findings import Finding
-from patina_rtos.report.loads import BLOCKING, Loads
+from patina_rtos.report.loads import BLOCKING, Loads, Outcome
+from patina_rtos.report.obstacles import endless_tasks, obstacle
 from patina_rtos.report.overheads import Overheads, overheads_of
 from patina_rtos.report.quantities import duration
+from patina_rtos.report.spending import is_plainly_spent, may_spend
 
 _CAUSES_NAMED = 3
 #: How often the bounds of tasks that wait for their budgets are used to tighten those of the others.
@@ -51,13 +53,6 @@ class Deadlines:
     tasks: list[Response]
 
 
-@dataclass(frozen=True)
-class _Outcome:
-    bound: int | None
-    loads: list[Load]  # none if `obstacle` leaves nothing to add up
-    obstacle: str | None = None
-
-
 class _Analysis:
     def __init__(self, graph: Graph) -> None:
         self.conduct = Conduct(graph)
@@ -65,8 +60,9 @@ class _Analysis:
         self.overheads = overheads_of(self.conduct)
         self.loads = Loads(self.conduct, self.overheads)
         self._by_deadline = cache(bounds_by_deadline)  # The tasks of one priority mostly ask the same.
+        self.endless = endless_tasks(self.conduct)
         #: Described components whose budget may run out.
-        self.spent = set(filter(self._is_plainly_spent, self.loads.budgets))
+        self.spent = {name for name in self.loads.budgets if is_plainly_spent(self.loads, name, self.endless)}
         self.known: dict[str, int] = {}
 
     def responses(self) -> list[Response]:
@@ -74,7 +70,9 @@ class _Analysis:
         while True:
             outcomes = {task.name: self._outcome(task) for task in self.tasks}
             spent = {
-                name for name in self.loads.budgets.keys() - self.spent if self._may_spend(name, outcomes)
+                name
+                for name in self.loads.budgets.keys() - self.spent
+                if may_spend(self.loads, name, outcomes)
             }
             if not spent:
                 break
@@ -86,89 +84,18 @@ class _Analysis:
                 outcomes[task.name] = min(both, key=lambda outcome: outcome.bound or ONCE)
         return [_response(task, outcomes[task.name]) for task in self.tasks]
 
-    def _is_plainly_spent(self, name: str) -> bool:
-        """Knowing these first keeps their tasks from making other budgets look too small."""
-        budget, tasks = self.loads.budgets[name], self.conduct.tasks_of[name]
-        return bool(tasks) and (
-            any(task.name in self.conduct.endless for task in tasks)
-            or sum(self.loads.job(task).within(budget.period) for task in tasks) >= budget.size
-            or self.conduct.pays_for_clients(name)
-        )
-
-    def _may_spend(self, name: str, outcomes: dict[str, _Outcome]) -> bool:
-        """Any overhead within a response may be charged to its budget, but none twice."""
-        budget, tasks = self.loads.budgets[name], self.conduct.tasks_of[name]
-        work = lent = in_responses = in_period = 0
-        for task in tasks:
-            bound, loads = outcomes[task.name].bound, outcomes[task.name].loads
-            if bound is None:
-                return True
-            jobs = -(-(budget.period + bound) // task.period)
-            overheads = [load for load in loads if not load.is_paid_for and load.cause != BLOCKING]
-            periodic = [load for load in overheads if load.period != ONCE]
-            work += jobs * (task.wcet + sum(load.cost for load in overheads if load.period == ONCE))
-            lent += jobs * self._lent_by(task, bound, loads)
-            in_responses += jobs * sum(load.within(bound) for load in periodic)
-            in_period = max(in_period, sum(load.within(budget.period + bound) for load in periodic))
-        lent = min(lent, self._work_of_holders(name, outcomes))
-        return bool(tasks) and work + lent + min(in_responses, in_period) >= budget.size
-
-    def _lent_by(self, task: Task, bound: int, loads: list[Load]) -> int:
-        if not self.conduct.can_wait(task):
-            return 0
-        equals = [t for t in self.tasks if t.priority == task.priority and t.component != task.component]
-        if isinstance(self.policy, str) and not any(each.slice for each in (task, *equals)):
-            to_equals = sum(map(self.loads.blocking.section, equals))
-        else:  # An equal that gets ahead again and again may do all its work under a mutex.
-            holders = filter(self.loads.blocking.section, equals)
-            to_equals = sum(self.loads.job(each).within(bound + each.period) for each in holders)
-        return to_equals + sum(load.cost for load in loads if load.cause == BLOCKING)
-
-    def _work_of_holders(self, name: str, outcomes: dict[str, _Outcome]) -> int:
-        """In one period of a budget, which cannot lend more than that."""
-        blocking, period, work = self.loads.blocking, self.loads.budgets[name].period, 0
-        for task in filter(blocking.section, self.tasks):
-            bound = outcomes[task.name].bound
-            if bound is None:
-                return ONCE
-            waits = blocking.section(task) - task.critical_section
-            job = Load(task.name, task.wcet * (task.component != name) + waits, task.period, bound)
-            work += job.grown(self.loads.slice_growth(0)).within(period)
-        return ONCE if blocking.has_strangers else work
-
-    def _obstacle(self, task: Task) -> str | None:
-        """Why nothing bounds it."""
-        if task.name in self.conduct.endless:
-            return f"it {self.conduct.endless[task.name]}"
-        unbounded = [
-            stranger
-            for stranger in self.conduct.strangers
-            if stranger.priority >= task.priority
-            and not stranger.component.budget
-            and stranger.component.name != task.component
-        ]
-        if unbounded:
-            how = unbounded[0].how
-            names = ", ".join(quote(stranger.component.name) for stranger in unbounded if stranger.how == how)
-            lacks = "with neither a [task] nor a budget" if how == "run" else "without a budget"
-            return f"{names} can {how} at priority {task.priority} or above {lacks}"
-        for rival in self.loads.rivals(task, self.spent):
-            if rival.name in self.conduct.endless:
-                return f"task {quote(rival.name)} can go first, and {self.conduct.endless[rival.name]}"
-        return None
-
-    def _outcome(self, task: Task) -> _Outcome:
-        if obstacle := self._obstacle(task):
-            return _Outcome(None, [], obstacle)
+    def _outcome(self, task: Task) -> Outcome:
         rivals = self.loads.rivals(task, self.spent)
+        if why := obstacle(self.conduct, task, rivals, self.endless):
+            return Outcome(None, [], why)
         loads = [*map(self.loads.job, rivals), *self.loads.beside_jobs(task, self.spent, self.known)]
         if self.policy == "edf" and (outcome := self._outcome_by_deadline(task, rivals, loads)):
             return outcome
         # Letting every equal go first holds under any policy.
         own = Load(task.name, sum(load.cost for load in loads if load.task == task.name), task.period)
-        return _Outcome(bound_if_last(own, [load for load in loads if load.task != task.name]), loads)
+        return Outcome(bound_if_last(own, [load for load in loads if load.task != task.name]), loads)
 
-    def _outcome_by_deadline(self, task: Task, rivals: list[Task], loads: list[Load]) -> _Outcome | None:
+    def _outcome_by_deadline(self, task: Task, rivals: list[Task], loads: list[Load]) -> Outcome | None:
         if self.conduct.is_plain_main(task) or task.component in self.spent:
             return None
         equals = [rival for rival in rivals if rival.priority == task.priority]
@@ -195,13 +122,13 @@ class _Analysis:
         # Only a sleep releases a job when it need not wait. Any other late job keeps the last one's deadline.
         late = (each for each in equals if each.name in deadlines and bounds[each.deadline] > each.period)
         return (
-            _Outcome(bounds[task.deadline], loads)
+            Outcome(bounds[task.deadline], loads)
             if all(map(self.conduct.is_released_by_sleep, late))
             else None
         )
 
 
-def _response(task: Task, outcome: _Outcome) -> Response:
+def _response(task: Task, outcome: Outcome) -> Response:
     bound, meets = outcome.bound, outcome.bound is not None and outcome.bound <= task.deadline
     delays = _delays(task, outcome.loads, min(bound or ONCE, task.deadline))
     reason = None if meets else outcome.obstacle or _why(bound, delays, outcome.loads)

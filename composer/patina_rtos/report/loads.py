@@ -31,6 +31,13 @@ class Budget:
         return self.period - self.size
 
 
+@dataclass(frozen=True)
+class Outcome:
+    bound: int | None
+    loads: list[Load]  # none if `obstacle` leaves nothing to add up
+    obstacle: str | None = None
+
+
 class Loads:
     def __init__(self, conduct: Conduct, overheads: Overheads) -> None:
         self.conduct, self.overheads, self.tasks = conduct, overheads, conduct.tasks
