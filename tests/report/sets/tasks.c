@@ -94,7 +94,7 @@ int main(void)
 {
     uint32_t *results = map_results();
     for (set = sets; set < sets + set_count; set++) {
-        patina_thread_t threads[MOST_TASKS];
+        patina_thread_t threads[MOST_TASKS] = {0};
         for (uint32_t i = 0; i < set->task_count; i++)
             threads[i] = spawn(run_task, &set->tasks[i], set->tasks[i].params);
         if (patina_time_current() + QUIET > episodes[set->first_episode].start)
