@@ -1,4 +1,4 @@
-/* Ways for a thread to keep others out for a while. */
+/* A thread that keeps others out for a while, by its priority. */
 #include "rows.h"
 
 void time_priority_change(patina_series_t *series, const struct row *)
@@ -14,15 +14,5 @@ void time_priority_change(patina_series_t *series, const struct row *)
         start_sample(series);
         patina_thread_set_params(self, &raised);
         patina_thread_set_params(self, &lowered);
-    } while (stop_sample(series));
-}
-
-void time_preemption_lock(patina_series_t *series, const struct row *)
-{
-    do {
-        let_load_run();
-        start_sample(series);
-        patina_preemption_disable();
-        patina_preemption_enable();
     } while (stop_sample(series));
 }

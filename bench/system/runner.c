@@ -48,6 +48,7 @@ static const struct row rows[] = {
     {"restart", time_restart, EQUAL, .most_samples = RESTARTS},
     {"priority_change", time_priority_change, EQUAL},
     {"preemption_lock", time_preemption_lock, EQUAL},
+    {"switch_lockable", time_lockable_switch, EQUAL},
 #if IN_A_CROWD
     {"crowd_sleepers", time_sleepers, EQUAL, .wakes = true},
     {"crowd_timers", time_crowd_timers, EQUAL, .wakes = true},

@@ -35,4 +35,20 @@ static inline void stop_after_yields(struct shared *shared)
     } while (stop_sample(&shared->series));
 }
 
+static inline struct shared *prepare_yields(void)
+{
+    struct shared *shared = map_shared();
+    shared->release = patina_time_current() + PATINA_MS(5 * SLOWNESS);
+    shared->starter_waits = false;
+    return shared;
+}
+
+static inline void yield_to_a_thread(unsigned priority)
+{
+    struct shared *shared = prepare_yields();
+    patina_thread_t equal = spawn(yield_forever, shared, priority);
+    stop_after_yields(shared);
+    dismiss(equal);
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* Chores: the one form of deferred work.
  *
  * A chore says that something about one thread is out of date. It has a level and a budget, as a thread
- * has, and is done before any thread of that level or below runs. settle.c has its steps. */
+ * has, and is done before any thread of that level or below runs. settle.h has its steps. */
 #ifndef SCHED_CHORES_H
 #define SCHED_CHORES_H
 

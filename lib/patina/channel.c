@@ -89,6 +89,7 @@ static int open_end(patina_endpoint_t *handle, patina_channel_t channel, enum ri
     end->ring = (struct ring_end){.message_size = ring.message_size};
     if (ring.address)
         ring_attach(&end->ring, (struct ring *)ring.address, role, ring.message_size, ring.depth);
+    end->epoch = NO_EPOCH;
     end->id_as[!role] = NO_END;
     end->id_as[role] = id;
     *handle = (patina_endpoint_t){{id}, (uint32_t)(end - patina_runtime_endpoints) + 1};

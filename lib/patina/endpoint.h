@@ -7,6 +7,8 @@
 #include <runtime/runtime.h>
 
 #define NO_END UINT32_MAX
+/* No blockpoint's epoch is odd. That of the entry's last end might be one that a ring is about to reach. */
+#define NO_EPOCH 1u
 
 struct endpoint {
     _Alignas(64) uint32_t id_as[2]; /* by role: the end's id, or NO_END */

@@ -166,9 +166,10 @@ int patina_thread_kill(patina_thread_t thread)
     if (!thread_exists(thread))
         return -EBADF;
     int error = thread.id == own_thread_id() ? kill_self() : stop_other(thread.id, sched_thread_kill);
-    if (!error)
-        make_up_for_wake_ups();
-    return error;
+    if (error && error != -EBADF) /* A more urgent thread may have joined it already. */
+        return error;
+    make_up_for_wake_ups();
+    return 0;
 }
 
 int patina_thread_suspend(patina_thread_t thread)

@@ -52,8 +52,16 @@ ROWS = {
             "priority_change", "Priority, up and down", "a thread raises its own priority and lowers it again"
         ),
         Row("preemption_lock", "Preemption, off and on", "`patina_preemption_disable`, then `enable`"),
+        Row(
+            "switch_lockable",
+            "Context switch: lockable",
+            "`switch_thread` in a component that uses the preemption lock, which neither thread holds",
+        ),
     )
 }
+
+#: The rows that need a small system of their own, and the stem of its script.
+OWN_SCRIPTS = {"led": "led", "preemption_lock": "lockable", "switch_lockable": "lockable"}
 
 #: For the median, in instructions, by CPU.
 BARS = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from patina_rtos.bench.rows import ROWS
+from patina_rtos.bench.rows import OWN_SCRIPTS, ROWS
 from patina_rtos.bench.variants import CROWDS, rows_of
 from patina_rtos.board import Board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
@@ -24,8 +24,8 @@ def rows_on(board: Board) -> list[str]:
 
 
 def _script_of(row: str, board: Board) -> str:
-    if row == "led":
-        return "led"
+    if row in OWN_SCRIPTS:
+        return OWN_SCRIPTS[row]
     if not board.compact:
         return "system"
     return "compact-peer" if row.startswith(_WITH_PEER) else "compact-threads"

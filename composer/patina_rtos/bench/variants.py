@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from patina_rtos.bench.rows import RELEASES, ROWS
+from patina_rtos.bench.rows import OWN_SCRIPTS, RELEASES, ROWS
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ def allowance(feature: str, row: str) -> int:
 
 
 def rows_of(variant: str) -> list[str]:
-    """The rows for which it means something. `led` has a system of its own, and a driver without floats."""
+    """The rows for which it means something. The small systems run plain."""
     if variant == "deadline":
         return [row for row in ROWS if row.startswith(_WITH_A_WAIT)]
     if variant in CROWDS and variant != "crowd":
         return list(RELEASES)
-    return [row for row in ROWS if row != "led" or variant not in ("fpu", "load", "crowd")]
+    return [row for row in ROWS if variant == "plain" or row not in OWN_SCRIPTS]
