@@ -5,7 +5,7 @@
 #include <sched/control.h>
 
 #define LOCKS_AT_A_TIME   8
-#define THREADS_AT_A_TIME 5
+#define THREADS_AT_A_TIME 4
 
 static struct thread *thread_at(uint32_t index)
 {
@@ -88,19 +88,21 @@ int sched_component_reset(uint32_t domain)
     component->main_started = component->finished = component->has_bus_error = false;
     /* Reserved now, so that patina_init() cannot use up its place. */
     component->main = component->main_stack ? thread_reserve(domain, component->priority) : NULL;
-    if (component->main)
-        require(thread_set_stack(component->main, component->main_stack, 0) == 0);
     return 0;
 }
 
 int sched_component_start_main(uint32_t domain)
 {
     struct component *component = component_at(domain);
-    if (component->main) {
-        component->main_started = true;
-        thread_launch(component->main);
-        component->main = NULL;
+    if (!component->main)
+        return 0;
+    if (!component->main->has_stack) {
+        require(thread_set_stack(component->main, component->main_stack, 0) == 0);
+        return call_again();
     }
+    component->main_started = true;
+    thread_launch(component->main);
+    component->main = NULL;
     return 0;
 }
 

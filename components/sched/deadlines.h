@@ -50,7 +50,8 @@ FAST_INLINE void alarm_cover(uint32_t level, const struct timeout *earliest)
 ALWAYS_INLINE bool deadline_is_covered(const struct thread *thread)
 {
     const struct timeout *timeout = &thread->timeout;
-    return timeout->is_filed && timeout->level == thread->priority && timeout->time <= thread->deadline;
+    return timeout->is_filed && !timeout->is_spent && timeout->level == thread->priority &&
+           timeout->time <= thread->deadline;
 }
 
 ALWAYS_INLINE bool has_deadline(const struct thread *thread)
@@ -64,9 +65,11 @@ static inline bool deadline_settle(struct thread *thread)
     struct timeout *timeout = &thread->timeout;
     if (has_deadline(thread) ? deadline_is_covered(thread) : timeout->level <= thread->priority)
         return false;
-    if (timeout->is_filed)
+    if (timeout->is_filed) {
         timeout_unfile(timeout);
-    else
+        preemption_point();
+    }
+    if (has_deadline(thread))
         timeout_file(timeout, thread->deadline, thread->ticket, thread->priority);
     return true;
 }

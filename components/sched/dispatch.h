@@ -22,14 +22,10 @@ ALWAYS_INLINE bool review_timeouts(uint32_t level)
         return false;
     }
     /* Many may be due at one level, and a more urgent time-out must be able to interrupt them. */
-    struct timeout *due = timeouts_most_urgent_due(&timeouts, timing.now);
-    uint32_t above = due->level + 1u;
-    if (above < timing.alarm.floor) {
-        alarm_cover(above, timeouts_earliest_from(&timeouts, above));
-    } else {
-        preemption_point();
-        expire(due);
-    }
+    struct due due = timeouts_most_urgent_due(&timeouts, timing.now);
+    if (due.first->level + 1u < timing.alarm.floor)
+        alarm_cover(due.first->level + 1u, due.above);
+    expire(due.first);
     return true;
 }
 
@@ -134,13 +130,20 @@ ALWAYS_INLINE void take_step(bool after_alarm)
     }
 }
 
-static OUT_OF_LINE _Noreturn void dispatch_in_steps(bool after_alarm)
+/* The first may begin at once. */
+static OUT_OF_LINE _Noreturn void take_steps(bool after_alarm)
+{
+    for (;; after_alarm = false) {
+        take_step(after_alarm);
+        preemption_point();
+    }
+}
+
+static OUT_OF_LINE _Noreturn void dispatch_in_steps(void)
 {
     end_step();
-    for (;; after_alarm = false) {
-        preemption_point();
-        take_step(after_alarm);
-    }
+    preemption_point();
+    take_steps(false);
 }
 
 /* With nothing else to do, take_step() would come to the same, in a step of its own. */
@@ -148,14 +151,14 @@ FAST_INLINE _Noreturn void run_for_another_payer(struct thread *next)
 {
     if (!HAS_SLOW_CODE && LIKELY(!next->care) && LIKELY(meter_switch(next->payer)))
         run(next);
-    dispatch_in_steps(false);
+    dispatch_in_steps();
 }
 
 ALWAYS_INLINE _Noreturn void dispatch(void)
 {
     uint32_t level = scheduler.ready.top;
     if (UNLIKELY(level <= scheduler.attention))
-        dispatch_in_steps(false);
+        dispatch_in_steps();
     struct thread *next = ready_first(level);
     if (UNLIKELY(!is_same_payer(next->payer, timing.meter.payer)))
         run_for_another_payer(next);

@@ -1,7 +1,16 @@
 /* Where the kernel enters the scheduler for an interrupt, with the time at which that came. */
 #include "dispatch.h"
 
-/* Whoever set the alarm pays for it. Most often it is for one thread, which is woken in the same step. */
+/* Would take_step() come to this time-out next, and at no other's expense? */
+ALWAYS_INLINE bool is_next_step(const struct timeout *due)
+{
+    return !scheduler.mover && ready_is_settled() && due->level >= scheduler.ready.top &&
+           due->level > scheduler.chores.top && !due->is_spent &&
+           budget_of_timeout(due) == timing.meter.payer.budget;
+}
+
+/* Whoever set the alarm pays for it. Most often it is for one thread, which runs before its time-out is
+ * removed. */
 static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
 {
     timing.now = stamp;
@@ -9,14 +18,20 @@ static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
     alarm_reset();
     end_step();
     const struct timeout *earliest = timeouts_earliest(&timeouts);
-    if (earliest && earliest->time <= stamp && LIKELY(!scheduler.mover && ready_is_settled())) {
-        struct timeout *due = timeouts_most_urgent_due(&timeouts, stamp);
-        if (due->level >= scheduler.ready.top && due->level > scheduler.chores.top) {
+    if (earliest && earliest->time <= stamp) {
+        struct due due = timeouts_most_urgent_due(&timeouts, stamp);
+        if (LIKELY(is_next_step(due.first))) {
             preemption_point_if_slow();
-            expire(due);
+            take_effect(due.first);
+            preemption_point();
+            const struct timeout *next = earlier_of(due.above, timeout_after(due.first));
+            if (!next || next->time > stamp)
+                alarm_cover(due.first->level, next);
+            take_steps(true);
         }
     }
-    dispatch_in_steps(true);
+    preemption_point();
+    take_steps(true);
 }
 
 /* The woken thread pays from the kernel's stamp on, and goes on paying if it runs at once. */
@@ -31,7 +46,7 @@ static OUT_OF_LINE _Noreturn void take_metered_interrupt(struct blockpoint *devi
         LIKELY(meter_start(woken->payer, stamp, AT_STAMP)))
         run(woken);
     meter_start_work(paying_budget(woken), stamp);
-    dispatch_in_steps(false);
+    dispatch_in_steps();
 }
 
 /* Nobody waits for the device itself. */
@@ -57,7 +72,7 @@ static OUT_OF_LINE _Noreturn void take_rare_interrupt(uint32_t interrupt)
         as_source(device_of(interrupt))->postponed_before = scheduler.postponed_interrupt;
         scheduler.postponed_interrupt = (uint8_t)interrupt;
     }
-    dispatch_in_steps(false);
+    dispatch_in_steps();
 }
 
 static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt, ticks_t stamp)

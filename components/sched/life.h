@@ -16,6 +16,7 @@ static inline struct component *component_of(const struct thread *thread)
 static OUT_OF_LINE void thread_set_slice(struct thread *thread, uint64_t nanoseconds)
 {
     struct slice *slice = &thread->slice;
+    slice->nanoseconds = nanoseconds;
     nanoseconds = nanoseconds < NANOSECONDS_LIMIT ? nanoseconds : NANOSECONDS_LIMIT - 1;
     int64_t length = nanoseconds ? (int64_t)ticks_of(nanoseconds < SLICE_MIN ? SLICE_MIN : nanoseconds) : 0;
     if (length == slice->length)

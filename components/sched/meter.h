@@ -38,11 +38,16 @@ static OUT_OF_LINE void budget_charge_two_periods(struct budget *budget, ticks_t
     budget->left -= (int64_t)(until - boundary);
 }
 
+ALWAYS_INLINE void forget_last_turn(struct thread *thread)
+{
+    thread->back_below = 0;
+    thread->keeps_place = false;
+}
+
 ALWAYS_INLINE void begin_turn(struct thread *thread)
 {
     thread->slice.left = thread->slice.length;
-    thread->back_below = 0;
-    thread->keeps_place = false;
+    forget_last_turn(thread);
 }
 
 /* If the runner's priority is raised, its turn among its usual equals is over too. */

@@ -55,8 +55,9 @@ struct timeout {
     struct tree_node node;
     ticks_t time;
     uint32_t ticket; /* orders those of one time */
-    uint8_t level;   /* 0 unless it is filed */
     bool is_filed;
+    bool is_spent;  /* It has had its effect, and is filed only until there is time to remove it. */
+    uint8_t level;  /* 0 unless it is filed */
     bool is_refill; /* it is a budget's; else a thread's */
 };
 
@@ -71,6 +72,7 @@ struct budget {
 
 struct slice {
     int64_t left, length; /* a length of 0 is none */
+    uint64_t nanoseconds; /* the length as it was asked for */
 };
 
 /* What a running thread's time is taken from. Either may be null. */

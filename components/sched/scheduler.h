@@ -39,7 +39,7 @@ static struct {
     struct alarm {
         ticks_t time;
         struct budget *budget; /* pays for its interrupt */
-        uint32_t floor;        /* No time-out at this level or above comes before it. */
+        uint32_t floor;        /* No time-out at this level or above comes before it, unless spent. */
     } alarm;
 } timing;
 

@@ -75,26 +75,18 @@ ALWAYS_INLINE bool is_for_present_wait(const struct timeout *timeout, const stru
            ((uint32_t)thread->ticket == timeout->ticket || !next || next->time != timeout->time);
 }
 
-/* A time-out has come due. */
-FAST_INLINE void expire(struct timeout *timeout)
+/* The first time-out of a level has come due. */
+FAST_INLINE void take_effect(struct timeout *timeout)
 {
-    struct budget *budget = budget_of_timeout(timeout);
-    if (UNLIKELY(budget != timing.meter.payer.budget)) {
-        meter_work_from_now(budget);
-        preemption_point();
-    } else if (!timeout_is_alone(&timeouts, timeout)) {
-        preemption_point();
-    }
-    struct timeout *const *first_of_level = &timeouts.earliest[LEVELS + timeout->level];
-    timeouts_remove(&timeouts, timeout);
+    timeout->is_spent = true;
     if (UNLIKELY(timeout->is_refill)) {
-        budget_post_chore(budget);
+        budget_post_chore(budget_of_timeout(timeout));
         return;
     }
     struct thread *thread = thread_of_timeout(timeout);
     if (UNLIKELY(thread->state != THREAD_WAITING))
         return;
-    if (UNLIKELY(!is_for_present_wait(timeout, *first_of_level))) {
+    if (UNLIKELY(!is_for_present_wait(timeout, timeout_after(timeout)))) {
         chore_post_own(thread);
     } else if (UNLIKELY(thread->borrower)) {
         thread->wait_flags |= WAIT_IS_OVERDUE; /* The end of its loan would make this step too long. */
@@ -102,6 +94,17 @@ FAST_INLINE void expire(struct timeout *timeout)
     } else {
         wait_expire(thread);
     }
+}
+
+/* Two steps: one for its effect, and one to remove it. */
+static OUT_OF_LINE void expire(struct timeout *timeout)
+{
+    meter_work_for(budget_of_timeout(timeout));
+    if (!timeout->is_spent) {
+        preemption_point();
+        take_effect(timeout);
+    }
+    timeout_unfile(timeout);
 }
 
 #endif

@@ -25,8 +25,11 @@ FLATTEN int sched_thread_yield(void)
 {
     struct thread *self = scheduler.current;
     if (UNLIKELY(is_metered(self->own_payer))) {
-        begin_turn(self);
-        meter_forget_slice(&self->slice);
+        forget_last_turn(self);
+        if (self->own_payer.slice) {
+            self->slice.left = self->slice.length;
+            meter_forget_slice(&self->slice);
+        }
     }
     ready_move_back(self);
     return 0;
@@ -79,7 +82,7 @@ int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint6
     if (thread != scheduler.current && thread->state == THREAD_READY && priority != thread->base_priority)
         thread->back_below = LEVELS;
     thread->base_priority = (uint8_t)priority;
-    if (slice || thread->own_payer.slice)
+    if (slice != thread->slice.nanoseconds)
         thread_set_slice(thread, slice);
     rank_set_deadline(thread, deadline);
     rank_again(thread);

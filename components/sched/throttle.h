@@ -102,7 +102,7 @@ static inline bool throttle_settle(struct thread *thread)
         release(thread, budget, true);
     else if (!refill->is_filed)
         timeout_file(refill, budget->period_end, ++scheduler.tickets, thread->base_priority);
-    else if (refill->level != thread->base_priority)
+    else if (refill->is_spent || refill->level != thread->base_priority)
         timeout_unfile(refill);
     else
         return false;

@@ -18,6 +18,12 @@ ALWAYS_INLINE struct timeout *timeout_of(const struct tree_node *node)
     return CONTAINER_OF(node, struct timeout, node);
 }
 
+/* In its level, of which it is the first. Null if there is none. */
+ALWAYS_INLINE struct timeout *timeout_after(const struct timeout *first)
+{
+    return (struct timeout *)tree_after_first(&first->node);
+}
+
 ALWAYS_INLINE bool timeout_goes_before(const struct tree_node *added, const struct tree_node *other)
 {
     const struct timeout *a = timeout_of(added), *b = timeout_of(other);
@@ -74,7 +80,7 @@ FAST_INLINE void timeouts_remove(struct timeouts *all, struct timeout *timeout)
     }
     timeouts_put_tree(all, timeout->level, rest);
     timeout->level = 0;
-    timeout->is_filed = false;
+    timeout->is_filed = timeout->is_spent = false;
 }
 
 ALWAYS_INLINE struct timeout *timeouts_earliest(const struct timeouts *all) { return all->earliest[1]; }
@@ -95,18 +101,26 @@ FAST_INLINE struct timeout *timeouts_earliest_from(const struct timeouts *all, u
     return winner;
 }
 
-/* The first of the highest level that has one due. Some time-out is. */
-FAST_INLINE struct timeout *timeouts_most_urgent_due(const struct timeouts *all, ticks_t now)
+struct due {
+    struct timeout *first; /* of the highest level that has one due */
+    struct timeout *above; /* the earliest of the levels above that, or null */
+};
+
+/* Some time-out is due. */
+FAST_INLINE struct due timeouts_most_urgent_due(const struct timeouts *all, ticks_t now)
 {
+    struct timeout *above = NULL;
     uint32_t entry = 1;
     UNROLLED
     for (int round = 0; round < LEVEL_BITS; round++) {
         entry *= 2;
-        const struct timeout *upper = all->earliest[entry + 1];
+        struct timeout *upper = all->earliest[entry + 1];
         if (upper && upper->time <= now)
             entry++;
+        else
+            above = earlier_of(above, upper);
     }
-    return all->earliest[entry];
+    return (struct due){all->earliest[entry], above};
 }
 
 #endif

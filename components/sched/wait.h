@@ -23,7 +23,7 @@ struct wait {
 ALWAYS_INLINE void take_ticket(void) { scheduler.current->ticket = ++scheduler.tickets; }
 
 /* The running thread has taken a ticket. */
-ALWAYS_INLINE int wait_begin(struct wait wait)
+FAST_INLINE int wait_begin(struct wait wait)
 {
     struct thread *self = scheduler.current;
     ready_remove(self);

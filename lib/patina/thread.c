@@ -104,11 +104,10 @@ int patina_thread_set_params(patina_thread_t thread, const patina_thread_params_
     if (!params)
         return -EINVAL;
     /* Recorded first, since the call may switch to a thread that asks for them. */
-    patina_thread_params_t *recorded = &thread_record_of(thread.id)->params, old = *recorded,
-                           wanted = *params;
-    wanted.stack_size = old.stack_size;
-    *recorded = wanted;
-    int error = sched_thread_configure(thread.id, wanted.priority, wanted.slice, wanted.deadline);
+    patina_thread_params_t *recorded = &thread_record_of(thread.id)->params, old = *recorded;
+    unsigned priority = recorded->priority = params->priority;
+    patina_time_t slice = recorded->slice = params->slice, deadline = recorded->deadline = params->deadline;
+    int error = sched_thread_configure(thread.id, priority, slice, deadline);
     if (error)
         *recorded = old;
     return error;

@@ -196,6 +196,12 @@ FAST_INLINE void tree_remove(struct tree *tree, struct tree_node *node)
         tree_detach(tree, node);
 }
 
+/* Null if the first is the only one. */
+ALWAYS_INLINE struct tree_node *tree_after_first(const struct tree_node *first)
+{
+    return first->child[TREE_LATER] ? first->child[TREE_LATER] : first->parent;
+}
+
 /* Null for the first. */
 static inline struct tree_node *tree_previous(const struct tree_node *node)
 {

@@ -75,7 +75,9 @@ int main(int argc, char **argv)
             compare_from((lowest + below(spread + 1)) % LEVELS);
             now += below(4);
             for (struct item *due; (due = model_most_urgent_due()) && one_in(3); expiries++) {
-                CHECK(timeouts_most_urgent_due(&all, now) == &due->timeout);
+                struct due found = timeouts_most_urgent_due(&all, now);
+                CHECK(found.first == &due->timeout);
+                CHECK((found.above ? found.above->time : NEVER) == model_earliest_from(due->level + 1));
                 file_or_remove(due, 0);
             }
         }

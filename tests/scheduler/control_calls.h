@@ -37,6 +37,8 @@ static int model_reset(uint32_t domain)
 
 static int model_start_main(struct model_component *component)
 {
+    if (seen.is_again)
+        return AGAIN;
     launch(component->reserved_main);
     component->reserved_main = NULL;
     component->main_started = true;

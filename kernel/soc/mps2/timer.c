@@ -27,15 +27,21 @@ void timer_init(void)
 
 uint64_t timer_ticks(void) { return last_read += (uint32_t)(~counter->value - (uint32_t)last_read); }
 
+static void ring_after(uint32_t ticks)
+{
+    alarm->control = TIMER_ONE_SHOT | TIMER_WIDE;
+    alarm->clear_interrupt = 1;
+    alarm->load = ticks;
+    alarm->control = TIMER_ONE_SHOT | TIMER_WIDE | TIMER_INTERRUPTS | TIMER_COUNTS;
+}
+
 /* An alarm in the past rings at the next tick. One that rings too soon is harmless: the scheduler reads
  * the clock and arms it again. */
 void timer_arm(uint64_t ticks)
 {
-    alarm->control = TIMER_ONE_SHOT | TIMER_WIDE;
-    alarm->clear_interrupt = 1;
     uint64_t now = timer_ticks(), wait = ticks > now ? ticks - now : 1;
-    alarm->load = wait < LONGEST_WAIT ? (uint32_t)wait : LONGEST_WAIT;
-    alarm->control = TIMER_ONE_SHOT | TIMER_WIDE | TIMER_INTERRUPTS | TIMER_COUNTS;
+    ring_after(wait < LONGEST_WAIT ? (uint32_t)wait : LONGEST_WAIT);
 }
 
-void timer_disarm(void) { timer_arm(UINT64_MAX); }
+/* Each interrupt reads the clock. */
+void timer_disarm(void) { ring_after(LONGEST_WAIT); }
