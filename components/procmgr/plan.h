@@ -16,13 +16,13 @@ struct numbers {
 /* An application, or a manager that the system can outlive. */
 struct process_plan {
     const char *name; /* set for every domain */
-    uint32_t keeper;  /* a thread's index; managers have none */
-    uint32_t domain_slot, init_slot;
+    uint16_t keeper;  /* a thread's index; managers have none */
+    uint16_t domain_slot, init_slot;
     bool is_manager, has_main, starts_at_boot;
     enum fault_policy on_fault;
     uint32_t max_restarts;
-    uint64_t restart_delay;
     struct report *report; /* belongs to whoever ended the run; null if the domain is no process */
+    uint64_t restart_delay;
 
     struct numbers threads;           /* all that can be in it */
     struct numbers children;          /* the domains that it may start */

@@ -34,11 +34,19 @@ int sched_boot(void)
 {
     alarm_reset();
     end_step();
+    for (uint32_t domain = 0; domain < sched_plan.domain_count; domain++) {
+        const struct component_plan *plan = plan_of(domain);
+        struct component *component = &sched_plan.components[domain];
+        component->threads.first = plan->first_thread;
+        component->threads.count = plan->thread_count;
+        component->locks.first = plan->first_lock;
+        component->locks.count = plan->lock_count;
+    }
     for (uint32_t index = 0; index < sched_plan.thread_count; index++) {
         struct thread *thread = thread_at(index);
         const struct thread_plan *plan = &sched_plan.thread_plans[index];
-        const struct component *component = component_at(plan->acts_for);
-        thread->slot = sched_plan.first_thread_slot + 2 * index;
+        const struct component_plan *component = plan_of(plan->acts_for);
+        thread->slot = SLOT_FIRST_FREE + 2 * index;
         thread->acts_for = plan->acts_for;
         thread->donor = thread;
         thread->own_payer.budget = component->budget;
@@ -87,7 +95,7 @@ int sched_component_reset(uint32_t domain)
     component->reset_cursor = component->locks_to_cancel = 0;
     component->main_started = component->finished = component->has_bus_error = false;
     /* Reserved now, so that patina_init() cannot use up its place. */
-    component->main = component->main_stack ? thread_reserve(domain, component->priority) : NULL;
+    component->main = plan_of(domain)->main_stack ? thread_reserve(domain, plan_of(domain)->priority) : NULL;
     return 0;
 }
 
@@ -97,7 +105,7 @@ int sched_component_start_main(uint32_t domain)
     if (!component->main)
         return 0;
     if (!component->main->has_stack) {
-        require(thread_set_stack(component->main, component->main_stack, 0) == 0);
+        require(thread_set_stack(component->main, plan_of(domain)->main_stack, 0) == 0);
         return call_again();
     }
     component->main_started = true;
@@ -119,7 +127,7 @@ int sched_keeper_wait(uint32_t domain, uint64_t deadline, int *status)
         return KEEPER_THREADS_ENDED;
     }
     if (!component->keeper_woken)
-        return wait_plainly(component->keeper_bell, deadline);
+        return wait_plainly(plan_of(domain)->keeper_bell, deadline);
     component->keeper_woken = false;
     return 0;
 }
@@ -128,7 +136,7 @@ int sched_keeper_wake(uint32_t domain)
 {
     struct component *component = component_at(domain);
     component->keeper_woken = true;
-    wake_one_rarely(component->keeper_bell);
+    wake_one_rarely(plan_of(domain)->keeper_bell);
     return 0;
 }
 

@@ -60,7 +60,7 @@ static OUT_OF_LINE enum verdict follow_owners(struct blockpoint *blockpoint, str
 }
 
 /* For a call that ends without a wait or a verdict. What its search found would be stale in the next. */
-ALWAYS_INLINE int abandon_search(int result)
+FAST_INLINE int abandon_search(int result)
 {
     scheduler.current->search.from = NULL;
     return result;

@@ -47,7 +47,7 @@ FAST_INLINE void alarm_cover(uint32_t level, const struct timeout *earliest)
 }
 
 /* Will the thread's time-out come due in time for its deadline? */
-ALWAYS_INLINE bool deadline_is_covered(const struct thread *thread)
+FAST_INLINE bool deadline_is_covered(const struct thread *thread)
 {
     const struct timeout *timeout = &thread->timeout;
     return timeout->is_filed && !timeout->is_spent && timeout->level == thread->priority &&

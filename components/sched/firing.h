@@ -76,7 +76,7 @@ FAST_INLINE struct budget *budget_for_interrupt(const struct blockpoint *device)
 {
     const struct blockpoint *awaited = has_waiters(device) ? device : as_source(device)->handler;
     return awaited && has_waiters(awaited) ? paying_budget(first_waiter(awaited))
-                                           : sched_plan.components[device->handle.owner].budget;
+                                           : plan_of(device->handle.owner)->budget;
 }
 
 /* The kernel has masked it. */

@@ -63,10 +63,10 @@ static OUT_OF_LINE _Noreturn void take_unawaited_interrupt(struct blockpoint *de
 static OUT_OF_LINE _Noreturn void take_rare_interrupt(uint32_t interrupt)
 {
     if (interrupt >= INTERRUPT_BUS_ERROR) {
-        struct component *driver = &sched_plan.components[interrupt - INTERRUPT_BUS_ERROR];
-        meter_work_for(driver->budget);
-        driver->has_bus_error = true;
-        drain(driver->keeper_bell, 0);
+        uint32_t driver = interrupt - INTERRUPT_BUS_ERROR;
+        meter_work_for(plan_of(driver)->budget);
+        sched_plan.components[driver].has_bus_error = true;
+        drain(plan_of(driver)->keeper_bell, 0);
     } else if (interrupt != INTERRUPT_NONE) {
         /* It stays masked, so it is postponed only once. */
         as_source(device_of(interrupt))->postponed_before = scheduler.postponed_interrupt;

@@ -106,7 +106,7 @@ static OUT_OF_LINE void thread_end(struct thread *thread, int status)
     if (--component->live_threads == 0 && component->main_started) {
         component->finished = true;
         component->last_status = status;
-        drain(component->keeper_bell, 0);
+        drain(plan_of(thread->handle.owner)->keeper_bell, 0);
     }
 }
 

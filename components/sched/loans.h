@@ -119,7 +119,7 @@ ALWAYS_INLINE void loan_begin(struct thread *lender, struct thread *borrower)
     move_ready_thread(borrower);
 }
 
-ALWAYS_INLINE void loan_end(struct thread *lender)
+FAST_INLINE void loan_end(struct thread *lender)
 {
     struct thread *borrower = lender->borrower;
     if (UNLIKELY(!tree_has_one(&borrower->loans) || !moves_quickly(borrower))) {

@@ -112,7 +112,7 @@ FAST_INLINE void meter_work_from(ticks_t time, struct budget *budget)
 
 static OUT_OF_LINE void meter_work_from_now(struct budget *budget) { meter_work_from(read_clock(), budget); }
 
-ALWAYS_INLINE void meter_work_for(struct budget *budget)
+FAST_INLINE void meter_work_for(struct budget *budget)
 {
     if (UNLIKELY(budget != timing.meter.payer.budget))
         meter_work_from_now(budget);

@@ -164,17 +164,10 @@ struct thread {
 
 struct component {
     struct handle_pool threads, locks;
-    struct budget *budget;
-    uintptr_t main_stack; /* 0 if it has no main */
-    /* The domains that its threads can be in, and that use a preemption lock. It ends with 0, or is null. */
-    const uint8_t *lockable_domains;
-
     struct thread *main; /* reserved until it is started */
     uint16_t live_threads, reset_cursor, locks_to_cancel;
-    uint8_t priority, max_priority;
     bool main_started, finished, keeper_woken, has_bus_error;
     int last_status;
-    struct blockpoint *keeper_bell;
 };
 
 #endif

@@ -15,16 +15,27 @@ struct thread_plan {
     uintptr_t stack;
 };
 
+struct component_plan {
+    uint32_t first_lock; /* Its parts of the two tables. */
+    uint16_t lock_count, first_thread, thread_count;
+    uint8_t priority, max_priority;
+    uintptr_t main_stack; /* 0 if it has no main */
+    struct budget *budget;
+    struct blockpoint *keeper_bell;
+    /* The domains that its threads can be in, and that use a preemption lock. It ends with 0, or is null. */
+    const uint8_t *lockable_domains;
+};
+
 struct sched_plan {
     struct handle_table blockpoints[BLOCKPOINT_KINDS];
     struct handle_table threads;
-    struct component *components; /* by domain */
+    struct component *components; /* both by domain */
+    const struct component_plan *component_plans;
     uint32_t domain_count;
     const uint8_t *reaches; /* [acts_for * domain_count + domain]: can such a thread run there? */
 
     const struct thread_plan *thread_plans;
     uint32_t thread_count, boot_thread;
-    uint32_t first_thread_slot; /* each thread has two */
 
     struct clock_rate clock;
 

@@ -10,7 +10,7 @@
 
 static inline const uint8_t *lockable_domains(const struct thread *thread)
 {
-    return sched_plan.components[thread->acts_for].lockable_domains;
+    return plan_of(thread->acts_for)->lockable_domains;
 }
 
 static inline void let_held_back_threads_go(struct thread *holder)

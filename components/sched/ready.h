@@ -17,7 +17,7 @@ ALWAYS_INLINE void ready_add_back(struct thread *thread);
 ALWAYS_INLINE void ready_add_front(struct thread *thread);
 ALWAYS_INLINE void ready_remove(struct thread *thread);
 /* Its turn is over. */
-ALWAYS_INLINE void ready_move_back(struct thread *thread);
+FAST_INLINE void ready_move_back(struct thread *thread);
 /* Can its removal share a step with other work? */
 ALWAYS_INLINE bool ready_is_quick_to_remove(const struct thread *thread);
 ALWAYS_INLINE bool ready_is_settled(void);

@@ -19,7 +19,7 @@ ALWAYS_INLINE void ready_remove(struct thread *thread)
     queue_remove(&scheduler.ready, &thread->link, thread->priority);
 }
 
-ALWAYS_INLINE void ready_move_back(struct thread *thread)
+FAST_INLINE void ready_move_back(struct thread *thread)
 {
     struct link **first = &scheduler.ready.first[thread->priority];
     if (LIKELY(*first == &thread->link)) {

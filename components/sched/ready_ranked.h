@@ -115,7 +115,7 @@ ALWAYS_INLINE void ready_remove(struct thread *thread)
     }
 }
 
-ALWAYS_INLINE void ready_move_back(struct thread *thread)
+FAST_INLINE void ready_move_back(struct thread *thread)
 {
     ready_remove(thread);
     rank_again(thread);

@@ -90,6 +90,11 @@ static inline int thread_control(const struct thread *thread, enum thread_operat
 /* Ends a call that has more to do: the caller makes it again when it next runs, and so pays for it. */
 static inline int call_again(void) { return thread_control(scheduler.current, THREAD_REWIND, 0, 0); }
 
+ALWAYS_INLINE const struct component_plan *plan_of(uint32_t domain)
+{
+    return &sched_plan.component_plans[domain];
+}
+
 ALWAYS_INLINE bool thread_is_alive(const struct thread *thread) { return thread->state >= THREAD_READY; }
 
 /* Null unless the id is that of a thread that lives. */

@@ -18,7 +18,7 @@ FAST_INLINE int check_priority(uint32_t priority)
 {
     if (priority < PATINA_PRIORITY_MIN || priority > PATINA_PRIORITY_MAX)
         return -EINVAL;
-    return priority > sched_plan.components[caller_domain()].max_priority ? -EPERM : 0;
+    return priority > plan_of(caller_domain())->max_priority ? -EPERM : 0;
 }
 
 FLATTEN int sched_thread_yield(void)

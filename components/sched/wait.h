@@ -82,7 +82,7 @@ static OUT_OF_LINE void go_on_with_move(void)
 }
 
 /* `awaited` is the thread's. */
-ALWAYS_INLINE void wait_end_on(struct blockpoint *awaited, struct thread *thread, int status, uint32_t word)
+FAST_INLINE void wait_end_on(struct blockpoint *awaited, struct thread *thread, int status, uint32_t word)
 {
     thread->result[0] = (uint32_t)status;
     thread->result[1] = word;
@@ -182,7 +182,7 @@ static inline bool wake_all(struct blockpoint *blockpoint, int status)
 }
 
 /* Whoever needs a blockpoint that is being drained wakes one waiter, and tries again. True if it did. */
-ALWAYS_INLINE bool help_to_drain(struct blockpoint *blockpoint)
+FAST_INLINE bool help_to_drain(struct blockpoint *blockpoint)
 {
     return UNLIKELY(blockpoint->drain.is_on) && wake_one_rarely(blockpoint);
 }

@@ -50,7 +50,7 @@ static inline void waiters_have_changed(struct blockpoint *blockpoint)
         chore_post(blockpoint->lender);
 }
 
-ALWAYS_INLINE void begin_move(struct thread *thread, enum move move)
+FAST_INLINE void begin_move(struct thread *thread, enum move move)
 {
     scheduler.mover = thread;
     scheduler.move = move;
@@ -98,7 +98,7 @@ ALWAYS_INLINE void waiters_join(struct blockpoint *blockpoint, struct thread *th
         loan_begin(thread, owner);
 }
 
-ALWAYS_INLINE void waiters_lose_last(struct blockpoint *blockpoint, struct thread *thread)
+FAST_INLINE void waiters_lose_last(struct blockpoint *blockpoint, struct thread *thread)
 {
     tree_remove_only(&blockpoint->waiters);
     blockpoint->lender = NULL;

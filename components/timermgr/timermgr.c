@@ -9,13 +9,28 @@
 
 static const struct timermgr_plan *const plan = &timermgr_plan;
 
+/* There is at least one. This is long division, since the compiler's own takes 700 bytes. */
+static OUT_OF_LINE uint64_t whole_periods_in(uint64_t time, uint64_t period)
+{
+    int shift = __builtin_clzll(period) - __builtin_clzll(time);
+    uint64_t count = 0;
+    for (period <<= shift; shift >= 0; shift--, period >>= 1) {
+        count *= 2;
+        if (time >= period) {
+            time -= period;
+            count++;
+        }
+    }
+    return count;
+}
+
 /* Gives the number of firings up to `now`, and moves the timer past them. Stepping from the old due
  * time, and not from `now`, keeps lateness from becoming drift. Only an overrun divides. */
 FAST_INLINE uint32_t take_firings(struct timer *timer, uint64_t now)
 {
     uint64_t due = timer->due.key, period = timer->period, missed = 0;
     if (period > 0 && UNLIKELY(now - due >= period)) {
-        missed = (now - due) / period;
+        missed = whole_periods_in(now - due, period);
         due += missed * period;
     }
     timer->due.key = period > 0 && due + period > due ? due + period : PATINA_FOREVER;

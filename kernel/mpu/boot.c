@@ -25,8 +25,8 @@ static void make_frames(void)
             thread->top = thread->home = frame;
         } else {
             thread->frames[plan->domain] = frame;
-            frame_place_stack(frame, plan->stack,
-                              plan->stack.end - space_map_of(domain->own_space)->stack_reserve);
+            struct range stack = formed->visit_stacks[plan->frame];
+            frame_place_stack(frame, stack, stack.end - space_map_of(domain->own_space)->stack_reserve);
         }
     }
 }

@@ -19,19 +19,17 @@ struct area {
 struct memory_map {
     struct range code, data;
     const struct area *areas; /* by address */
-    uint32_t area_count;
     uint8_t *mapped;        /* a bit for each area */
     uint8_t *pool_pages;    /* for each eight pages a byte of the readable and one of the writable; or null */
     struct range own_pages; /* the part of the pool that is never another's */
     uint32_t stack_reserve; /* from a thread pointer to the top of its stack */
-    uint32_t first_spare_region;
+    uint16_t area_count;
+    uint8_t first_spare_region;
 };
 
 /* In the order of the threads, each one's home first. Those with the same stack have the same frame. */
 struct frame_plan {
-    uint16_t thread, domain;
-    uint32_t frame;
-    struct range stack; /* empty for a home */
+    uint16_t thread, domain, frame;
 };
 
 struct memory_plan {
@@ -40,6 +38,7 @@ struct memory_plan {
     const struct memory_map *const *maps; /* likewise */
     const struct frame_plan *frame_plans;
     uint32_t frame_plan_count;
+    const struct range *visit_stacks; /* by frame */
     const uint16_t *edge_interrupts;
     uint32_t edge_interrupt_count;
 

@@ -26,10 +26,10 @@ static int model_reset(uint32_t domain)
         }
     }
     struct model_component *component = &components[domain];
-    const struct component *plan = &real_components[domain];
-    CHECK(plan->main);
+    const struct thread *reserved = real_components[domain].main;
+    CHECK(reserved);
 
-    component->reserved_main = reserve(plan->main->handle.id, domain, plan->priority);
+    component->reserved_main = reserve(reserved->handle.id, domain, real_component_plans[domain].priority);
     component->main_started = component->has_finished = component->has_bus_error = component->is_closing =
         false;
     return 0;

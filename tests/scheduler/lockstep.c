@@ -121,8 +121,8 @@ uint64_t system_call0(uint32_t slot)
 struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
     (void)d;
-    if (slot >= FIRST_THREAD_SLOT)
-        return (struct call_results){.status = kernel_control((slot - FIRST_THREAD_SLOT) / 2, a, b, c)};
+    if (slot >= SLOT_FIRST_FREE)
+        return (struct call_results){.status = kernel_control((slot - SLOT_FIRST_FREE) / 2, a, b, c)};
     CHECK(slot == SLOT_INTERRUPTS && b - FIRST_INTERRUPT < DEVICES);
     kernel.is_unmasked[b - FIRST_INTERRUPT] = a == INTERRUPT_UNMASK;
     return (struct call_results){0};
@@ -130,7 +130,7 @@ struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t
 
 void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word)
 {
-    struct model_thread *next = &threads[(slot - FIRST_THREAD_SLOT) / 2];
+    struct model_thread *next = &threads[(slot - SLOT_FIRST_FREE) / 2];
     if (is_verbose)
         printf("run %u, with %d and %u\n", index_of(next), (int)status, word);
     finish_step();
@@ -171,7 +171,7 @@ static void take_interrupt(uint32_t interrupt)
         uint32_t driver = interrupt - INTERRUPT_BUS_ERROR;
         components[driver].has_bus_error = true;
         drain(&components[driver].bell, 0);
-        causes |= payer_bit(real_components[driver].budget);
+        causes |= payer_bit(real_component_plans[driver].budget);
     } else if (interrupt != INTERRUPT_NONE) {
         struct point *device = &firing_points[FIRST_DEVICE + interrupt - FIRST_INTERRUPT];
         kernel.is_unmasked[interrupt - FIRST_INTERRUPT] = false;

@@ -31,7 +31,7 @@ static uint32_t payer_bit(const struct budget *budget)
 
 static const struct budget *own_budget(const struct model_thread *thread)
 {
-    return real_components[real_thread_plans[index_of(thread)].acts_for].budget;
+    return real_component_plans[real_thread_plans[index_of(thread)].acts_for].budget;
 }
 
 static struct model_thread *donor_of(const struct model_thread *thread)
@@ -216,7 +216,7 @@ static uint32_t payers_of_interrupt(const struct point *device)
         if (awaited && thread->awaited == awaited && may_be_first(thread))
             payers |= payer_of(thread);
     }
-    return payers ?: payer_bit(real_components[device->holder].budget);
+    return payers ?: payer_bit(real_component_plans[device->holder].budget);
 }
 
 #endif

@@ -17,6 +17,7 @@ struct thread real_threads[TABLE_SIZE];
 struct blockpoint real_locks[LOCKS], real_bells[APPLICATIONS];
 struct firing_point real_firing_points[FIRING_POINTS];
 struct component real_components[DOMAINS];
+struct component_plan real_component_plans[DOMAINS];
 struct budget real_budgets[APPLICATIONS];
 struct thread_plan real_thread_plans[THREADS];
 
@@ -47,11 +48,11 @@ const struct sched_plan sched_plan = {
         },
     .threads = {real_threads, sizeof *real_threads, TABLE_SIZE - 1, KIND_THREAD, TABLE_SIZE},
     .components = real_components,
+    .component_plans = real_component_plans,
     .domain_count = DOMAINS,
     .reaches = (const uint8_t *)reaches,
     .thread_plans = real_thread_plans,
     .thread_count = THREADS,
-    .first_thread_slot = FIRST_THREAD_SLOT,
     .clock = {.nanoseconds = TICK_NANOSECONDS, .tick_fraction = UINT64_MAX / TICK_NANOSECONDS + 1},
     .device_interrupts = (const uint16_t[]){FIRST_INTERRUPT, FIRST_INTERRUPT + 1},
     .interrupt_devices = {[FIRST_INTERRUPT + 1] = 1},

@@ -13,7 +13,7 @@
 
 /* Both of the others call the server. Each has a keeper, and these are the first threads. */
 enum { SERVER = DOMAIN_FIRST_APPLICATION, CLIENT, NEIGHBOUR, DOMAINS, APPLICATIONS = DOMAINS - SERVER };
-enum { THREADS = 24, LOCKS = 32, TABLE_SIZE = 32, FIRST_THREAD_SLOT = 100, TICK_NANOSECONDS = 64 };
+enum { THREADS = 24, LOCKS = 32, TABLE_SIZE = 32, TICK_NANOSECONDS = 64 };
 enum { SIGNALS = 16, ENDPOINTS = 2, DEVICES = 2, HANDLERS = 2, FIRST_INTERRUPT = 40 };
 enum {
     FIRST_SIGNAL,
@@ -27,6 +27,7 @@ extern struct thread real_threads[TABLE_SIZE];
 extern struct blockpoint real_locks[LOCKS], real_bells[APPLICATIONS];
 extern struct firing_point real_firing_points[FIRING_POINTS];
 extern struct component real_components[DOMAINS];
+extern struct component_plan real_component_plans[DOMAINS];
 extern struct budget real_budgets[APPLICATIONS];
 extern struct thread_plan real_thread_plans[THREADS];
 

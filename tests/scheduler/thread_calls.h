@@ -22,7 +22,7 @@ static int priority_error(uint32_t priority)
 {
     if (priority < PATINA_PRIORITY_MIN || priority > PATINA_PRIORITY_MAX)
         return -EINVAL;
-    return priority > real_components[kernel.caller].max_priority ? -EPERM : 0;
+    return priority > real_component_plans[kernel.caller].max_priority ? -EPERM : 0;
 }
 
 /* A new slice never lengthens the turn that has begun. */

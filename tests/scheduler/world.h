@@ -100,9 +100,12 @@ static void plan_application(uint32_t domain, bool has_budget)
     ticks_t size = 40u << below(6);
     real_budgets[number] =
         (struct budget){.size = size, .period = size + below(4 * size), .refill.is_refill = true};
-    real_components[domain] = (struct component){
-        .threads = {first_thread[number], one_in(3) ? 1 + below(room) : room},
-        .locks = {first_lock[number], first_lock[number + 1] - first_lock[number]},
+    real_components[domain] = (struct component){0};
+    real_component_plans[domain] = (struct component_plan){
+        .first_thread = (uint16_t)first_thread[number],
+        .thread_count = (uint16_t)(one_in(3) ? 1 + below(room) : room),
+        .first_lock = first_lock[number],
+        .lock_count = (uint16_t)(first_lock[number + 1] - first_lock[number]),
         .budget = has_budget ? &real_budgets[number] : NULL,
         .main_stack = 1,
         .lockable_domains = world.has_preemption_locks ? lockable[number] : NULL,

@@ -97,6 +97,6 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
             )
 
     for index in range(graph.thread_count):
-        slot = graph.prebuilt.first_free_slot + 2 * index
+        slot = manager_plans.sched_slot(index)
         yield Grant("sched", slot, thread_slot(graph, index), "DISPATCH")
         yield Grant("sched", slot + 1, thread_slot(graph, index), "COPY")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from patina_rtos.build.abi import power_of_two, profile
+from patina_rtos.build.abi import ABI, power_of_two, profile
 from patina_rtos.build.cdata import CFile, Value
 from patina_rtos.build.graph import Graph, Threads
 from patina_rtos.build.kernel_plan import clock_rate
@@ -19,6 +19,11 @@ STOP, INIT, CLIENT_ENDED = range(3)
 
 def procmgr_slot(graph: Graph, name: str, purpose: int) -> int:
     return graph.prebuilt.first_free_slot + 3 * graph.numbers[name] + purpose
+
+
+def sched_slot(thread: int) -> int:
+    """The first of the thread's two. sched calls no other part, so it needs no slots for that."""
+    return ABI["SLOT_FIRST_FREE"] + 2 * thread
 
 
 def capmgr_slot(graph: Graph, name: str) -> int:
@@ -139,13 +144,15 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
 
     components: dict[str, Value] = {}
     for name in graph.numbers:
-        fields: dict[str, Value] = {"locks": locks[name], "max_priority": MAX_PRIORITY}
+        own_locks = locks.ranges.get(name, range(0))
+        fields: dict[str, Value] = {"first_lock": own_locks.start, "lock_count": len(own_locks)}
+        fields["max_priority"] = MAX_PRIORITY
         if name in ("procmgr", *graph.keepers):
             fields["keeper_bell"] = file.array("struct blockpoint", 1)
         if application := graph.applications.get(name):
             component, own = application.component, graph.own_threads[name]
             fields |= {"priority": component.priority, "max_priority": component.max_priority}
-            fields["threads"] = {"first": own.first, "count": own.count}
+            fields |= {"first_thread": own.first, "thread_count": own.count}
             fields["main_stack"] = layout.home_stacks[name].stack() if application.has_main else 0
             if component.budget and component.period:
                 budget = _budget(component.budget, component.period, system.board.timer_hz)
@@ -169,13 +176,13 @@ def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
     return {
         "blockpoints": "{" + ", ".join(f"[{kind}] = {table}" for kind, table in tables.items()) + "}",
         "threads": _table(file, graph, "struct thread", graph.thread_count, "THREAD"),
-        "components": _by_domain(file, graph, "struct component", components),
+        "components": file.array("struct component", graph.domain_count),
+        "component_plans": _by_domain(file, graph, "const struct component_plan", components),
         "domain_count": graph.domain_count,
         "reaches": _matrix(file, graph, reaches),
         "thread_plans": file.array("const struct thread_plan", len(plans), plans),
         "thread_count": graph.thread_count,
         "boot_thread": graph.boot.first,
-        "first_thread_slot": graph.prebuilt.first_free_slot,
         "clock": clock_rate(system.board.timer_hz),
         "device_interrupts": file.array("const uint16_t", power_of_two(len(interrupts)), interrupts),
         "interrupt_devices": {irq: index for index, irq in enumerate(interrupts) if irq},

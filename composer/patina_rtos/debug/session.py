@@ -11,6 +11,7 @@ from pathlib import Path
 from patina_rtos import qemu
 from patina_rtos.build import Image
 from patina_rtos.build.abi import ABI
+from patina_rtos.build.manager_plans import sched_slot
 from patina_rtos.build.linked import read_linked
 from patina_rtos.debug.relay import Relay
 from patina_rtos.debug.symbols import copy_for_gdb
@@ -34,7 +35,6 @@ def _code(part: Path) -> range:
 
 def write_gdb_script(image: Image) -> Path:
     graph = image.plan.layout.graph
-    first_slot = graph.prebuilt.first_free_slot  # the scheduler's `first_thread_slot`
     chip, copies = graph.system.board.chip, image.elf.parent / "work" / "gdb"
     system = {
         "arch": chip.arch,
@@ -42,7 +42,7 @@ def write_gdb_script(image: Image) -> Path:
         "code": {name: _code(path) for name, path in image.parts.items()},
         "parts": {name: str(copy_for_gdb(path, copies)) for name, path in image.parts.items()},
         "numbers": graph.numbers,
-        "threads": [(name, first_slot + 2 * index) for index, name in enumerate(thread_names(graph))],
+        "threads": [(name, sched_slot(index)) for index, name in enumerate(thread_names(graph))],
         "mutex_flag": ABI["SCHED_WAITS_FOR_MUTEX"],
         "kind_shift": ABI["HANDLE_KIND_SHIFT"],
     }

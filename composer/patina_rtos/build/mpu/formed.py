@@ -115,14 +115,17 @@ class _Former:
             for name in self.layout.lenders
         }
         numbers: dict[range | int, int] = {}
+        stacks: dict[int, Value] = {}
         with_fpu = set()
         for index, name, stack in self._frames():
             number = numbers.setdefault(stack or lent.get(index, index), len(numbers))
-            plans.append([index, graph.numbers[name], number, _span(stack)])
+            plans.append([index, graph.numbers[name], number])
+            stacks |= {number: _span(stack)} if stack else {}
             with_fpu |= {number} if name in graph.applications else set()
         return {
             "frame_plans": file.array("const struct frame_plan", len(plans), plans),
             "frame_plan_count": len(plans),
+            "visit_stacks": file.array("const struct range", max(stacks, default=0) + 1, stacks),
             "frames": file.array("struct whole_frame", len(numbers)),
             "fpu_states": file.array("struct fpu_state", len(with_fpu)),
         }
