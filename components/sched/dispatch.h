@@ -49,8 +49,7 @@ static OUT_OF_LINE void take_postponed_interrupt(void)
 /* No step is left for the levels above these. */
 ALWAYS_INLINE void relax_attention(void)
 {
-    if (LIKELY(!scheduler.lock_runner))
-        scheduler.attention = higher_of(scheduler.chores.top + 1, timing.alarm.floor) - 1;
+    scheduler.attention.level = (uint8_t)(higher_of(scheduler.chores.top + 1, timing.alarm.floor) - 1);
 }
 
 /* False if there is more to do first. `after_alarm`: the scheduler has done nothing but answer one. */
@@ -76,7 +75,7 @@ ALWAYS_INLINE bool start_meter(const struct thread *next, bool after_alarm)
 static OUT_OF_LINE bool take_care_of(struct thread *next)
 {
     if (next->care & CARE_PREEMPTION_LOCK)
-        scheduler.lock_runner = next;
+        set_lock_runner(next);
     if (next->has_bars) {
         lift_bars(next);
     } else if (next->care & CARE_SCOUT) {
@@ -146,10 +145,32 @@ static OUT_OF_LINE _Noreturn void dispatch_in_steps(void)
     take_steps(false);
 }
 
-/* With nothing else to do, take_step() would come to the same, in a step of its own. */
+/* With nothing else to do, take_step() would come to the same as these two, in steps of their own. */
+static OUT_OF_LINE _Noreturn void run_with_care(void)
+{
+    uint32_t level = scheduler.ready.top;
+    if (HAS_SLOW_CODE || level <= scheduler.attention.level)
+        dispatch_in_steps();
+    struct thread *next = ready_first(level);
+    if (scheduler.lock_runner && scheduler.lock_runner != next) {
+        if (is_preempted(scheduler.lock_runner) || scheduler.lock_runner->holds_back)
+            preemption_point();
+        put_up_bars();
+    }
+    struct payer payer = next->donor->own_payer;
+    if (level <= scheduler.attention.level || next->has_bars || (next->care & CARE_SCOUT) ||
+        !(is_same_payer(payer, timing.meter.payer) || meter_switch(payer)))
+        dispatch_in_steps();
+    if (next->care)
+        set_lock_runner(next);
+    run(next);
+}
+
 FAST_INLINE _Noreturn void run_for_another_payer(struct thread *next)
 {
-    if (!HAS_SLOW_CODE && LIKELY(!next->care) && LIKELY(meter_switch(next->payer)))
+    if (HAS_SLOW_CODE || UNLIKELY(next->care))
+        run_with_care();
+    if (LIKELY(meter_switch(next->payer)))
         run(next);
     dispatch_in_steps();
 }
@@ -157,8 +178,8 @@ FAST_INLINE _Noreturn void run_for_another_payer(struct thread *next)
 ALWAYS_INLINE _Noreturn void dispatch(void)
 {
     uint32_t level = scheduler.ready.top;
-    if (UNLIKELY(level <= scheduler.attention))
-        dispatch_in_steps();
+    if (UNLIKELY(level <= scheduler.attention.any))
+        run_with_care();
     struct thread *next = ready_first(level);
     if (UNLIKELY(!is_same_payer(next->payer, timing.meter.payer)))
         run_for_another_payer(next);

@@ -42,7 +42,7 @@ static OUT_OF_LINE _Noreturn void take_metered_interrupt(struct blockpoint *devi
     wait_end_on(device, woken, 0, 0);
     uint32_t level = scheduler.ready.top;
     if (!HAS_SLOW_CODE &&
-        LIKELY(level > scheduler.attention && ready_first(level) == woken && !woken->care) &&
+        LIKELY(level > scheduler.attention.any && ready_first(level) == woken && !woken->care) &&
         LIKELY(meter_start(woken->payer, stamp, AT_STAMP)))
         run(woken);
     meter_start_work(paying_budget(woken), stamp);

@@ -13,6 +13,13 @@ static inline const uint8_t *lockable_domains(const struct thread *thread)
     return plan_of(thread->acts_for)->lockable_domains;
 }
 
+/* `thread` may be null. */
+ALWAYS_INLINE void set_lock_runner(struct thread *thread)
+{
+    scheduler.lock_runner = thread;
+    scheduler.attention.has_lock_runner = thread;
+}
+
 static inline void let_held_back_threads_go(struct thread *holder)
 {
     if (holder->holds_back)
@@ -20,11 +27,17 @@ static inline void let_held_back_threads_go(struct thread *holder)
     holder->holds_back = false;
 }
 
-/* The last thread that ran gives way. One that waits, or has stopped itself, holds nobody back. */
-static OUT_OF_LINE void put_up_bars(void)
+/* One that waits, or has stopped itself, holds nobody back. */
+ALWAYS_INLINE bool is_preempted(const struct thread *thread)
+{
+    return thread->state == THREAD_READY && !(thread->stops & STOP_SUSPENDED);
+}
+
+/* The last thread that ran gives way. */
+FAST_INLINE void put_up_bars(void)
 {
     struct thread *holder = scheduler.lock_runner;
-    if (holder->state == THREAD_READY && !(holder->stops & STOP_SUSPENDED)) {
+    if (is_preempted(holder)) {
         for (const uint8_t *domain = lockable_domains(holder); *domain; domain++) {
             holder->has_bars |= thread_control(holder, THREAD_BAR, *domain, 0) != 0;
             if (domain[1])
@@ -33,7 +46,7 @@ static OUT_OF_LINE void put_up_bars(void)
     }
     if (!holder->has_bars)
         let_held_back_threads_go(holder);
-    scheduler.lock_runner = NULL;
+    set_lock_runner(NULL);
 }
 
 static OUT_OF_LINE void lift_bars(struct thread *holder)

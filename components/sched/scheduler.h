@@ -14,8 +14,13 @@
 static struct {
     struct queue ready;
     struct thread *current;
-    /* At this level or below, dispatch() has work to do before a thread can run. */
-    uint32_t attention;
+    union {
+        struct {
+            uint8_t level; /* At this level or below, there is work to do before a thread can run. */
+            bool has_lock_runner;
+        };
+        uint32_t any; /* Above every level if it has one, so that dispatch() tests both at once. */
+    } attention;
     uint64_t tickets;
 
     /* One of several waiters that is joining them, leaving them or changing its place; see wait.h. */
@@ -45,12 +50,12 @@ static struct {
 
 ALWAYS_INLINE void attend(uint32_t level)
 {
-    if (level > scheduler.attention)
-        scheduler.attention = level;
+    if (level > scheduler.attention.level)
+        scheduler.attention.level = (uint8_t)level;
 }
 
 /* No other work may share a step with what has just been done. */
-ALWAYS_INLINE void end_step(void) { scheduler.attention = LEVELS; }
+ALWAYS_INLINE void end_step(void) { scheduler.attention.level = LEVELS; }
 
 /* A pending interrupt starts the scheduler afresh, and then this never returns. So all state is consistent
  * here, and says what is left to do. */
