@@ -5,7 +5,7 @@
 #include <sched/control.h>
 
 #define LOCKS_AT_A_TIME   8
-#define THREADS_AT_A_TIME 4
+#define THREADS_AT_A_TIME 3
 
 static struct thread *thread_at(uint32_t index)
 {
@@ -105,8 +105,10 @@ int sched_component_start_main(uint32_t domain)
     if (!component->main)
         return 0;
     if (!component->main->has_stack) {
+        call_again();
+        preemption_point_if_slow();
         require(thread_set_stack(component->main, plan_of(domain)->main_stack, 0) == 0);
-        return call_again();
+        return 0;
     }
     component->main_started = true;
     thread_launch(component->main);

@@ -124,8 +124,10 @@ class Model:
         if chain[-1] is thread:
             return DEADLOCK
         if chain[-1].awaited == mutex:
-            # A cycle that closed while its waiters lent to a woken thread. Its last member tries again.
+            # A cycle that closed while its waiters lent to a woken thread. Its last member tries again,
+            # and so does this thread.
             max(chain, key=lambda member: member.ticket).wake()
+            return None
         if thread.deadline <= self.now:
             return TIMED_OUT
         thread.waiting, thread.awaited = True, mutex
