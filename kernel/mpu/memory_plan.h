@@ -19,7 +19,7 @@ struct area {
 struct memory_map {
     struct range code, data;
     const struct area *areas; /* by address */
-    uint8_t *mapped;        /* a bit for each area */
+    uint8_t *mapped;          /* a bit for each area */
     uint8_t *pool_pages;    /* for each eight pages a byte of the readable and one of the writable; or null */
     struct range own_pages; /* the part of the pool that is never another's */
     uint32_t stack_reserve; /* from a thread pointer to the top of its stack */

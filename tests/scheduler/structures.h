@@ -54,7 +54,9 @@ static size_t check_timeouts(uint32_t level)
         CHECK(timeout->is_filed && timeout->level == level);
         CHECK(i == 0 || timeout_of(nodes[i - 1])->time <= timeout->time);
         CHECK(timeouts_earliest(real_timeouts)->time <= timeout->time);
-        CHECK(timeout->is_spent ? timeout->time <= real_timing->now : level < real_timing->alarm.floor || timeout->time >= real_timing->alarm.time);
+        CHECK(timeout->is_spent
+                  ? timeout->time <= real_timing->now
+                  : level < real_timing->alarm.floor || timeout->time >= real_timing->alarm.time);
     }
     return count;
 }

@@ -118,11 +118,9 @@ def _home_stack(layout: Layout, threads: Threads) -> int:
 
 def _budget(size: int, period: int, hz: int) -> Value:
     """In ticks, rounded so that the share is never more than the script's, nor the size 0."""
-    return {
-        "size": max(size * hz // 10**9, 1),
-        "period": -(-period * hz // 10**9),
-        "refill": {"is_refill": 1},
-    }
+    return dict[str, Value](
+        size=max(size * hz // 10**9, 1), period=-(-period * hz // 10**9), refill={"is_refill": 1}
+    )
 
 
 def _sched(file: CFile, layout: Layout) -> dict[str, Value]:
