@@ -31,7 +31,9 @@ static OUT_OF_LINE void search_in_steps(struct blockpoint *blockpoint, struct th
     while (thread) {
         self->search.reached = thread;
         preemption_point();
-        if (thread->awaited && thread->ticket > latest->ticket)
+        if (!thread->awaited)
+            return;
+        if (thread->ticket > latest->ticket)
             latest = thread;
         if (thread->awaited == blockpoint) {
             /* The mutex changed hands under this waiter, and a cycle closed unseen. The last to join it is

@@ -26,7 +26,7 @@ FAST_INLINE void ready_move_back(struct thread *thread)
         *first = thread->link.next;
     } else {
         list_remove(first, &thread->link);
-        link_before(*first, &thread->link);
+        list_append(first, &thread->link);
     }
 }
 
