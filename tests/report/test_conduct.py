@@ -180,6 +180,8 @@ def test_the_consoles_thread_counts_where_the_uart_is_slow(analyse, tmp_path):
         ("f(&(patina_thread_params_t){10, SLICE});", True),
         ('#include "helper.h"', True),
         ("patina_thread_params_t p = {10, 0, 500, 0}, q = {.priority = 1, .slice = 0};", False),
+        ("f((patina_thread_params_t[]){{10, SLICE}});", True),
+        ("int go(patina_thread_params_t params) { return f(&thread, entry, 0, &params); }", False),
         ("if (params.slice == 5) {} /* params.slice = 5; */", False),
     ],
 )

@@ -14,7 +14,7 @@ _INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)', re.MULTILINE)
 _NOT_ZERO = r"(?!\s*0?\s*[,;}])"
 _SETS_SLICE = re.compile(
     rf"(\.|->)\s*slice\s*=(?!=){_NOT_ZERO}"
-    rf"|patina_thread_params_t\b[\w\s\[\]]*[=)][\s{{]*{{\s*[^.{{}}\s][^,}}]*,{_NOT_ZERO}"
+    rf"|patina_thread_params_t\b([\w\s\[\]]*=|\s*(\[\w*\]\s*)?\))[\s{{]*{{\s*[^.{{}}\s][^,}}]*,{_NOT_ZERO}"
 )
 
 
