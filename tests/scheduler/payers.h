@@ -177,14 +177,16 @@ static uint32_t payers_with_business(void)
     return payers;
 }
 
-/* The alarm is on the budget of a time-out or a refill of that time, or else on that of the runner. */
+/* The alarm is on the budget of a time-out or a refill of that time, or else on that of the runner. The step
+ * that sets it may go on to end a loan, so a thread's payer before the step counts too. */
 static void check_payer_of_alarm(void)
 {
+    static uint32_t before[sizeof threads / sizeof *threads];
     if (real_timing->alarm.time < alarm_time) {
         uint32_t payers = meter.payer.budget || meter.payer.slice ? payer_bit(meter.payer.budget) : 0;
         EACH (thread, threads) {
             if (real_of(thread)->timeout.time == real_timing->alarm.time)
-                payers |= payer_of(thread);
+                payers |= payer_of(thread) | before[thread - threads];
         }
         EACH (budget, real_budgets) {
             if (budget->refill.time == real_timing->alarm.time)
@@ -193,6 +195,9 @@ static void check_payer_of_alarm(void)
         CHECK(payer_bit(real_timing->alarm.budget) & payers);
     }
     alarm_time = real_timing->alarm.time;
+    EACH (thread, threads) {
+        before[thread - threads] = payer_of(thread);
+    }
 }
 
 /* Choice: while work for several payers is left, which of them pays for a step. */
