@@ -111,6 +111,16 @@ int sched_thread_kill(uint32_t id)
     return !thread_is_alive(thread) || thread_recall(thread) ? 0 : call_again();
 }
 
+/* At home any wait is the application's own. In a manager, only one on a blockpoint that is no mutex. */
+static bool may_be_interrupted(const struct thread *thread)
+{
+    if (thread->state != THREAD_WAITING || (thread->wait_flags & SCHED_WAITS_THROUGH_INTERRUPT))
+        return false;
+    int callee = thread_control(thread, THREAD_CALLEE, 0, 0);
+    return callee == 0 || (callee < DOMAIN_FIRST_APPLICATION && thread->awaited &&
+                           !(thread->wait_flags & SCHED_WAITS_FOR_MUTEX));
+}
+
 int sched_thread_suspend(uint32_t id)
 {
     struct thread *thread = own_thread_but_reserved_main(id);
@@ -119,7 +129,9 @@ int sched_thread_suspend(uint32_t id)
     if (thread->state == THREAD_ENDED || (thread_is_alive(thread) && thread->evicted_from == DOMAIN_LIMIT))
         return 0;
     thread->is_suspended = true;
-    if (thread_is_alive(thread) && thread_control(thread, THREAD_TRAP_AT_HOME, 0, 0))
+    /* In such a wait it holds nothing of the manager's, and must not take a notice from other waiters. */
+    if (thread_is_alive(thread) &&
+        (thread_control(thread, THREAD_TRAP_AT_HOME, 0, 0) || may_be_interrupted(thread)))
         thread_stop(thread);
     return 0;
 }
@@ -132,16 +144,6 @@ int sched_thread_resume(uint32_t id)
     if (thread_is_alive(thread))
         thread_resume(thread);
     return 0;
-}
-
-/* At home any wait is the application's own. In a manager, only one on a blockpoint that is no mutex. */
-static bool may_be_interrupted(const struct thread *thread)
-{
-    if (thread->state != THREAD_WAITING || (thread->wait_flags & SCHED_WAITS_THROUGH_INTERRUPT))
-        return false;
-    int callee = thread_control(thread, THREAD_CALLEE, 0, 0);
-    return callee == 0 || (callee < DOMAIN_FIRST_APPLICATION && thread->awaited &&
-                           !(thread->wait_flags & SCHED_WAITS_FOR_MUTEX));
 }
 
 int sched_thread_interrupt(uint32_t id)

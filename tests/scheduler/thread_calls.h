@@ -194,6 +194,14 @@ static int model_free(struct model_thread *thread)
     return 0;
 }
 
+static bool is_in_own_wait(struct model_thread *thread)
+{
+    if (thread->state != THREAD_WAITING || thread->flags & SCHED_WAITS_THROUGH_INTERRUPT)
+        return false;
+    int callee = kernel_callee(kernel_of(thread));
+    return !callee || (callee < SERVER && thread->awaited && !(thread->flags & SCHED_WAITS_FOR_MUTEX));
+}
+
 static int model_suspend(struct model_thread *thread)
 {
     if (is_reserved_main(thread))
@@ -201,7 +209,7 @@ static int model_suspend(struct model_thread *thread)
     if (thread->state == THREAD_ENDED || thread->evicted_from == DOMAIN_LIMIT)
         return 0;
     thread->is_suspended = true;
-    thread->is_stopped |= lives(thread) && kernel_of(thread)->depth == 0;
+    thread->is_stopped |= lives(thread) && (kernel_of(thread)->depth == 0 || is_in_own_wait(thread));
     CHECK(!lives(thread) || thread->is_stopped || kernel_of(thread)->traps_at_home);
     return 0;
 }
@@ -209,12 +217,8 @@ static int model_suspend(struct model_thread *thread)
 /* Choice: an overdue wait may count as over. */
 static int model_interrupt(struct model_thread *thread)
 {
-    if (thread->state != THREAD_WAITING || thread->flags & SCHED_WAITS_THROUGH_INTERRUPT ||
-        (thread->awaited && thread->awaited->is_draining) ||
+    if (!is_in_own_wait(thread) || (thread->awaited && thread->awaited->is_draining) ||
         (thread->deadline <= kernel.now && !was_woken(thread)))
-        return -EAGAIN;
-    int callee = kernel_callee(kernel_of(thread));
-    if (callee && (callee >= SERVER || !thread->awaited || thread->flags & SCHED_WAITS_FOR_MUTEX))
         return -EAGAIN;
     end_wait(thread, -EINTR);
     return 0;

@@ -103,6 +103,24 @@ static void a_suspended_waiter_holds_up_no_other(void)
     }
 }
 
+static void a_suspended_waiter_leaves_a_notice_to_others(void)
+{
+    patina_signal_t signal;
+    OK(patina_event_create(&handler));
+    OK(patina_signal_create(&signal));
+    OK(patina_event_add(handler, signal.source, 0));
+    patina_thread_t first = start(await_event, NULL, 20), second = start(await_event, NULL, 20);
+    OK(patina_thread_suspend(first));
+    OK(patina_signal_trigger(signal));
+    EQUAL(info_of(second).state, PATINA_THREAD_IS_ENDED);
+    OK(patina_signal_trigger(signal));
+    EQUAL(info_of(first).state, PATINA_THREAD_IS_SUSPENDED);
+    OK(patina_thread_resume(first));
+    OK(join(first));
+    OK(join(second));
+    OK(patina_event_delete(handler));
+}
+
 static void a_call_keeps_its_result(void)
 {
     patina_thread_t resumed_early = start(visit, NULL, 20), resumed_late = start(visit, NULL, 20);
@@ -205,6 +223,7 @@ int main(void)
     suspension_does_not_count();
     a_wait_goes_on_while_suspended();
     a_suspended_waiter_holds_up_no_other();
+    a_suspended_waiter_leaves_a_notice_to_others();
     a_call_keeps_its_result();
     every_kind_of_wait_is_interrupted();
     a_dead_owner_lets_its_mutex_be_destroyed();
