@@ -29,7 +29,7 @@ int sched_preemption_enabled(void);
 /* Flags of sched_block(). */
 #define SCHED_WAITS_AGAIN             1u /* in one operation, so it keeps its place among the waiters */
 #define SCHED_WAITS_FOR_MUTEX         2u /* is not cancelled, and its end is no release */
-#define SCHED_WAITS_THROUGH_INTERRUPT 4u /* sched_thread_interrupt() does not end it */
+#define SCHED_WAITS_THROUGH_INTERRUPT 4u /* is not interrupted, and its end is no release */
 /* `news` is the blockpoint's epoch, which is even, and this bit. */
 #define SCHED_MORE_WAITERS 1u
 #define SCHED_NOBODY_WOKEN 1

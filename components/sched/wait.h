@@ -11,6 +11,8 @@
 
 /* Beside the SCHED_WAITS_ flags: its time-out has expired. */
 #define WAIT_IS_OVERDUE 0x80u
+/* A wait for a mutex, a preemption lock or a server's start. The job keeps its rank. */
+#define WAIT_IS_PART_OF_JOB (SCHED_WAITS_FOR_MUTEX | SCHED_WAITS_THROUGH_INTERRUPT)
 
 struct wait {
     struct blockpoint *blockpoint; /* null for a sleep */
@@ -47,7 +49,7 @@ FAST_INLINE int wait_begin(struct wait wait)
 FAST_INLINE void make_ready(struct thread *thread)
 {
     bool is_release =
-        !(thread->wait_flags & SCHED_WAITS_FOR_MUTEX) && thread->result[0] != (uint32_t)-ECANCELED;
+        !(thread->wait_flags & WAIT_IS_PART_OF_JOB) && thread->result[0] != (uint32_t)-ECANCELED;
     if (is_release && (thread->wait_flags & WAIT_IS_OVERDUE))
         rank_release_at_deadline(thread);
     else if (is_release)

@@ -78,7 +78,8 @@ static void end_wait(struct model_thread *thread, int status)
 static void follow_arrival(struct model_thread *thread)
 {
     bool is_overdue = thread->deadline <= kernel.now && real_release(thread) == thread->deadline_nanoseconds;
-    if (!(thread->flags & SCHED_WAITS_FOR_MUTEX) && thread->result != -ECANCELED)
+    if (!(thread->flags & (SCHED_WAITS_FOR_MUTEX | SCHED_WAITS_THROUGH_INTERRUPT)) &&
+        thread->result != -ECANCELED)
         thread->release =
             thread->has_timed_out || is_overdue ? thread->deadline_nanoseconds : nanoseconds_now();
     begin_turn(thread);

@@ -1,0 +1,1 @@
+int table_hold(unsigned nanoseconds);
