@@ -12,6 +12,7 @@ from patina_rtos.script import load_system
 
 #: The tasks that really miss their deadlines, each with words of the report's reason.
 MISSES = {
+    "chained-debt": {"work": "the budget of chain"},
     "held-back-job": {},
     "lent-time": {"work": "time lent to batch"},
     "preempted-budget": {},

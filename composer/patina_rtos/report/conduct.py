@@ -111,6 +111,11 @@ class Conduct:
     def lock_places(self, name: str) -> set[str]:
         return self._places(name, *_LOCKS)
 
+    def links_of_chains(self, stranger: Stranger) -> int:
+        """The most owners that its threads can lead to in all, if one after the other stops lending."""
+        locks = sum(lock_count(self.graph, place) for place in self.lock_places(stranger.component.name))
+        return sum(min(others, locks) for others in range(stranger.threads))
+
     def meets_preemption_lock(self, name: str) -> bool:
         return bool(self._places(name, _PREEMPTION_LOCK))
 

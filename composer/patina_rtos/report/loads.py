@@ -56,6 +56,8 @@ class Loads:
         threads = stranger.threads if stranger else len(tasks)
         # With the budget spent, each of its threads can still be woken, and must then be held back.
         debt = self.overheads.step + threads * self.overheads.debt
+        if stranger:  # Each can also pass a change down a chain of owners: a loan ends, and one begins.
+            debt += self.conduct.links_of_chains(stranger) * 2 * self.overheads.lock
         return Budget(component.name, component.budget, component.period, priority, threads, debt)
 
     def _is_metered(self, task: Task) -> bool:
