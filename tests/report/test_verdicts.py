@@ -20,6 +20,7 @@ MISSES = {
     "short-sleeps": {},
     "short-slices": {"work": "may have a slice"},
     "started-server": {"loop": "'table' can be started"},
+    "stated-by-server": {"loop": "critical sections of less urgent threads"},
 }
 #: Whether this misses depends on how little of each preemption the scheduler charges to it.
 MAY_MISS = {"preempted-budget": {"slow"}}

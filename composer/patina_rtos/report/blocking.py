@@ -11,6 +11,7 @@ class Blocking:
     def __init__(self, conduct: Conduct, overheads: Overheads) -> None:
         self.conduct, self.overheads, self.tasks = conduct, overheads, conduct.tasks
         self.waiters = [task for task in self.tasks if conduct.can_wait(task)]
+        self._sections = {task.name: conduct.section_of(task) for task in self.tasks}
         self._holds = {task.name: set(conduct.holds(task)) for task in self.waiters}
         self.has_strangers = any(self._holds.values())
         self._holds_against = cache(self._find_holds_against)
@@ -23,13 +24,13 @@ class Blocking:
 
     def waits_for_a_job(self, task: Task) -> int:
         """Each wait comes of a release: the waiter's, or that of a holder which is then preempted."""
-        holds = bool(task.critical_section) or task.name in self.conduct.sharing_timers
+        holds = bool(self._sections[task.name]) or task.name in self.conduct.sharing_timers
         waits = holds or self.conduct.meets_preemption_lock(task.component)
         return (holds + waits) * self._wait(task.component)
 
     def section(self, task: Task) -> int:
         in_timermgr = self.overheads.release * (task.name in self.conduct.sharing_timers)
-        longest = max(task.critical_section, in_timermgr)
+        longest = max(self._sections[task.name], in_timermgr)
         return longest and longest + self._wait(task.component)
 
     def _hold_time(self, hold: Hold) -> int:
@@ -39,7 +40,7 @@ class Blocking:
 
     def _find_holds_against(self, priority: int) -> set[Hold]:
         """A less urgent task passes its own waits on to those that wait for it."""
-        waiters = (task for task in self.waiters if task.priority >= priority or task.critical_section)
+        waiters = (task for task in self.waiters if task.priority >= priority or self._sections[task.name])
         return set().union(*(self._holds[task.name] for task in waiters))
 
     def lends(self, priority: int) -> bool:

@@ -137,6 +137,13 @@ class Conduct:
         }
         return {task.name for task in self.tasks if shared & self.visits[task.component]}
 
+    def section_of(self, task: Task) -> int:
+        """A task that says nothing can hold any mutex in its reach for as long as its component states."""
+        if task.critical_section or task.takes_no_mutex:
+            return task.critical_section
+        stated = (self.components[place].critical_section or 0 for place in self.lock_places(task.component))
+        return min(max(stated, default=0), task.wcet)
+
     def can_wait(self, task: Task) -> bool:
         """Unless the script says that it takes none, it may take any mutex that it can reach."""
         may_lock = not task.takes_no_mutex and self.lock_places(task.component)

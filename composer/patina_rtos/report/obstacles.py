@@ -58,7 +58,7 @@ def _hides_slices(conduct: Conduct, name: str) -> bool:
 def endless_tasks(conduct: Conduct) -> dict[str, str]:
     """Those that can take any time at their priority, each with why: what follows its name in a sentence."""
     found = {task.name: why for task in conduct.tasks if (why := _endless_wait(conduct, task))}
-    holders = [task for task in conduct.tasks if task.name in found and task.critical_section]
+    holders = [task for task in conduct.tasks if task.name in found and conduct.section_of(task)]
     while holders:
         holder = holders.pop()
         for task in filter(conduct.can_wait, conduct.tasks):
@@ -67,7 +67,7 @@ def endless_tasks(conduct: Conduct) -> dict[str, str]:
                 and conduct.lock_places(task.component) & conduct.visits[holder.component]
             ):
                 found[task.name] = f"can wait for task {quote(holder.name)}, which {found[holder.name]}"
-                holders += [task] * bool(task.critical_section)
+                holders += [task] * bool(conduct.section_of(task))
     for name, tasks in conduct.tasks_of.items():
         if tasks and _hides_slices(conduct, name):
             why = f"may have a slice that the script does not state, since {quote(name)} sets one"

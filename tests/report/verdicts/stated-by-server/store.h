@@ -1,0 +1,1 @@
+int store_hold(unsigned nanoseconds);
