@@ -12,12 +12,15 @@ from patina_rtos.script import load_system
 
 #: The tasks that really miss their deadlines, each with words of the report's reason.
 MISSES = {
+    "chained-debt": {"work": "the budget of chain"},
+    "held-back-job": {},
     "lent-time": {"work": "time lent to batch"},
     "preempted-budget": {},
     "restarted-server": {"loop": "calls 'table', which can restart"},
     "short-sleeps": {},
     "short-slices": {"work": "may have a slice"},
     "started-server": {"loop": "'table' can be started"},
+    "stated-by-server": {"loop": "critical sections of less urgent threads"},
 }
 #: Whether this misses depends on how little of each preemption the scheduler charges to it.
 MAY_MISS = {"preempted-budget": {"slow"}}

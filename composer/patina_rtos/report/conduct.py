@@ -111,6 +111,11 @@ class Conduct:
     def lock_places(self, name: str) -> set[str]:
         return self._places(name, *_LOCKS)
 
+    def links_of_chains(self, stranger: Stranger) -> int:
+        """The most owners that its threads can lead to in all, if one after the other stops lending."""
+        locks = sum(lock_count(self.graph, place) for place in self.lock_places(stranger.component.name))
+        return sum(min(others, locks) for others in range(stranger.threads))
+
     def meets_preemption_lock(self, name: str) -> bool:
         return bool(self._places(name, _PREEMPTION_LOCK))
 
@@ -131,6 +136,13 @@ class Conduct:
             place for place in self._linking(_TIMERS) if sum(place in self.visits[t] for t in threads) > 1
         }
         return {task.name for task in self.tasks if shared & self.visits[task.component]}
+
+    def section_of(self, task: Task) -> int:
+        """A task that says nothing can hold any mutex in its reach for as long as its component states."""
+        if task.critical_section or task.takes_no_mutex:
+            return task.critical_section
+        stated = (self.components[place].critical_section or 0 for place in self.lock_places(task.component))
+        return min(max(stated, default=0), task.wcet)
 
     def can_wait(self, task: Task) -> bool:
         """Unless the script says that it takes none, it may take any mutex that it can reach."""
