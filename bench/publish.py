@@ -18,7 +18,7 @@ from patina_rtos.bench.scripts import rows_on
 from patina_rtos.bench.tables import Table, number
 from patina_rtos.bench.variants import CROWD_SERIES, FEATURES, VARIANTS, rows_of
 from patina_rtos.board import DEFAULT_BOARD, load_board
-from patina_rtos.build import build_system
+from patina_rtos.compose import build_system
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.report.memory import memory_of
 from patina_rtos.script import load_system
@@ -54,7 +54,7 @@ PARTS = {
 #: The files that each port leaves out.
 PORTS = {
     "Patina: Zynq": r"\b(armv7m|mpu|mps2|compact|cmsdk|leds)\b",
-    "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio|components/uart)\b",
+    "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio|packages/uart)\b",
 }
 _STRING_OR_COMMENT = re.compile(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|/\*.*?\*/|//[^\n]*""", re.DOTALL
@@ -68,7 +68,7 @@ def lines_of_code(source: str) -> int:
 
 def lines_by_part(left_out: str) -> Counter[str]:
     lines: Counter[str] = Counter()
-    for top in ("kernel", "components", "lib"):
+    for top in ("kernel", "components", "packages", "lib"):
         for path in (SOURCE_ROOT / top).rglob("*.[chS]"):
             name = path.relative_to(SOURCE_ROOT).as_posix()
             if not re.search(left_out, name):

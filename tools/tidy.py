@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from patina_rtos.board import DEFAULT_BOARD, load_board
-from patina_rtos.build.prebuilt import prebuild, system_compiler
 from patina_rtos.compiler import compiler
+from patina_rtos.compose.prebuilt import prebuild, system_compiler
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system

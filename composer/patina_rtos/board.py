@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -53,6 +53,9 @@ class Device:
     irq: int | None
     trigger: Literal["level", "edge"]
     dma: bool
+    compatible: tuple[str, ...] = ()  # the most specific first
+    clock_hz: int | None = None
+    labels: Mapping[str, int] = field(default_factory=dict)  # names for its pins or channels
 
 
 @dataclass(frozen=True)
@@ -148,6 +151,20 @@ def _is_built_in_emulator(path: Path) -> bool:
     return path.stem.startswith("qemu-") and path.resolve() in map(Path.resolve, built_in_boards().values())
 
 
+def _device(file: _BoardFile, name: str, table: DeviceTable) -> Device:
+    soc = SOCS[file.soc]
+    kind = soc.compatible.get(table.address)
+    return Device(
+        name,
+        **table.model_dump(),
+        compatible=(kind,) if kind else (),
+        clock_hz=file.uart_clock_hz if table.address in soc.uarts else None,
+        labels={"led": file.led}
+        if file.led is not None and table.address in soc.driven.get("gpio", ())
+        else {},
+    )
+
+
 def _read(path: Path) -> Board:
     document = Document(path)
     if document.values.get("version") != FORMAT_VERSION:
@@ -160,9 +177,9 @@ def _read(path: Path) -> Board:
 
     limits = file.defaults.limits.model_dump(exclude_none=True)
     raise_if_any(
-        Diagnostic(document.where("defaults", "limits"), f"[defaults.limits] needs the key '{field.name}'")
-        for field in fields(Limits)
-        if field.name not in limits
+        Diagnostic(document.where("defaults", "limits"), f"[defaults.limits] needs the key '{limit.name}'")
+        for limit in fields(Limits)
+        if limit.name not in limits
     )
     emulated = bool(file.emulated) or _is_built_in_emulator(path)
     board = Board(
@@ -172,7 +189,7 @@ def _read(path: Path) -> Board:
         stack=file.defaults.stack,
         memory=file.defaults.memory,
         limits=Limits(**limits),
-        devices={name: Device(name, **table.model_dump()) for name, table in file.device.items()},
+        devices={name: _device(file, name, table) for name, table in file.device.items()},
         **file.model_dump(exclude={"version", "emulated", "defaults", "device"}),
     )
     raise_if_any([*_check_board(board, document), *check_devices(board, {}, board.devices, document)])

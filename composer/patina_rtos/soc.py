@@ -23,6 +23,7 @@ class Soc:
     uarts: tuple[int, ...]  # their addresses, in the order of QEMU's serial ports
     uart_fifo: int  # the bytes that a UART takes at once
     driven: Mapping[str, tuple[int, ...]]  # the addresses of the devices that each shipped driver knows
+    compatible: Mapping[int, str]  # by a device's address
     cycles_per_tick: int  # of the timer
     cycles_per_instruction: int  # of the system's own code on silicon: docs/report.md gives the model
     qemu_machine: str
@@ -50,6 +51,11 @@ SOCS = {
         uarts=(0xE000_0000, 0xE000_1000),
         uart_fifo=64,
         driven={"uart": (0xE000_0000, 0xE000_1000), "gpio": (0xE000_A000,)},
+        compatible={
+            0xE000_0000: "cdns,uart-r1p8",
+            0xE000_1000: "cdns,uart-r1p8",
+            0xE000_A000: "xlnx,zynq-gpio-1.0",
+        },
         cycles_per_tick=2,
         cycles_per_instruction=7,
         qemu_machine="xilinx-zynq-a9",
@@ -84,6 +90,11 @@ SOCS = {
         uarts=(0x4000_4000, 0x4000_5000),
         uart_fifo=1,
         driven={"leds": (0x4002_8000,)},
+        compatible={
+            0x4000_4000: "arm,cmsdk-uart",
+            0x4000_5000: "arm,cmsdk-uart",
+            0x4002_8000: "arm,mps2-fpgaio",
+        },
         cycles_per_tick=1,
         cycles_per_instruction=4,
         qemu_machine="mps2-an386",

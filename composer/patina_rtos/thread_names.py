@@ -1,6 +1,6 @@
 """What the tools call a system's threads."""
 
-from patina_rtos.build.graph import Graph
+from patina_rtos.compose.graph import Graph
 
 
 def thread_names(graph: Graph) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from patina_rtos import qemu
-from patina_rtos.build import build_system
+from patina_rtos.compose import build_system
 from patina_rtos.script import load_system
 
 ASKED, MOST_LATE = 100_000_000, 10_000  # ns

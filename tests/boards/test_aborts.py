@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from patina_rtos.board import load_board
-from patina_rtos.build import build_system
-from patina_rtos.build.linked import read_linked
+from patina_rtos.compose import build_system
+from patina_rtos.compose.linked import read_linked
 from patina_rtos.script import load_system
 
 HERE = Path(__file__).parent

@@ -8,9 +8,9 @@ import pytest
 
 from patina_rtos import qemu
 from patina_rtos.board import load_board
-from patina_rtos.build import build_system
-from patina_rtos.build.abi import profile
 from patina_rtos.cli import main
+from patina_rtos.compose import build_system
+from patina_rtos.compose.abi import profile
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.script import load_system
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from patina_rtos.board import built_in_boards, load_board
-from patina_rtos.build import build_system
-from patina_rtos.build.abi import ABI
+from patina_rtos.compose import build_system
+from patina_rtos.compose.abi import ABI
 from patina_rtos.script import load_system
 
 DEVICES = Path(__file__).with_name("devices")

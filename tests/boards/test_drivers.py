@@ -96,8 +96,7 @@ def test_gpio_against_a_model_of_its_registers(load, tmp_path):
     script += CLIENT.replace(".app]", ".odd]") + f"pins = {{ write = {odd} }}\n"
     defines = [f"-D{name}={value}" for name, value in load(script).components["gpio"].defines.items()]
     folders = [
-        f"-I{SOURCE_ROOT / name}"
-        for name in ("components/gpio", "components/gpio/include", "lib/patina/include")
+        f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio", "packages/gpio/include", "lib/patina/include")
     ]
     flags = [
         "-Wall",
@@ -107,7 +106,7 @@ def test_gpio_against_a_model_of_its_registers(load, tmp_path):
         "-fsanitize=address,undefined",
         "-fno-sanitize-recover",
     ]
-    sources = [SOURCE_ROOT / "components/gpio/gpio.c", *HERE.glob("gpio_model/*.c")]
+    sources = [SOURCE_ROOT / "packages/gpio/gpio.c", *HERE.glob("gpio_model/*.c")]
     subprocess.run(["cc", *flags, *defines, *folders, *sources, "-o", tmp_path / "model"], check=True)
     subprocess.run([tmp_path / "model"], check=True, timeout=60)
 

@@ -8,7 +8,7 @@ import pytest
 
 from patina_rtos import qemu
 from patina_rtos.board import load_board
-from patina_rtos.build import build_system
+from patina_rtos.compose import build_system
 from patina_rtos.script import load_system
 
 ENDINGS = Path(__file__).with_name("endings")

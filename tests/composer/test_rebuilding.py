@@ -8,9 +8,9 @@ import pytest
 
 from patina_rtos import qemu
 from patina_rtos.board import load_board
-from patina_rtos.build import build_system
-from patina_rtos.build.prebuilt import prebuild
 from patina_rtos.compiler import common_flags, compiler
+from patina_rtos.compose import build_system
+from patina_rtos.compose.prebuilt import prebuild
 from patina_rtos.script import load_system
 
 LONG_AGO = (10**9, 10**9)

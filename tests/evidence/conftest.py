@@ -16,8 +16,8 @@ from patina_rtos import qemu
 from patina_rtos.bench.plugin import build_plugin, plugin_arguments
 from patina_rtos.bench.trace import CPUS
 from patina_rtos.board import load_board
-from patina_rtos.build import build_system
-from patina_rtos.build.toolchain import internal_flags
+from patina_rtos.compose import build_system
+from patina_rtos.compose.toolchain import internal_flags
 from patina_rtos.script import load_system
 
 HERE = Path(__file__).parent

@@ -2,7 +2,7 @@
 
 import pytest
 
-from patina_rtos.build.stubs import ENTRY_PREFIX
+from patina_rtos.compose.stubs import ENTRY_PREFIX
 
 UNDEFINED_INSTRUCTION = (0xE7F000F0).to_bytes(4, "little")
 TRAPPED = {"timermgr": "timermgr_free", "evtmgr": "evtmgr_signal_destroy", "chanmgr": "chanmgr_destroy"}

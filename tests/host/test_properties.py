@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from patina_rtos.build.kernel_plan import clock_rate
+from patina_rtos.compose.kernel_plan import clock_rate
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from patina_rtos.build.mpu.packing import Block, Packer
+from patina_rtos.compose.mpu.packing import Block, Packer
 
 
 def is_one_region(span):

@@ -8,9 +8,9 @@ import pytest
 
 from patina_rtos import qemu
 from patina_rtos.board import built_in_boards
-from patina_rtos.build import build_system
-from patina_rtos.build.callgraph import deepest, read_call_graph
-from patina_rtos.build.linked import read_linked
+from patina_rtos.compose import build_system
+from patina_rtos.compose.callgraph import deepest, read_call_graph
+from patina_rtos.compose.linked import read_linked
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.report.memory import memory_of
 from patina_rtos.script import load_system

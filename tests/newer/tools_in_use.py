@@ -10,9 +10,9 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos import qemu
-from patina_rtos.build import build_system
-from patina_rtos.build.toolchain import binutil
 from patina_rtos.compiler import compiler
+from patina_rtos.compose import build_system
+from patina_rtos.compose.toolchain import binutil
 from patina_rtos.script import load_system
 
 TOOLS = Path(os.environ["NEWER_TOOLS"]).resolve()

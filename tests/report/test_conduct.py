@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from patina_rtos.board import built_in_boards
-from patina_rtos.build import build_system
+from patina_rtos.compose import build_system
 from patina_rtos.report.deadlines import deadline_findings, deadlines_of
 from patina_rtos.script import load_system
 

@@ -8,7 +8,7 @@ import resource
 import pytest
 
 from patina_rtos.board import built_in_boards
-from patina_rtos.build import build_system
+from patina_rtos.compose import build_system
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.report.deadlines import deadline_findings, deadlines_of
 from patina_rtos.report.overheads import instruction_time

@@ -5,7 +5,7 @@ from functools import cache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from patina_rtos.build.depth import Edge, Frame, Limit, depth_from
+from patina_rtos.compose.depth import Edge, Frame, Limit, depth_from
 
 NODES = 5
 CALLS = st.lists(

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from patina_rtos.build.callgraph import Memory, read_call_graph
+from patina_rtos.compose.callgraph import Memory, read_call_graph
 from patina_rtos.report.registers import trace_registers
 
 TARGETS = {

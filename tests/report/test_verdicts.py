@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from patina_rtos import qemu
-from patina_rtos.build import build_system
+from patina_rtos.compose import build_system
 from patina_rtos.report.deadlines import deadlines_of
 from patina_rtos.script import load_system
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from patina_rtos.board import load_board
-from patina_rtos.build import build_system
-from patina_rtos.build.toolchain import binutil
 from patina_rtos.compiler import LIBC_FLAGS, PUBLIC_HEADERS, compiler
+from patina_rtos.compose import build_system
+from patina_rtos.compose.toolchain import binutil
 from patina_rtos.script import load_system
 
 HERE = Path(__file__).parent

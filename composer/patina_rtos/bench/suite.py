@@ -17,7 +17,7 @@ from patina_rtos.bench.variants import (
     FEATURES,
 )
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
-from patina_rtos.build import Image, build_system
+from patina_rtos.compose import Image, build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.model import Component, System
 from patina_rtos.paths import SOURCE_ROOT

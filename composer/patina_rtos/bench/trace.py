@@ -15,7 +15,7 @@ from patina_rtos.bench.plugin import build_plugin, plugin_arguments
 from patina_rtos.bench.rows import RELEASES, ROWS
 from patina_rtos.bench.suite import DEFAULT_TIMEOUT, collect, suite_systems
 from patina_rtos.board import DEFAULT_BOARD
-from patina_rtos.build import Image, build_system
+from patina_rtos.compose import Image, build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT

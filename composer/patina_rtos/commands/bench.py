@@ -17,8 +17,8 @@ from patina_rtos.bench.results import Results, Samples, read_results, summarise
 from patina_rtos.bench.rows import ROWS
 from patina_rtos.bench.variants import CROWDS, FEATURES, VARIANTS, rows_of
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
-from patina_rtos.build import build_system
 from patina_rtos.commands.run import seconds
+from patina_rtos.compose import build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote
 from patina_rtos.script import find_script, load_system
 

@@ -16,7 +16,7 @@ from patina_rtos.model import System
 from patina_rtos.script import find_script, load_system
 
 if TYPE_CHECKING:
-    from patina_rtos.build import Image
+    from patina_rtos.compose import Image
 
 _ELF, _FLAT = "system.elf", "system.bin"
 
@@ -93,7 +93,7 @@ def _check_boot_files(system: System, fsbl: Path | None, bitstream: Path | None)
 
 
 def _build(system: System, out: Path) -> "Image":
-    from patina_rtos.build import build_system
+    from patina_rtos.compose import build_system
 
     before = (out / _FLAT).read_bytes() if os.path.isfile(out / _FLAT) else None
     image = build_system(system, out)

@@ -7,10 +7,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from patina_rtos import images
-from patina_rtos.build import build_system
-from patina_rtos.build.fit import DoesNotFit, Measured
 from patina_rtos.commands import check
 from patina_rtos.commands.build import default_folder
+from patina_rtos.compose import build_system
+from patina_rtos.compose.fit import DoesNotFit, Measured
 from patina_rtos.diagnostics import Diagnostic, Where
 from patina_rtos.report.contents import report_on
 from patina_rtos.report.page import render

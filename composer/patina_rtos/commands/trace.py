@@ -8,10 +8,10 @@ from pathlib import Path
 
 from patina_rtos import qemu
 from patina_rtos.board import emulated_boards
-from patina_rtos.build import Image, build_system
 from patina_rtos.commands import check
 from patina_rtos.commands.build import default_folder
 from patina_rtos.commands.run import TIMED_OUT, Printer, seconds
+from patina_rtos.compose import Image, build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.model import System

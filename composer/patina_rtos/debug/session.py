@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patina_rtos import qemu
-from patina_rtos.build import Image
-from patina_rtos.build.abi import ABI
-from patina_rtos.build.linked import read_linked
-from patina_rtos.build.manager_plans import sched_slot
+from patina_rtos.compose import Image
+from patina_rtos.compose.abi import ABI
+from patina_rtos.compose.linked import read_linked
+from patina_rtos.compose.manager_plans import sched_slot
 from patina_rtos.debug.relay import Relay
 from patina_rtos.debug.symbols import copy_for_gdb
 from patina_rtos.diagnostics import CompositionError, Diagnostic

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from patina_rtos.build.layout import EXECUTE, WRITE
-from patina_rtos.build.placement import Placement
+from patina_rtos.compose.layout import EXECUTE, WRITE
+from patina_rtos.compose.placement import Placement
 from patina_rtos.diagnostics import quote
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.harm import Harm, ceiling, harms

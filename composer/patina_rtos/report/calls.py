@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from patina_rtos.build.callgraph import Call, Function
-from patina_rtos.build.depth import INDIRECT, Depth, Doubt, Edge, Frame, Limit, depth_from
-from patina_rtos.build.placement import Placement
+from patina_rtos.compose.callgraph import Call, Function
+from patina_rtos.compose.depth import INDIRECT, Depth, Doubt, Edge, Frame, Limit, depth_from
+from patina_rtos.compose.placement import Placement
 from patina_rtos.report.pointers import THREAD_BEGIN, Pointers
 from patina_rtos.report.sources import Sources
 from patina_rtos.report.statements import Statement, Statements

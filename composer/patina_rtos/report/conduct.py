@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from patina_rtos.build.graph import Graph
-from patina_rtos.build.runtime_plan import lock_count
-from patina_rtos.build.stubs import CALL_PREFIX
-from patina_rtos.build.toolchain import binutil
 from patina_rtos.compiler import ask
+from patina_rtos.compose.graph import Graph
+from patina_rtos.compose.runtime_plan import lock_count
+from patina_rtos.compose.stubs import CALL_PREFIX
+from patina_rtos.compose.toolchain import binutil
 from patina_rtos.model import Component, Task
 from patina_rtos.report.harm import callees, ceiling, sets_parameters
 

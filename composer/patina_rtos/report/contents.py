@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from patina_rtos.build.fit import Measured
+from patina_rtos.compose.fit import Measured
 from patina_rtos.diagnostics import Diagnostic, raise_if_any
 from patina_rtos.report.authority import Authority, authority_findings, authority_of
 from patina_rtos.report.deadlines import Deadlines, deadline_findings, deadlines_of

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from patina_rtos.build.graph import Graph
+from patina_rtos.compose.graph import Graph
 from patina_rtos.diagnostics import quote
 from patina_rtos.model import Task
 from patina_rtos.report.busy_window import ONCE, Blocker, Load, bound_if_last, bounds_by_deadline, share

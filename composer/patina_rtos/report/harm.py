@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from patina_rtos.build.graph import Graph
+from patina_rtos.compose.graph import Graph
 
 Kind = Literal["memory", "control", "service", "data", "time"]
 

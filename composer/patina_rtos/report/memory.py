@@ -7,11 +7,11 @@ from pathlib import Path
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from patina_rtos.build import Image
-from patina_rtos.build.fit import Measured
-from patina_rtos.build.layout import Layout
-from patina_rtos.build.linked import read_linked
-from patina_rtos.build.placement import Totals
+from patina_rtos.compose import Image
+from patina_rtos.compose.fit import Measured
+from patina_rtos.compose.layout import Layout
+from patina_rtos.compose.linked import read_linked
+from patina_rtos.compose.placement import Totals
 from patina_rtos.script.claims import claims_of
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patina_rtos.board import Board, emulated_boards
-from patina_rtos.build.mpu.maps import FREE_REGIONS
+from patina_rtos.compose.mpu.maps import FREE_REGIONS
 from patina_rtos.report.conduct import Conduct
 
 COSTS = Path(__file__).with_name("costs.json")

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 
-from patina_rtos.build.callgraph import Function
-from patina_rtos.build.linked import Linked, Segment
+from patina_rtos.compose.callgraph import Function
+from patina_rtos.compose.linked import Linked, Segment
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.report.sources import THUMB, Sources
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from patina_rtos.build.callgraph import Memory
-from patina_rtos.build.instructions import IF, Instruction
-from patina_rtos.build.switches import cases_of, is_switch
+from patina_rtos.compose.callgraph import Memory
+from patina_rtos.compose.instructions import IF, Instruction
+from patina_rtos.compose.switches import cases_of, is_switch
 
 ARGUMENTS = ("r0", "r1", "r2", "r3")
 

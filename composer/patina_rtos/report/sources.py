@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
-from patina_rtos.build.callgraph import Function
-from patina_rtos.build.toolchain import binutil
+from patina_rtos.compose.callgraph import Function
+from patina_rtos.compose.toolchain import binutil
 from patina_rtos.demangle import demangle
 from patina_rtos.diagnostics import Where
 from patina_rtos.paths import SOURCE_ROOT

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from patina_rtos.build import Image
-from patina_rtos.build.callgraph import Function, deepest, read_call_graph
-from patina_rtos.build.depth import Step
-from patina_rtos.build.linked import THREAD_ENTRY
-from patina_rtos.build.parts import CLIENT_ENDED, INIT, SCHEDULER_ENTRY
-from patina_rtos.build.placement import Placement
-from patina_rtos.build.stubs import ENTRY_PREFIX
+from patina_rtos.compose import Image
+from patina_rtos.compose.callgraph import Function, deepest, read_call_graph
+from patina_rtos.compose.depth import Step
+from patina_rtos.compose.linked import THREAD_ENTRY
+from patina_rtos.compose.parts import CLIENT_ENDED, INIT, SCHEDULER_ENTRY
+from patina_rtos.compose.placement import Placement
+from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.demangle import demangle
 from patina_rtos.diagnostics import Diagnostic, quote
 from patina_rtos.model import System

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from patina_rtos.build.callgraph import Call, Function, Memory
-from patina_rtos.build.linked import Linked
+from patina_rtos.compose.callgraph import Call, Function, Memory
+from patina_rtos.compose.linked import Linked
 from patina_rtos.report.registers import ARGUMENTS, Argument, State, stored_to, trace_registers
 from patina_rtos.report.sources import THUMB, Sources
 

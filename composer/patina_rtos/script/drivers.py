@@ -30,7 +30,7 @@ def expand_drivers(draft: Draft, system: System) -> System:
 
 
 def _expand(draft: Draft, system: System, driver: Component) -> Component:
-    folder = SOURCE_ROOT / "components" / str(driver.driver)
+    folder = SOURCE_ROOT / "packages" / str(driver.driver)
     device = _choose_device(draft, system, driver)
     defines = {"DEVICE_NAME": f'"{device}"', "INTERRUPT_PRIORITY": str(driver.priority)}
     locks = 0

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from patina_rtos.build.parts import PARTS
+from patina_rtos.compose.parts import PARTS
 from patina_rtos.trace.timeline import IDLE, Timeline
 
 _WIDTH, _DPI = 13, 130  # inches, and dots in one

@@ -7,9 +7,9 @@ therefore run since the entry before. So the kernel's own time counts for the si
 from collections import defaultdict
 from collections.abc import Iterable
 
-from patina_rtos.build import Image
-from patina_rtos.build.abi import ABI
-from patina_rtos.build.stubs import ENTRY_PREFIX
+from patina_rtos.compose import Image
+from patina_rtos.compose.abi import ABI
+from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.demangle import demangle
 from patina_rtos.thread_names import thread_names
 from patina_rtos.trace.records import Record

@@ -1,5 +1,0 @@
-"""From a checked system to a bootable image. docs/architecture.md names the passes."""
-
-from patina_rtos.build.image import Image, build_system
-
-__all__ = ["Image", "build_system"]

@@ -1,0 +1,146 @@
+"""Where everything lies. mmu/ and mpu/ each work that out in their own way."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from patina_rtos.compose.abi import ABI
+from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.compose.graph import Graph
+from patina_rtos.compose.linked import Starts
+from patina_rtos.compose.stubs import copy_bytes, needs_slot, slot_bytes
+from patina_rtos.compose.user_stubs import on_the_wire
+from patina_rtos.regions import round_up
+
+READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
+
+_RING_HEADER = 32
+
+
+@dataclass(frozen=True)
+class Area:
+    """Pieces of memory with one purpose."""
+
+    pieces: tuple[range, ...]
+    reserve: int = 0  # for stacks: from the thread pointer to the top
+    spare: int = 0  # for stacks: what the CPU needs below the deepest frame
+
+    @property
+    def address(self) -> int:
+        return self.pieces[0].start
+
+    @property
+    def bytes(self) -> int:
+        return sum(map(len, self.pieces))
+
+    @property
+    def room(self) -> int:
+        return min(map(len, self.pieces), default=0) - self.reserve - self.spare
+
+    def stack(self, index: int = 0) -> int:
+        return self.pieces[index].stop - self.reserve
+
+
+@dataclass(frozen=True)
+class Window:
+    """Where capmgr maps for a component."""
+
+    plan: Mapping[str, int]  # its struct window
+    extents: int
+
+
+class Layout(ABC):
+    exception_bytes = 0  # that the CPU saves on the running stack
+    starts: Mapping[str, Starts]
+    home_stacks: Mapping[str, Area]
+    visitor_stacks: Mapping[str, Area]  # in the order of Graph.visitors()
+    slots: Mapping[tuple[str, str], Area]  # by client and server
+    dma: Mapping[str, Area]  # by device
+    windows: Mapping[str, Window]
+    console_address: int
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.board = graph, graph.system.board
+
+    @abstractmethod
+    def pool_plan(self, file: CFile) -> Value:
+        """capmgr's struct pool."""
+
+    def bus_address(self, device: str) -> int:
+        return self.dma[device].address
+
+    def pool_bytes(self, name: str) -> int:
+        """What is set aside for a client of capmgr."""
+        return self.quota(name) * self.board.page_size
+
+    def thread_stack(self, name: str) -> int:
+        """As make_stack() in lib/patina/thread.c sizes it, if the creator asks for no size."""
+        application = self.graph.applications[name]
+        reserve = application.probe.tls.reserve
+        extra = reserve * (reserve > ABI["RUNTIME_TLS_IN_STACK"])
+        return round_up(application.component.stack + extra, self.board.page_size)
+
+    def application_stack(self, name: str) -> int:
+        """For main and each visitor."""
+        application = self.graph.applications[name]
+        copies = max((copy_bytes(on_the_wire(f)) for f in application.provides), default=0)
+        return application.component.stack + copies + application.probe.tls.reserve
+
+    def home_stack_count(self, name: str) -> int:
+        if name in self.graph.applications:
+            return int(self.graph.applications[name].has_main)
+        return (name in ("constructor", "sched")) + sum(t.home == name for t in self.graph.threads)
+
+    @cached_property
+    def slot_strides(self) -> dict[tuple[str, str], int]:
+        """Each slot has room for the largest call that its client can make there."""
+        graph, functions = self.graph, self.graph.prebuilt.functions
+        strides = {("procmgr", "console"): slot_bytes(functions["console_report"].function)}
+        for name, application in graph.applications.items():
+            calls = application.probe.calls - graph.never_called
+            called = [(entry.function, entry.server) for call, entry in functions.items() if call in calls]
+            called += [(on_the_wire(entry.function), entry.server) for entry in application.called_imports]
+            for function, server in called:
+                if needs_slot(function):
+                    strides[name, server] = max(strides.get((name, server), 0), slot_bytes(function))
+        return strides
+
+    def slot_area_bytes(self, client: str, server: str) -> int:
+        return len(self.graph.callers_in(client)) * self.slot_strides[client, server]
+
+    @property
+    def dma_sizes(self) -> dict[str, int]:
+        system = self.graph.system
+        masters = ((device, driver) for device, driver in self.graph.devices if system.devices[device].dma)
+        return {device: system.components[driver].dma_memory for device, driver in masters}
+
+    def quota(self, name: str) -> int:
+        return self.graph.system.components[name].memory // self.board.page_size
+
+    def ring_pages(self, name: str) -> int:
+        channel = self.graph.system.channels[name]
+        size = _RING_HEADER + (4 + round_up(channel.message_size or 0, 4)) * (channel.depth or 0)
+        return self.board.pages(size) if channel.depth else 0
+
+    def window_quotas(self) -> dict[str, int]:
+        """The most pages that each client of capmgr can have mapped at somebody's cost."""
+        graph = self.graph
+        quotas = {name: self.quota(name) for name in graph.clients_of("capmgr")}
+        if "chanmgr" in graph.numbers:
+            copied = [c for c in graph.system.channels.values() if c.transport == "copy" and not c.depth]
+            quotas["chanmgr"] = sum(
+                quotas.get(end, 0) for end in {e for c in copied for e in (c.sender, c.receiver)}
+            )
+        return quotas
+
+    def mappable(self, name: str) -> list[int]:
+        """The pages of each thing that a component can map without paying for it."""
+        system, pages = self.graph.system, self.board.pages
+        if name == "chanmgr":
+            return [self.ring_pages(c.name) for c in system.channels.values() if c.transport == "copy"]
+        return [
+            *(pages(r.size or 0) for r in system.regions.values() if name in r.writers + r.readers),
+            *(self.ring_pages(c.name) for c in system.channels.values() if name in (c.sender, c.receiver)),
+            *(pages(system.devices[device].size) for device in system.components[name].devices),
+        ]

@@ -1,0 +1,131 @@
+"""Linking one part, and reading the result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from elftools.elf.elffile import ELFFile
+
+from patina_rtos.board import Board
+from patina_rtos.compiler import compiler
+from patina_rtos.compose.stage import Argument, Stage
+from patina_rtos.compose.stubs import CALL_PREFIX
+from patina_rtos.compose.toolchain import binutil
+from patina_rtos.paths import SOURCE_ROOT
+from patina_rtos.regions import round_up
+
+THREAD_ENTRY = "patina_runtime_thread_entry"
+_SCRIPTS = SOURCE_ROOT / "lib/runtime"
+#: Below the variables: the thread's id, and a word of padding.
+_TLS_HEADER = 8
+
+
+class Starts(NamedTuple):
+    code: int
+    data: int = 0  # with an MMU it follows the code
+
+
+#: For a link that only measures.
+ANYWHERE = Starts(0x4000_0000, 0x6000_0000)
+
+
+@dataclass(frozen=True)
+class Segment:
+    address: int
+    contents: bytes
+    size: int  # zeros follow the contents
+
+
+@dataclass(frozen=True)
+class Tls:
+    data_bytes: int = 0
+    bytes: int = 0
+    alignment: int = _TLS_HEADER
+
+    @property
+    def offset(self) -> int:
+        return round_up(_TLS_HEADER, self.alignment)
+
+    @property
+    def reserve(self) -> int:
+        return round_up(self.offset + self.bytes, self.alignment)
+
+
+@dataclass(frozen=True)
+class Linked:
+    path: Path
+    segments: tuple[Segment, ...]  # of a component: code, constants, data
+    tls: Tls
+    symbols: Mapping[str, int]  # the global ones that it defines
+
+    @property
+    def size(self) -> int:
+        return self.segments[-1].address + self.segments[-1].size - self.segments[0].address
+
+    @property
+    def code_size(self) -> int:
+        """With the constants."""
+        return self.segments[1].address + self.segments[1].size - self.segments[0].address
+
+    @property
+    def calls(self) -> frozenset[str]:
+        return frozenset(
+            name.removeprefix(CALL_PREFIX) for name in self.symbols if name.startswith(CALL_PREFIX)
+        )
+
+
+def link(
+    stage: Stage,
+    board: Board,
+    output: Path,
+    inputs: Sequence[Argument],
+    script: Path,
+    starts: Starts,
+    flags: Sequence[Argument],
+) -> None:
+    options: list[Argument] = [
+        "-nostartfiles",
+        f"-L{_SCRIPTS}",
+        "-T",
+        script,
+        "-Wl,-z,max-page-size=4096,-z,noexecstack,--build-id=none",
+        f"-Wl,--defsym=code_start={starts.code:#x},--defsym=data_start={starts.data:#x}",
+    ]
+    stage.link(output, compiler(board), [*options, *inputs, *flags])
+    stage.run(
+        output.with_suffix(".symbols"),
+        [output],
+        [binutil("nm"), "-g", "--defined-only", output],
+        capture=True,
+    )
+
+
+def link_component(
+    stage: Stage,
+    board: Board,
+    output: Path,
+    inputs: Sequence[Argument],
+    starts: Starts,
+    entries: Iterable[str],
+    *flags: str,
+) -> None:
+    """Only what the entries reach is kept."""
+    first, *others = entries
+    roots = [f"-Wl,-e,{first}", *(f"-Wl,-u,{entry}" for entry in others)]
+    link(stage, board, output, inputs, _SCRIPTS / f"{board.chip.protection}.ld", starts, [*roots, *flags])
+
+
+def read_linked(path: Path) -> Linked:
+    segments, tls = [], Tls()
+    with path.open("rb") as file:
+        for segment in ELFFile(file).iter_segments():
+            if segment["p_type"] == "PT_LOAD":
+                segments.append(Segment(segment["p_vaddr"], segment.data(), segment["p_memsz"]))
+            elif segment["p_type"] == "PT_TLS" and segment["p_memsz"]:
+                tls = Tls(segment["p_filesz"], segment["p_memsz"], max(segment["p_align"], _TLS_HEADER))
+    rows = (
+        line.split(maxsplit=2)
+        for line in path.with_suffix(".symbols").read_text(encoding="utf-8").splitlines()
+    )
+    return Linked(path, tuple(segments), tls, {name: int(address, 16) for address, _, name in rows})

@@ -1,0 +1,136 @@
+"""Virtual addresses for everything, and physical ones for all that is not in the image.
+
+No two components share a virtual address, so one debugger can see them all. Writable memory is taken
+from the top of RAM downwards, so its place does not depend on the size of the image.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from patina_rtos.compose.abi import ABI, PAGE, SECTION
+from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.compose.graph import Graph
+from patina_rtos.compose.layout import Area, Layout, Window
+from patina_rtos.compose.linked import Starts, Tls
+from patina_rtos.compose.placement import Totals
+from patina_rtos.regions import round_up
+
+_MANAGER_STACK = 4096
+#: Addresses set aside for a system part, with its tables.
+_PART_SPAN = {"sched": 256 << 20, "capmgr": 64 << 20}
+_OTHER_PART_SPAN = 32 << 20
+
+
+@dataclass(frozen=True)
+class Pages(Area):
+    """Equal runs of pages, each after an unmapped one. Physically they follow each other."""
+
+    physical: int = 0
+
+    @property
+    def pages(self) -> int:
+        return len(self.pieces[0]) // PAGE
+
+    @property
+    def stride(self) -> int:
+        return (self.pages + 1) * PAGE
+
+
+def runs(address: int, physical: int, pages: int, count: int = 1, reserve: int = 0) -> Pages:
+    starts = (address + index * (pages + 1) * PAGE for index in range(count))
+    return Pages(tuple(range(start, start + pages * PAGE) for start in starts), reserve, physical=physical)
+
+
+class PagedLayout(Layout):
+    home_stacks: Mapping[str, Pages]
+    visitor_stacks: Mapping[str, Pages]
+    slots: Mapping[tuple[str, str], Pages]
+    dma: Mapping[str, Pages]
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph)
+        self.ram_start = self.board.ram_end
+        self._next_address = ABI["USER_START"]
+
+        spans = {name: _PART_SPAN.get(name, _OTHER_PART_SPAN) for name in graph.parts}
+        # The extra is for the runtime's plan.
+        spans |= {name: round_up(a.probe.size + SECTION, SECTION) for name, a in graph.applications.items()}
+        self.spans = spans
+        self.starts = {name: Starts(self._take_addresses(span)) for name, span in spans.items()}
+
+        self.pool_pages = self._pool_pages() if "capmgr" in graph.numbers else 0
+        self.pool_physical = self.take_ram(self.pool_pages)
+        self.dma = {device: self._area(size) for device, size in self.dma_sizes.items()}
+        self.visitor_stacks = {
+            name: self._stacks(name, sum(threads.count for threads in graph.visitors(name)))
+            for name in graph.numbers
+        }
+        self.home_stacks = {name: self._stacks(name, self.home_stack_count(name)) for name in graph.numbers}
+        self.slots = {pair: self._area(self.slot_area_bytes(*pair)) for pair in self.slot_strides}
+        #: capmgr, the constructor and the console have no window. They see the pool, the image and the
+        #: UART here.
+        self.alias = self.console_address = round_up(self._next_address, SECTION) + SECTION
+        self.windows = self._windows()
+
+    def pool_plan(self, file: CFile) -> Value:
+        return [self.pool_physical, self.alias, self.pool_pages, file.array("uint32_t", self.pool_pages)]
+
+    def bus_address(self, device: str) -> int:
+        return self.dma[device].physical
+
+    @property
+    def is_addressable(self) -> bool:
+        """If not, the plans cannot even be written."""
+        has_alias = self._next_address + self.board.ram_end + 2 * SECTION <= ABI["USER_END"]
+        return has_alias and self.pool_physical + self.pool_pages * PAGE < 1 << 32
+
+    def least_totals(self) -> Totals:
+        """Before the link, which adds the system's own parts and the kernel's objects."""
+        segments = [application.probe.segments for application in self.graph.applications.values()]
+        loaded = sum(sum(len(s.contents) for s in each) + each[-1].size for each in segments)
+        shared = self.pool_pages - sum(map(self.quota, self.graph.clients_of("capmgr")))
+        return Totals(SECTION + loaded + self.board.ram_end - self.ram_start, 0, 0, shared * PAGE)
+
+    def take_ram(self, count: int) -> int:
+        """When RAM has run out, the layout goes on only to be measured, and any address will do."""
+        self.ram_start -= count * PAGE
+        return max(self.ram_start, self.board.ram_base)
+
+    def _take_addresses(self, size: int) -> int:
+        self._next_address += size
+        return self._next_address - size
+
+    def _area(self, size: int, count: int = 1, reserve: int = 0) -> Pages:
+        pages = self.board.pages(size)
+        address = self._take_addresses((pages + 1) * PAGE * count) + PAGE
+        return runs(address, self.take_ram(pages * count), pages, count, reserve)
+
+    def _stacks(self, name: str, count: int) -> Pages:
+        if application := self.graph.applications.get(name):
+            return self._area(self.application_stack(name), count, application.probe.tls.reserve)
+        return self._area(_MANAGER_STACK, count, Tls().reserve)
+
+    def _pool_pages(self) -> int:
+        system = self.graph.system
+        return (
+            sum(map(self.quota, self.graph.clients_of("capmgr")))
+            + sum(self.board.pages(region.size or 0) for region in system.regions.values())
+            + sum(map(self.ring_pages, system.channels))
+        )
+
+    def _windows(self) -> dict[str, Window]:
+        """First fit needs at most n * (2 + log2 n) pages of addresses for n pages, with their guards."""
+        windows, address = {}, self.alias
+        for name, quota in self.window_quotas().items():
+            mappable = self.mappable(name)
+            heap = 0 if name == "chanmgr" else quota
+            most = quota + sum(mappable) + len(mappable)
+            size = round_up((heap + 2 + most * (2 + most.bit_length())) * PAGE, SECTION)
+            # Very large windows cannot all have addresses of their own. They are in different spaces anyway.
+            if address + size > ABI["USER_END"]:
+                address = self.alias
+            end = min(address + size, ABI["USER_END"])
+            plan = {"heap": address, "start": min(address + (heap + 1) * PAGE, end), "end": end}
+            windows[name] = Window(plan, quota + len(mappable))
+            address = end
+        return windows

@@ -1,0 +1,96 @@
+"""From the graph to the image. Addresses depend on sizes, so everything is linked twice."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from patina_rtos.compose.callgraph import largest_frame
+from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.compose.fit import Measured
+from patina_rtos.compose.linked import ANYWHERE, Linked, Starts
+from patina_rtos.compose.linker import Linker
+from patina_rtos.compose.manager_plans import component_plan
+from patina_rtos.compose.mpu.fit import check_fit
+from patina_rtos.compose.mpu.formed import formed_kernel
+from patina_rtos.compose.mpu.layout import RESET_VECTOR_BYTES, FlatLayout, Size
+from patina_rtos.compose.mpu.maps import FlatPlacement, check_regions
+from patina_rtos.regions import LEAST_UNIT
+
+#: The compiler probes a large frame as it makes it, and is never further ahead of its probes than this.
+_PROBE_BYTES = 4096
+_LINKABLE_BYTES = 1 << 28
+_ERASED = b"\xff"
+
+
+def _constructor_plan(layout: FlatLayout) -> CFile:
+    graph, file = layout.graph, CFile("constructor/plan.h")
+    data: list[Value] = [[0, 0, 0, 0]] * graph.domain_count
+    for name in graph.numbers.keys() - {"constructor"}:
+        span, initialised = layout.data[name], layout.sizes[name].initialised
+        data[graph.numbers[name]] = [span.start, layout.images[name].start, initialised, len(span)]
+    data += [[area.address, 0, 0, area.bytes] for area in layout.dma.values()]
+    plan = {"data": file.listing("struct data_plan", data), "domain_count": graph.domain_count}
+    file.define("const struct constructor_plan constructor_plan", plan)
+    return file
+
+
+def _link(
+    linker: Linker, layout: FlatLayout, starts: Mapping[str, Starts], *, probing: bool
+) -> tuple[FlatPlacement, dict[str, Linked]]:
+    step, probes = "probing-" * probing, starts if probing else ()
+    plans = {
+        name: _constructor_plan(layout) if name == "constructor" else component_plan(layout, name)
+        for name in layout.graph.numbers
+    }
+    components = linker.link(f"{step}components", plans, starts, probes)
+    placement = FlatPlacement(layout, components)
+    return placement, components | linker.link(
+        f"{step}kernel", {"kernel": formed_kernel(placement)}, starts, probes
+    )
+
+
+def _size(part: Linked) -> Size:
+    alignments = {False: LEAST_UNIT, True: LEAST_UNIT}
+    with part.path.open("rb") as file:
+        elf = ELFFile(file)
+        ranges = elf.get_dwarf_info(relocate_dwarf_sections=False).get_aranges()
+        discarded = max((r.length for r in (ranges.entries if ranges else ()) if not r.begin_addr), default=0)
+        for section in (s for s in elf.iter_sections() if s["sh_flags"] & SH_FLAGS.SHF_ALLOC):
+            is_data = section["sh_addr"] >= ANYWHERE.data
+            alignments[is_data] = max(alignments[is_data], section["sh_addralign"])
+    data = part.segments[-1]
+    return Size(part.code_size, data.size, len(data.contents), alignments[False], alignments[True], discarded)
+
+
+def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
+    """Also gives the image's address and its bytes."""
+    graph, base = linker.graph, linker.graph.system.board.flash_base
+    check_regions(graph)
+    frames = {name: largest_frame(a.probe.path) or _PROBE_BYTES for name, a in graph.applications.items()}
+    guards = {name: min(frame, _PROBE_BYTES) + FlatLayout.exception_bytes for name, frame in frames.items()}
+    if isinstance(graph.system.scheduler, Path):  # Nothing has measured a user's policy.
+        guards["sched"] = _PROBE_BYTES
+
+    names = [*graph.numbers, "kernel"]
+    draft = FlatLayout(graph, guards, dict.fromkeys(names, Size()))
+    if draft.ram_used > _LINKABLE_BYTES:  # Any other waits for the true sizes, to say how much it needs.
+        sizes = {name: _size(application.probe) for name, application in graph.applications.items()}
+        rough = FlatLayout(graph, guards, {**draft.sizes, **sizes})
+        check_fit(rough, Measured.applications_only(rough, rough.totals()))
+    _, probes = _link(linker, draft, dict.fromkeys(names, ANYWHERE), probing=True)
+    layout = FlatLayout(graph, guards, {name: _size(probes[name]) for name in names})
+    probed = FlatPlacement(layout, {name: probes[name] for name in graph.numbers})
+    check_fit(layout, Measured.whole(probed, {name: probe.path for name, probe in probes.items()}))
+    placement, parts = _link(linker, layout, layout.starts, probing=False)
+
+    flash = bytearray(_ERASED * layout.flash_used)
+    for name, part in parts.items():
+        code, constants, data = part.segments
+        assert part.code_size <= len(layout.code[name]) and data.size <= len(layout.data[name]), name
+        image = layout.images[name].start if name != "kernel" else part.symbols["data_image"]
+        for address, segment in ((code.address, code), (constants.address, constants), (image, data)):
+            flash[address - base : address - base + len(segment.contents)] = segment.contents
+    flash[:RESET_VECTOR_BYTES] = parts["kernel"].segments[0].contents[:RESET_VECTOR_BYTES]
+    return placement, base, bytes(flash)

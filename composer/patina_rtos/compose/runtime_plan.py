@@ -1,0 +1,96 @@
+"""What a component's library is told: lib/runtime/plan.h."""
+
+from patina_rtos.compose.abi import ABI
+from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.compose.graph import Graph
+from patina_rtos.compose.layout import Layout
+from patina_rtos.compose.library import stream_locks
+
+
+def lock_count(graph: Graph, name: str) -> int:
+    if name in graph.applications:
+        application = graph.applications[name]
+        return (
+            application.component.limits.locks
+            + ABI["RUNTIME_LOCKS"]
+            + stream_locks(application.probe.symbols)
+        )
+    if name == "procmgr":
+        return 1 + len(graph.keepers)
+    # A manager has at most one of its own, and one for each client. chanmgr is a client of capmgr.
+    for_clients = len(graph.clients_of(name)) * (name in ("capmgr", "timermgr", "evtmgr"))
+    return for_clients + {"capmgr": 2, "console": 1, "chanmgr": 1}.get(name, 0)
+
+
+def _names(graph: Graph, name: str) -> list[Value]:
+    """Names hold only letters, digits, _ and -, so they are safe between quotes."""
+    system = graph.system
+    drivers = {device: index for index, (device, _) in enumerate(graph.devices)}
+    entries: list[Value] = [
+        [f'"{other}"', "KIND_COMPONENT", (name, other) in graph.neighbours, graph.numbers[other]]
+        for other in system.components
+    ]
+    entries += [[f'"{other}"', "KIND_CHANNEL", 0, index] for index, other in enumerate(system.channels)]
+    entries += [[f'"{other}"', "KIND_REGION", 0, index] for index, other in enumerate(system.regions)]
+    # A device that nobody drives gets the console's index, which capmgr refuses.
+    entries += [[f'"{other}"', "KIND_DEVICE", 0, drivers.get(other, 0)] for other in system.devices]
+    return [*entries, ["NULL", 0, 0, 0]]
+
+
+def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
+    graph = layout.graph
+    application, threads, visitors = (
+        graph.applications[name],
+        graph.own_threads[name],
+        layout.visitor_stacks[name],
+    )
+    component, tls = application.component, application.probe.tls
+    named_ends = sum(name == end for c in graph.system.channels.values() for end in (c.sender, c.receiver))
+    endpoints = 2 * component.limits.channels + named_ends
+
+    file.include("patina/endpoint.h")
+    file.include("patina/thread_record.h")
+    file.define(f"struct thread_record patina_runtime_threads[{max(threads.count, 1)}]")
+    file.define(f"struct endpoint patina_runtime_endpoints[{max(endpoints, 1)}]")
+    file.define("const struct runtime_name patina_runtime_names[]", _names(graph, name))
+    return {
+        "first_thread": threads.first,
+        "thread_count": threads.count,
+        "priority": component.priority,
+        "endpoint_count": endpoints,
+        "timer_precision": -(-(10**9) // graph.system.board.timer_hz),
+        "stack_bytes": component.stack,
+        "main_stack": layout.home_stacks[name].stack() if application.has_main else 0,
+        "main_stack_bottom": layout.home_stacks[name].address if application.has_main else 0,
+        "visitor_stacks": file.listing("uintptr_t", [visitors.stack(i) for i in range(len(visitors.pieces))]),
+        "tls": [tls.offset, tls.data_bytes, tls.bytes, tls.reserve],
+    }
+
+
+def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
+    graph = layout.graph
+    file.include("blockpoint/blockpoint.h")
+    file.include("runtime/plan.h")
+    plan: dict[str, Value] = {
+        "domain": graph.numbers[name],
+        "domain_count": graph.domain_count,
+        "thread_mask": graph.thread_mask,
+    }
+    if name in graph.applications:
+        plan |= _application(file, layout, name)
+    file.define("const struct runtime_plan patina_runtime_plan", plan)
+    file.define(f"struct patina_blockpoint_state patina_runtime_blockpoints[{lock_count(graph, name)}]")
+
+    slot_of = {thread: index for index, thread in enumerate(graph.callers_in(name))}
+    file.define(f"const uint16_t patina_runtime_slot_of_thread[{graph.thread_mask + 1}]", slot_of)
+    for direction, own in (("to", 0), ("from", 1)):
+        areas = {
+            graph.numbers[pair[1 - own]]: [
+                area.address,
+                len(graph.callers_in(pair[0])),
+                layout.slot_strides[pair] // 4,
+            ]
+            for pair, area in layout.slots.items()
+            if pair[own] == name
+        }
+        file.define(f"const struct slot_area patina_runtime_slots_{direction}[{graph.domain_count}]", areas)
