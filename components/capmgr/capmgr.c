@@ -1,6 +1,6 @@
 /* The memory manager's start, and the end of a client. */
 #include "manager.h"
-#include <runtime/lifecycle.h>
+#include <component/lifecycle.h>
 
 patina_mutex_t ledger;
 

@@ -5,7 +5,7 @@
 #include "plan.h"
 #include <blockpoint/lock.h>
 #include <capmgr/capmgr.h>
-#include <runtime/kernel_calls.h>
+#include <call/kernel_calls.h>
 
 extern patina_mutex_t ledger;
 

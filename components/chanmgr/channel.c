@@ -1,6 +1,6 @@
 /* Making, sharing and destroying channels. */
 #include "manager.h"
-#include <runtime/lifecycle.h>
+#include <component/lifecycle.h>
 #include <stubs/rings.h>
 
 #define BOTH_ENDS (PATINA_SEND | PATINA_RECV)

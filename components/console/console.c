@@ -5,7 +5,7 @@
 #include <blockpoint/lock.h>
 #include <console/console.h>
 #include <console/reports.h>
-#include <runtime/lifecycle.h>
+#include <component/lifecycle.h>
 #include <console_uart.h>
 
 /* A fraction of the time that the FIFO lasts at 115200 baud. */

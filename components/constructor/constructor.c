@@ -2,7 +2,7 @@
  * to the scheduler. It keeps only its view of the images. */
 #include "plan.h"
 #include <constructor/constructor.h>
-#include <runtime/kernel_calls.h>
+#include <call/kernel_calls.h>
 #include <string.h>
 #include <stubs/control.h>
 

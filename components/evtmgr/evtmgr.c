@@ -3,7 +3,7 @@
 #include "plan.h"
 #include <blockpoint/lock.h>
 #include <evtmgr/evtmgr.h>
-#include <runtime/lifecycle.h>
+#include <component/lifecycle.h>
 #include <stubs/schedules.h>
 #include <stubs/sources.h>
 

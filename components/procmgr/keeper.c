@@ -1,7 +1,7 @@
 /* Each application has a keeper: a thread of procmgr, at the component's priority and on its budget, that
  * begins its runs and clears up after them. An exit, a kill and a fault all take this one path. */
 #include "manager.h"
-#include <runtime/lifecycle.h>
+#include <component/lifecycle.h>
 #include <stubs/constructor.h>
 #include <stubs/sources.h>
 

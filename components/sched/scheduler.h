@@ -8,7 +8,7 @@
 
 #include "plan.h"
 #include <errno.h>
-#include <runtime/kernel_calls.h>
+#include <call/kernel_calls.h>
 
 /* Structs, so that one register reaches all of each. */
 static struct {

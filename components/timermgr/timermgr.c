@@ -2,7 +2,7 @@
  * until the first, and collects it on its own time. So one that nobody waits for costs nothing. */
 #include "plan.h"
 #include <blockpoint/lock.h>
-#include <runtime/lifecycle.h>
+#include <component/lifecycle.h>
 #include <stubs/sources.h>
 #include <timermgr/schedules.h>
 #include <timermgr/timermgr.h>

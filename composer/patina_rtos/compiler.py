@@ -12,7 +12,7 @@ from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.tools import find_tool
 
-PUBLIC_HEADERS = SOURCE_ROOT / "lib/patina/include"
+PUBLIC_HEADERS = SOURCE_ROOT / "interfaces/api"
 #: They complete picolibc's headers, and so follow an application's own folders.
 LIBC_FLAGS = (f"-I{SOURCE_ROOT / 'lib/libc/include'}", "-include", str(SOURCE_ROOT / "lib/libc/prelude.h"))
 

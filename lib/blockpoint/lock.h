@@ -5,7 +5,7 @@
 
 #include <blockpoint/blockpoint.h>
 #include <patina/sync.h>
-#include <runtime/kernel_calls.h>
+#include <call/kernel_calls.h>
 
 /* Otherwise `owner` is a thread's whole id, or 0 if this is no mutex. */
 #define MUTEX_FREE 1u

@@ -7,7 +7,7 @@
 #define HANDLE_H
 
 #include <profile.h>
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <stddef.h>
 #include <stdint.h>
 

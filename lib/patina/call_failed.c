@@ -1,5 +1,5 @@
 /* Where a stub goes when a call has failed and the function's result has no room to say so. */
-#include <runtime/marshal.h>
+#include <call/marshal.h>
 #include <runtime/runtime.h>
 #include <stubs/procmgr.h>
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stubs/console.h>
+#include <text/text.h>
 
 #define FOLD_AT 120
 

@@ -2,7 +2,7 @@
 #define PATINA_THREAD_RECORD_H
 
 #include <patina/thread.h>
-#include <runtime/plan.h>
+#include <component/plan.h>
 #include <stubs/sched.h>
 
 /* What the library keeps for each of the component's threads. The scheduler hands a thread's index

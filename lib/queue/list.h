@@ -2,7 +2,7 @@
 #ifndef QUEUE_LIST_H
 #define QUEUE_LIST_H
 
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 
 struct link {
     struct link *next, *previous;

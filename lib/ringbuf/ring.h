@@ -9,7 +9,7 @@
 #define RING_H
 
 #include <errno.h>
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <stdbool.h>
 #include <stdint.h>
 

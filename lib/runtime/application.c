@@ -1,5 +1,5 @@
 /* How an application's runs and threads begin. */
-#include <runtime/lifecycle.h>
+#include <component/lifecycle.h>
 #include <runtime/runtime.h>
 #include <stdlib.h>
 #include <string.h>

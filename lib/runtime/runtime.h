@@ -5,8 +5,8 @@
 
 #include <handle/handle.h>
 #include <patina.h>
-#include <runtime/kernel_calls.h>
-#include <runtime/plan.h>
+#include <call/kernel_calls.h>
+#include <component/plan.h>
 
 /* An area of the library sets its hooks when it is first used. So an image links only the areas
  * that it calls, and is granted only their managers. */

@@ -1,7 +1,8 @@
-/* A line for the console, and the means to build one for parts that have no C library. */
+/* Builds a line for the console, in parts that have no C library. */
 #ifndef TEXT_H
 #define TEXT_H
 
+#include <console/line.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,11 +10,6 @@
 #define TEXT_SYSTEM_ENDED "patina: system ended with status "
 
 /* What does not fit is left out. */
-struct text {
-    _Alignas(4) char bytes[127];
-    uint8_t length;
-};
-
 static inline void text_add_byte(struct text *text, char byte)
 {
     if (text->length < sizeof text->bytes)

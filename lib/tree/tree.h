@@ -5,7 +5,7 @@
 #ifndef TREE_H
 #define TREE_H
 
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <stdbool.h>
 
 enum { TREE_EARLIER, TREE_LATER };

@@ -96,7 +96,7 @@ def test_gpio_against_a_model_of_its_registers(load, tmp_path):
     script += CLIENT.replace(".app]", ".odd]") + f"pins = {{ write = {odd} }}\n"
     defines = [f"-D{name}={value}" for name, value in load(script).components["gpio"].defines.items()]
     folders = [
-        f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio", "packages/gpio/include", "lib/patina/include")
+        f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio", "packages/gpio/include", "interfaces/api")
     ]
     flags = [
         "-Wall",

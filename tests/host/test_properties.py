@@ -27,7 +27,7 @@ def run(tmp_path_factory):
 
     @functools.cache
     def program(name, profile):
-        parts = ("lib", f"lib/profile/{profile}", "components", "kernel/include")
+        parts = ("lib", f"lib/profile/{profile}", "components", "interfaces")
         includes = [f"-I{ROOT / part}" for part in parts]
         output, flags = folder / f"{name}-{profile}", [*FLAGS, *SANITIZERS]
         subprocess.run(["gcc", *flags, *includes, HERE / f"{name}.c", "-o", output], check=True)

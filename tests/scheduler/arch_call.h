@@ -3,7 +3,7 @@
 #define ARCH_CALL_H
 
 #include <kernel/abi.h>
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <stdbool.h>
 #include <stdint.h>
 

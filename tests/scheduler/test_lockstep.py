@@ -22,7 +22,7 @@ STEPS_IN_A_WORLD = 10_000
 WORLDS = 2500 if FULL else 50  # for each policy and profile
 FIRST_WORLD = (int(os.environ.get("SEED", "1")) - 1) * WORLDS * len(PROFILES) + 1
 
-INCLUDES = ["tests/scheduler", "components", "lib", "lib/patina/include", "kernel/include"]
+INCLUDES = ["tests/scheduler", "components", "lib", "interfaces/api", "interfaces"]
 # Without the forced inlining, the scheduler compiles faster.
 FLAGS = ["-std=gnu2x", "-Wall", "-Wextra", "-Werror", "-D__OPTIMIZE_SIZE__"]
 # The scheduler leaves by a jump, which would leave a poisoned stack behind. It has no array there.

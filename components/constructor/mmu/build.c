@@ -1,7 +1,7 @@
 /* Builds the other components from the plan, and gives away or drops all authority. */
 #include <constructor/plan.h>
 #include <patina/memory.h>
-#include <runtime/kernel_calls.h>
+#include <call/kernel_calls.h>
 
 static const struct constructor_plan *const plan = &constructor_plan;
 

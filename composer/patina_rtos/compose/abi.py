@@ -6,13 +6,13 @@ from patina_rtos.board import Board
 from patina_rtos.paths import SOURCE_ROOT
 
 _HEADERS = (
-    "kernel/include/kernel/abi.h",
-    "kernel/include/kernel/trace.h",
+    "interfaces/kernel/abi.h",
+    "interfaces/kernel/trace.h",
     "kernel/arch/armv7a/arch_types.h",
-    "lib/runtime/plan.h",
+    "interfaces/component/plan.h",
     "lib/queue/queue.h",
     "lib/handle/handle.h",
-    "components/sched/sched.h",
+    "interfaces/sched/sched.h",
 )
 
 

@@ -182,7 +182,7 @@ class _Builder:
                 for function in application.provides
                 if function.symbol in stand_ins
             ]
-            ours = (self.prebuilt.folder, SOURCE_ROOT / "lib")
+            ours = (self.prebuilt.folder, SOURCE_ROOT / "lib", SOURCE_ROOT / "interfaces")
             found += disagreements(self.system, self.views, name, functions, program, ours)
             return found, Inputs((str(program), str(request)))
 

@@ -16,7 +16,7 @@ from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.regions import round_up
 
 THREAD_ENTRY = "patina_runtime_thread_entry"
-_SCRIPTS = SOURCE_ROOT / "lib/runtime"
+_SCRIPTS = SOURCE_ROOT / "lib/link"
 #: Below the variables: the thread's id, and a word of padding.
 _TLS_HEADER = 8
 

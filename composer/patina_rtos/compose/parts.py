@@ -48,7 +48,7 @@ PARTS = {
 
 ALWAYS_PRESENT = ("constructor", "sched", "console", "procmgr")
 
-#: What procmgr calls in other components; lib/runtime/lifecycle.h declares them.
+#: What procmgr calls in other components; interfaces/component/lifecycle.h declares them.
 INIT = "patina_runtime_init"
 CLIENT_ENDED = "patina_runtime_client_ended"
 FAULT = "procmgr_fault"

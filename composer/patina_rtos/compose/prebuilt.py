@@ -73,17 +73,17 @@ class _Builder:
         self.stage = Stage(folder, "system")
         self.command = system_compiler(board, folder) + ["-DPATINA_TRACE"] * traced
         self.smallest = ["-Os"] * board.compact
-        self.lifecycle = {f.name: f for f in self.read(SOURCE_ROOT / "lib/runtime/lifecycle.h")}
+        self.lifecycle = {f.name: f for f in self.read(SOURCE_ROOT / "interfaces/component/lifecycle.h")}
         self.functions: dict[str, SystemFunction] = {}
 
     def read(self, header: Path) -> tuple[Function, ...]:
-        command = [*compiler(self.board), *common_flags(), f"-I{SOURCE_ROOT / 'lib'}"]
+        command = [*compiler(self.board), *common_flags(), f"-I{SOURCE_ROOT / 'interfaces'}"]
         return read_interface(header, command, SOURCE_ROOT, self.board.call_size).functions
 
     def client_headers(self, part: Part) -> None:
         for name, callers in part.interfaces.items():
-            text = f"#pragma once\n#include <{part.name}/{name}.h>\n#include <runtime/marshal.h>\n"
-            for function in self.read(SOURCE_ROOT / "components" / part.name / f"{name}.h"):
+            text = f"#pragma once\n#include <{part.name}/{name}.h>\n#include <call/marshal.h>\n"
+            for function in self.read(SOURCE_ROOT / "interfaces" / part.name / f"{name}.h"):
                 slot = ABI["SLOT_FIRST_FREE"] + len(self.functions)
                 self.functions[function.name] = SystemFunction(function, part.name, slot, callers)
                 text += inline_client_stub(function, slot, part.number)
@@ -98,7 +98,7 @@ class _Builder:
 
     def server_stubs(self, functions: list[Function], server: Server) -> str:
         stubs = (server_stub(function, function.name, server) for function in functions)
-        return "#include <runtime/marshal.h>\n" + "".join(stubs)
+        return "#include <call/marshal.h>\n" + "".join(stubs)
 
     def part(self, part: Part, name: str, *flags: str) -> Path:
         sources = system_sources(
@@ -133,7 +133,7 @@ class _Builder:
         for part in PARTS.values():
             self.client_headers(part)
         memory = self.stage.compile(
-            self.folder / "memory.o", SOURCE_ROOT / "lib/runtime/arch/memory.S", self.command
+            self.folder / "memory.o", SOURCE_ROOT / "lib/base/memory.S", self.command
         )
         objects = {name: [self.part(part, name), memory] for name, part in PARTS.items()}
         objects["sched-ranked"] = [self.part(PARTS["sched"], "sched-ranked", "-DSCHED_RANKED"), memory]
@@ -176,7 +176,7 @@ def _needs(elf: Path, entries: list[str]) -> Needs:
 def _fingerprint(board: Board) -> str:
     """Systems that differ in any of this keep their objects apart, and so do not rebuild each other's."""
     kinds = (
-        f"{folder}/**/*.{kind}" for folder in ("kernel", "lib", "components") for kind in ("[chS]", "ld")
+        f"{folder}/**/*.{kind}" for folder in ("interfaces", "lib", "kernel", "components") for kind in ("[chS]", "ld")
     )
     sources = hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in system_sources(*kinds)))
     target = (compiler(board), compiler_files(), board.call_size, board.soc, board.compact)

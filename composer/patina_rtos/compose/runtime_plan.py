@@ -1,4 +1,4 @@
-"""What a component's library is told: lib/runtime/plan.h."""
+"""What a component's library is told: interfaces/component/plan.h."""
 
 from patina_rtos.compose.abi import ABI
 from patina_rtos.compose.cdata import CFile, Value
@@ -70,7 +70,7 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
 def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
     graph = layout.graph
     file.include("blockpoint/blockpoint.h")
-    file.include("runtime/plan.h")
+    file.include("component/plan.h")
     plan: dict[str, Value] = {
         "domain": graph.numbers[name],
         "domain_count": graph.domain_count,

@@ -13,7 +13,7 @@ def binutil(name: str) -> str:
 
 def internal_flags(board: Board) -> list[str]:
     """For code that sees the system's internal headers."""
-    chosen = [f"lib/runtime/arch/{board.chip.arch}", f"lib/soc/{board.soc}", profile_folder(board)]
+    chosen = [f"lib/call/arch/{board.chip.arch}", f"lib/soc/{board.soc}", profile_folder(board)]
     chosen += [f"components/capmgr/{board.chip.protection}"]
-    folders = [f"-idirafter{SOURCE_ROOT / f}" for f in ("lib", *chosen, "kernel/include", "components")]
+    folders = [f"-idirafter{SOURCE_ROOT / f}" for f in ("lib", *chosen, "interfaces", "components")]
     return [*common_flags(), *folders, f"-DPATINA_CALL_SIZE={board.call_size}"]

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from patina_rtos.compose.stubs import Server, client_stub, prototype, server_stub
 from patina_rtos.interface import CType, Form, Function, Kind, Parameter
 
-_RUNTIME = "#include <runtime/marshal.h>\n"
+_RUNTIME = "#include <call/marshal.h>\n"
 _VOID = CType(Form.VOID, ("void",), None)
 _POINTER = CType(Form.POINTER, ("void *",), 4)
 _FLOATS = {4: "float", 8: "double"}

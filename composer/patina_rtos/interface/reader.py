@@ -29,7 +29,7 @@ def _words(files: Iterable[str]) -> set[str]:
 
 def _macros(reading: Reading) -> frozenset[str]:
     """Any word of its own files, and names that it pastes together. Not NDEBUG just for <assert.h>."""
-    theirs = (*system_folders(), SOURCE_ROOT / "lib")
+    theirs = (*system_folders(), SOURCE_ROOT / "lib", SOURCE_ROOT / "interfaces")
     library = {
         f for f in reading.files if any(Path(os.path.realpath(f)).is_relative_to(top) for top in theirs)
     }

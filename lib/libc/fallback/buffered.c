@@ -1,6 +1,6 @@
 /* A thread can be killed anywhere in a buffered stream, and is most likely to be in its callback. The
  * linker's --wrap puts these before picolibc's functions, so that the next thread can use the stream. */
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <stdio-bufio.h>
 
 int __real___bufio_put(char byte, FILE *stream);

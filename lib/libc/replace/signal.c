@@ -1,7 +1,7 @@
 /* One set of signal handlers for the whole component, where picolibc 1.8 has one for each thread. */
 #include <errno.h>
 #include <libc/libc.h>
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <signal.h>
 #include <unistd.h>
 

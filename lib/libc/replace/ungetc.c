@@ -1,7 +1,7 @@
 /* picolibc 1.8's ungetc gives up if its strex fails, as it does after any interrupt. scanf then loses
  * a character. Later versions try again, and store the character differently. */
 #include <libc/libc.h>
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <stdio.h>
 
 #if __PICOLIBC__ * 10000 + __PICOLIBC_MINOR__ * 100 + __PICOLIBC_PATCHLEVEL__ <= 10800

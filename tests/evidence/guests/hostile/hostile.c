@@ -3,7 +3,7 @@
 #include "notes.h"
 #include "vault.h"
 #include <patina/endpoint.h>
-#include <runtime/marshal.h>
+#include <call/marshal.h>
 
 extern void *volatile every_call[];
 

@@ -2,7 +2,7 @@
 #ifndef CONSOLE_H
 #define CONSOLE_H
 
-#include <text/text.h>
+#include <console/line.h>
 
 #define CONSOLE_LINE_BYTES 124
 

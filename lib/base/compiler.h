@@ -1,5 +1,5 @@
-#ifndef RUNTIME_COMPILER_H
-#define RUNTIME_COMPILER_H
+#ifndef BASE_COMPILER_H
+#define BASE_COMPILER_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* What procmgr calls in each component. */
-#ifndef RUNTIME_LIFECYCLE_H
-#define RUNTIME_LIFECYCLE_H
+#ifndef COMPONENT_LIFECYCLE_H
+#define COMPONENT_LIFECYCLE_H
 
 #include <stdint.h>
 

@@ -3,12 +3,12 @@
  * Both sides walk the parameters in one order. A failure sticks, and makes the later steps do nothing.
  * The composer has sized the slot for every function that the client can call there.
  * The server reads each byte of the slot once, and from then on uses its own copy. */
-#ifndef RUNTIME_MARSHAL_H
-#define RUNTIME_MARSHAL_H
+#ifndef CALL_MARSHAL_H
+#define CALL_MARSHAL_H
 
 #include <arch_call.h>
 #include <errno.h>
-#include <runtime/plan.h>
+#include <component/plan.h>
 
 enum { COPY_IN = 1, COPY_OUT = 2 };
 

@@ -1,6 +1,6 @@
 /* What the composer tells a component's library about the component. */
-#ifndef RUNTIME_PLAN_H
-#define RUNTIME_PLAN_H
+#ifndef COMPONENT_PLAN_H
+#define COMPONENT_PLAN_H
 
 #include <patina/time.h>
 #include <stdbool.h>

@@ -2,7 +2,7 @@
 #ifndef CONSOLE_REPORTS_H
 #define CONSOLE_REPORTS_H
 
-#include <text/text.h>
+#include <console/line.h>
 
 /* One of the system's own lines. It waits in the buffer of the component that it is about. */
 int console_report(uint32_t domain, const struct text *line);

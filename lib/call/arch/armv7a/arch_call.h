@@ -1,6 +1,6 @@
 /* What ARMv7-A has of its own: the kernel leaves its news in registers. */
-#ifndef RUNTIME_ARCH_CALL_H
-#define RUNTIME_ARCH_CALL_H
+#ifndef CALL_ARCH_CALL_H
+#define CALL_ARCH_CALL_H
 
 #include "../arm_call.h"
 

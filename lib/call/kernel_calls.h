@@ -1,6 +1,6 @@
 /* The kernel's calls that every component has. */
-#ifndef RUNTIME_KERNEL_CALLS_H
-#define RUNTIME_KERNEL_CALLS_H
+#ifndef CALL_KERNEL_CALLS_H
+#define CALL_KERNEL_CALLS_H
 
 #include <arch_call.h>
 #include <kernel/trace.h>

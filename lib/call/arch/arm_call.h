@@ -1,9 +1,9 @@
 /* The user side of the system-call convention; the kernel's entry.S has the other. */
-#ifndef RUNTIME_ARM_CALL_H
-#define RUNTIME_ARM_CALL_H
+#ifndef CALL_ARM_CALL_H
+#define CALL_ARM_CALL_H
 
 #include <kernel/abi.h>
-#include <runtime/compiler.h>
+#include <base/compiler.h>
 #include <stdbool.h>
 #include <stdint.h>
 
