@@ -7,14 +7,14 @@ import pytest
 from patina_rtos.bench.results import committed_path, load_ran, misses, read_results
 from patina_rtos.paths import SOURCE_ROOT
 
-NOT_YET_MET = {"priority_change"}
+NOT_YET_MET = {"qemu-mps2-64k": {"priority_change"}}
 
 
 @pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "qemu-mps2-64k"])
 def test_the_committed_plain_rows_meet_their_bars_and_the_load_ran(board):
     results = read_results(committed_path(board))
     plain = results.model_copy(update={"load": {}, "crowd": {}, "variants": {}, "crowd_wake_ups": {}})
-    assert dict(misses(plain)).keys() <= NOT_YET_MET
+    assert dict(misses(plain)).keys() <= NOT_YET_MET.get(board, set())
     assert all(row.work_beside and load_ran(row) for row in results.load.values())
 
 
