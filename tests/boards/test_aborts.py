@@ -84,7 +84,7 @@ def test_wherever_one_lands_the_last_driver_alone_is_restarted(images, stopped):
         written = machine.address("sleeper", "written")
         for round_ in range(rounds):
             machine.run_to(written)
-            for _ in range(5 * round_):
+            for _ in range(11 * round_):
                 machine.step()
             pc = raise_abort(machine)
             places |= {name for name, part in code.items() if pc - part.address in range(part.size)}

@@ -117,7 +117,8 @@ def test_a_caller_lends_a_restart_its_priority_and_its_budget(analyse):
     assert bounds == {"control": None, "plain": None}
     assert "it calls 'store', which can restart" in findings
     assert "task 'control' can go first, and calls 'store'" in findings
-    assert analyse(tasks, control=(20, BUDGET), **keys)[0] == {"control": None, "plain": about(6)}
+    # Each of the two budgets can end inside the server's critical section.
+    assert analyse(tasks, control=(20, BUDGET), **keys)[0] == {"control": None, "plain": about(7)}
 
 
 def test_a_strangers_mutex_needs_a_statement(analyse):
