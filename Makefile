@@ -53,6 +53,7 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/python tools/layers.py
 	clang-format --dry-run --Werror $(C_FILES) </dev/null
 	$(BIN)/python tools/tidy.py $(filter-out bench/linux/%,$(filter %.c,$(C_FILES)))
 

@@ -43,18 +43,26 @@ _GENERATED = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 #: Table III of the Patina paper: its Composite and seL4 columns, then the files here. The first match counts.
 PARTS = {
-    "Event handling": (249, 1016, r"components/evtmgr/|lib/patina/event"),
-    "Channels": (688, 1911, r"components/chanmgr/|lib/ringbuf/|lib/patina/(channel|endpoint|transfer)"),
-    "Timers": (191, 1681, r"components/timermgr/|lib/patina/timer"),
-    "Scheduling, synchronisation": (2569, 1863, r"components/sched/|lib/blockpoint/|lib/patina/thread"),
-    "Memory, capabilities": (696, 8110, r"components/capmgr/|lib/patina/memory"),
-    "Core system, libraries, drivers": (5175, 5075, r"components/|lib/"),
-    "Kernel": (9227, 9300, r"kernel/"),
+    "Event handling": (249, 1016, r"(components|interfaces)/evtmgr/|lib/patina/event"),
+    "Channels": (
+        688,
+        1911,
+        r"(components|interfaces)/chanmgr/|lib/ringbuf/|lib/patina/(channel|endpoint|transfer)",
+    ),
+    "Timers": (191, 1681, r"(components|interfaces)/timermgr/|lib/patina/timer"),
+    "Scheduling, synchronisation": (
+        2569,
+        1863,
+        r"(components|interfaces)/sched/|lib/blockpoint/|lib/patina/thread",
+    ),
+    "Memory, capabilities": (696, 8110, r"(components|interfaces)/capmgr/|lib/patina/memory"),
+    "Core system, libraries, drivers": (5175, 5075, r"components/|lib/|packages/|interfaces/(?!kernel|chip)"),
+    "Kernel": (9227, 9300, r"kernel/|chips/|interfaces/"),
 }
 #: The files that each port leaves out.
 PORTS = {
     "Patina: Zynq": r"\b(armv7m|mpu|mps2|compact|cmsdk|leds)\b",
-    "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio|packages/uart)\b",
+    "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio)\b",
 }
 _STRING_OR_COMMENT = re.compile(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|/\*.*?\*/|//[^\n]*""", re.DOTALL
@@ -68,7 +76,7 @@ def lines_of_code(source: str) -> int:
 
 def lines_by_part(left_out: str) -> Counter[str]:
     lines: Counter[str] = Counter()
-    for top in ("kernel", "components", "packages", "lib"):
+    for top in ("interfaces", "lib", "chips", "kernel", "components", "packages"):
         for path in (SOURCE_ROOT / top).rglob("*.[chS]"):
             name = path.relative_to(SOURCE_ROOT).as_posix()
             if not re.search(left_out, name):

@@ -28,13 +28,8 @@ static void put_line(struct text *line)
 
 static const char *name_of(const struct domain *domain)
 {
-    static const char *const parts[DOMAIN_FIRST_APPLICATION] = {
-        [DOMAIN_CONSTRUCTOR] = "constructor", [DOMAIN_SCHED] = "sched",       [DOMAIN_CAPMGR] = "capmgr",
-        [DOMAIN_CONSOLE] = "console",         [DOMAIN_TIMERMGR] = "timermgr", [DOMAIN_EVTMGR] = "evtmgr",
-        [DOMAIN_CHANMGR] = "chanmgr",         [DOMAIN_PROCMGR] = "procmgr",
-    };
-    /* An application's fault comes here only through a mistake of the kernel's. */
-    return domain && domain->number < DOMAIN_FIRST_APPLICATION ? parts[domain->number] : "kernel";
+    /* Another domain's fault comes here only through a mistake of the kernel's. */
+    return domain && (domain->flags & DOMAIN_IS_VITAL) ? kernel_plan.vital_names[domain->number] : "kernel";
 }
 
 void panic(const struct domain *domain, enum fault_cause cause, uintptr_t address, uintptr_t pc)

@@ -7,6 +7,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A step in giving a device its clock or its pins, or in ending its reset. */
+struct register_change {
+    uintptr_t address; /* 0 after the last */
+    uint32_t kept, set;
+};
+
 struct kernel_plan {
     struct clock_rate clock;
     uintptr_t console;
@@ -14,6 +20,8 @@ struct kernel_plan {
     void (*power_off)(int status);
     bool opens_cycle_counter;
     uint32_t domain_count;
+    const struct register_change *changes;
+    const char *const *vital_names; /* by number, for the domains with DOMAIN_IS_VITAL */
     struct memory_plan memory;
 };
 

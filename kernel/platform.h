@@ -1,8 +1,9 @@
-/* What the portable kernel needs from arch/, from soc/, and from mmu/ or mpu/. */
+/* What the portable kernel needs from arch/, from the chip, and from mmu/ or mpu/. */
 #ifndef KERNEL_PLATFORM_H
 #define KERNEL_PLATFORM_H
 
 #include "objects.h"
+#include <chip/port.h>
 
 /* ---- The CPU ---- */
 
@@ -28,23 +29,11 @@ bool space_has_code_at(struct space space, uintptr_t address);
 /* The operations of a capability to a domain, but for DOMAIN_SET_STATE. */
 kernel_call domain_change;
 
-/* ---- The chip ---- */
+/* ---- The devices ---- */
 
+/* Makes the plan's changes to shared registers. With an MMU, before that is on. */
+void devices_set_up(void);
 /* The clock, the interrupt controller and the console. */
-void soc_init_devices(void);
-/* Returns when every earlier write to uncached memory can be seen by a bus master. */
-void soc_drain_writes(void);
-
-uint64_t timer_ticks(void);
-void timer_disarm(void);
-/* For entry.S on ARMv7-M. On ARMv7-A it takes the macros of the chip's ticks.h instead. */
-void timer_arm(uint64_t ticks);
-
-/* Acknowledges an interrupt and silences it. Gives its number, or one of abi.h's INTERRUPT_ values. */
-uint32_t interrupt_take(void);
-bool interrupt_is_device(uint32_t number);
-void interrupt_mask(uint32_t number);
-void interrupt_unmask(uint32_t number);
-void interrupt_set_edge(uint32_t number);
+void devices_start(void);
 
 #endif

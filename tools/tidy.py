@@ -5,83 +5,112 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 from patina_rtos.board import DEFAULT_BOARD, load_board
-from patina_rtos.compiler import compiler
-from patina_rtos.compose.prebuilt import prebuild, system_compiler
+from patina_rtos.compiler import system_folders
+from patina_rtos.compose.prebuilt import prebuild
+from patina_rtos.compose.toolchain import system_compiler
 from patina_rtos.diagnostics import CompositionError
+from patina_rtos.interface import check_interfaces
+from patina_rtos.interface.views import library_command
+from patina_rtos.managers import MANAGERS
+from patina_rtos.model import System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
 _BRIEF_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 #: What is built only for the Cortex-M4.
-_CORTEX_M = re.compile(r"\b(armv7m|mpu|mps2|leds|sensor-node)\b")
+_CORTEX_M = re.compile(r"\b(armv7m|mpu|mps2|leds|cmsdk|sensor-node)\b")
+_CORTEX_M_BOARD = "qemu-mps2-64k"
+_HOST_FLAGS = ("-I", "-D", "-std")
 
 
-def target_flags(name: str) -> list[str]:
-    """Clang's spelling of the cross compiler's target, with the C library's headers."""
-    board = load_board(name)
-    probe = subprocess.run(
-        [*compiler(board), "-E", "-v", "-"], input="", capture_output=True, text=True, check=True
+def _part_of(source: Path) -> str | None:
+    top, folder = (*source.parts, "")[:2]
+    return (
+        "kernel"
+        if top in ("kernel", "chips")
+        else folder
+        if top == "components" and folder in MANAGERS
+        else None
     )
-    searched = probe.stderr.split("<...> search starts here:\n")[1].split("End of search list")[0].split()
-    command = map(str, system_compiler(board, prebuild(board).folder, kernel=True))
-    shared = [flag for flag in command if flag.startswith(("-I", "-D", "-std", "-mcpu", "-mfpu", "-mfloat"))]
+
+
+@cache
+def _target_flags(board_name: str, part: str | None) -> list[str]:
+    """Clang's spelling of the cross compiler's target, with the C library's headers."""
+    board = load_board(board_name)
+    command = system_compiler(board, prebuild(board).folder, part)
     return [
         "--target=arm-none-eabi",
         "-fshort-enums",
         "-fgnuc-version=6",
         "-Wno-unknown-attributes",  # GCC builds this code, and checks its own.
         *_BRIEF_ANALYSIS,
-        *shared,
-        *(f"-isystem{f}" for f in searched if "picolibc" in f),
+        *(flag for flag in command if flag.startswith((*_HOST_FLAGS, "-mcpu", "-mfpu", "-mfloat"))),
+        *(f"-isystem{folder}" for folder in system_folders() if "picolibc" in str(folder)),
     ]
 
 
-def script_flags() -> dict[Path, list[str]]:
+def _own_flags(command: Iterable[str]) -> list[str]:
+    kept = (flag for flag in command if flag.startswith(("-I", "-isystem", "-iquote", "-idirafter", "-D")))
+    return [flag for flag in kept if "lib/libc" not in flag and "PATINA_PAGE_SIZE" not in flag]
+
+
+def _sources_of(system: System) -> Iterator[tuple[Path, list[str]]]:
+    for name, view in check_interfaces(system).items():
+        component = system.components[name]
+        yield from ((source, _own_flags(view.command)) for source in component.sources)
+        for library in system.libraries_of(component):
+            command = library_command(system, library, (component, view) if library.per_user else None)
+            yield from ((source, _own_flags(command)) for source in library.sources)
+
+
+def _script_flags() -> dict[Path, list[str]]:
     """What the project's own scripts add for each of their sources."""
     flags: dict[Path, list[str]] = {}
     for script in sorted(
         path for top in ("bench", "composition", "tests") for path in SOURCE_ROOT.glob(f"{top}/**/*.toml")
     ):
+        board = "qemu-mps2" if _CORTEX_M.search(str(script.relative_to(SOURCE_ROOT))) else None
         with contextlib.suppress(CompositionError):  # Some are wrong on purpose, or are no scripts.
-            system = load_system(
-                script, "qemu-mps2" if _CORTEX_M.search(str(script.relative_to(SOURCE_ROOT))) else None
-            )
-            for component in system.components.values():
-                folders = [
-                    *component.include,
-                    *(h.parent for c in system.components.values() for h in c.provides),
-                ]
-                own = [
-                    *(f"-I{folder}" for folder in folders),
-                    *(f"-D{k}={v}" for k, v in component.defines.items()),
-                ]
-                flags = {source.resolve(): own for source in component.sources} | flags
+            flags = {source.resolve(): own for source, own in _sources_of(load_system(script, board))} | flags
     return flags
 
 
 def main() -> int:
-    cortex_a, cortex_m, by_source = target_flags(DEFAULT_BOARD), target_flags("qemu-mps2-64k"), script_flags()
-    host = [flag for flag in cortex_a if flag.startswith(("-I", "-D", "-std"))]
+    by_source = _script_flags()
 
-    def tidy(source: Path) -> bool:
+    def command(source: Path) -> list[str]:
         # A compile_flags.txt beside a file says what a test adds when it builds that file itself.
         beside = source.with_name("compile_flags.txt")
         extra = beside.read_text(encoding="utf-8").split() if beside.exists() else []
-        target = cortex_m if _CORTEX_M.search(source.as_posix()) else cortex_a
-        on_host = "host" in source.parts or "-DON_HOST" in extra
-        flags = [*by_source.get(source.resolve(), []), *extra, *(host if on_host else target)]
-        done = subprocess.run(
-            ["clang-tidy", "--quiet", source, "--", *flags], capture_output=True, text=True, check=False
+        target = _target_flags(
+            _CORTEX_M_BOARD if _CORTEX_M.search(source.as_posix()) else DEFAULT_BOARD, _part_of(source)
         )
+        if "host" in source.parts or "-DON_HOST" in extra:
+            target = [flag for flag in target if flag.startswith(_HOST_FLAGS)]
+        return [
+            "clang-tidy",
+            "--quiet",
+            str(source),
+            "--",
+            *by_source.get(source.resolve(), []),
+            *extra,
+            *target,
+        ]
+
+    def passes(command: list[str]) -> bool:
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
         print(done.stdout, end="")
         return done.returncode == 0
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return int(not all(list(pool.map(tidy, map(Path, sys.argv[1:])))))
+        return int(not all(list(pool.map(passes, [command(Path(name)) for name in sys.argv[1:]]))))
 
 
 if __name__ == "__main__":

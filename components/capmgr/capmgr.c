@@ -2,8 +2,6 @@
 #include "manager.h"
 #include <component/lifecycle.h>
 
-patina_mutex_t ledger;
-
 int patina_runtime_init(void)
 {
     lock_init(&ledger);
@@ -19,7 +17,7 @@ int patina_runtime_client_ended(uint32_t domain, uint32_t flags)
 {
     devices_drop(domain);
     regions_drop(domain);
-    if (flags & ENDED_WITHOUT_CHANMGR)
+    if (flags & ENDED_UNTIDILY)
         rings_drop(domain);
     pages_drop(client_at(domain));
     return 0;

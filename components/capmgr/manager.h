@@ -1,4 +1,4 @@
-/* Inside capmgr. */
+/* Inside capmgr. Each file calls only those above it here. */
 #ifndef CAPMGR_MANAGER_H
 #define CAPMGR_MANAGER_H
 
@@ -7,11 +7,15 @@
 #include <capmgr/capmgr.h>
 #include <call/kernel_calls.h>
 
-extern patina_mutex_t ledger;
-
 static inline struct client *client_at(uint32_t domain) { return capmgr_plan.clients[domain]; }
 
+/* mapping.c: with the client's lock held. */
+void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical,
+              uint32_t access);
+void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages);
+
 /* pool.c, in mmu/ or mpu/ */
+extern patina_mutex_t ledger;
 enum use { FOR_PAGES, FOR_STACK, FOR_HEAP, FOR_SHARING };
 /* What a stack of at least so many pages takes. */
 uint32_t stack_pages(uint32_t pages);
@@ -32,9 +36,6 @@ struct extent *window_insert(struct client *client, uintptr_t physical, uint32_t
 struct extent *window_find(struct client *client, uintptr_t address, enum extent_kind kind);
 /* Unmaps it. */
 void window_remove(struct client *client, struct extent *extent);
-void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical,
-              uint32_t access);
-void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages);
 
 /* pages.c */
 void pages_drop(struct client *client);

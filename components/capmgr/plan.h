@@ -56,9 +56,9 @@ struct shared {
     uint32_t holders; /* its frames are freed when this falls to 0 */
     uint16_t name;
     bool is_ring;
-    bool is_free; /* of charge: it is the system's, and lasts for ever */
-    bool is_open; /* to new holders */
-    bool for_chanmgr;
+    bool is_free;      /* of charge: it is the system's, and lasts for ever */
+    bool is_open;      /* to new holders */
+    uint8_t mapped_in; /* the manager that alone sees this ring, or 0 */
 };
 
 struct region_name {

@@ -16,10 +16,8 @@ static int reserve_region(struct shared **reserved, uint32_t creator, uint32_t n
     struct shared *region = handle_take(&capmgr_plan.regions, &region_pool, creator);
     if (!region)
         return -ENOMEM;
-    *region = (struct shared){.handle = region->handle,
-                              .pages = pages,
-                              .name = (uint16_t)name,
-                              .is_free = creator == DOMAIN_CAPMGR};
+    *region = (struct shared){
+        .handle = region->handle, .pages = pages, .name = (uint16_t)name, .is_free = creator == OWN_DOMAIN};
     int error = shared_hold(region, creator, HOLD_TO_KEEP);
     if (error) {
         handle_give_back(&region_pool, &region->handle);
@@ -74,7 +72,7 @@ void regions_init(void)
     region_pool.count = capmgr_plan.region_count;
     for (uint32_t name = 0; name < capmgr_plan.name_count; name++) {
         if (capmgr_plan.names[name].pages > 0)
-            require(create_region(DOMAIN_CAPMGR, name, capmgr_plan.names[name].pages) > 0);
+            require(create_region(OWN_DOMAIN, name, capmgr_plan.names[name].pages) > 0);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The memory of channels. chanmgr is trusted with who gets a ring, but a bug in it must not free a
+/* The memory of channels. Their manager is trusted with who gets a ring, but a bug in it must not free a
  * page that is still mapped, so all counting is done here. */
 #include "manager.h"
 #include <capmgr/rings.h>
@@ -16,7 +16,7 @@ static bool is_client(uint32_t domain)
            client_at(domain)->slot;
 }
 
-int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t for_chanmgr,
+int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t for_caller,
                        uint32_t *address)
 {
     static bool boot_is_over;
@@ -24,12 +24,12 @@ int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t
     if (!ring || pages == 0 || (client ? !is_client(client) : boot_is_over))
         return -EINVAL;
 
+    uint8_t viewer = for_caller ? (uint8_t)caller_domain() : 0;
     lock(&ledger);
     boot_is_over |= client != 0;
     int error = ring->holders > 0 || ring->is_free ? -EEXIST : 0;
     if (!error) {
-        *ring =
-            (struct shared){.pages = pages, .is_ring = true, .is_free = !client, .for_chanmgr = for_chanmgr};
+        *ring = (struct shared){.pages = pages, .is_ring = true, .is_free = !client, .mapped_in = viewer};
         error = shared_hold(ring, client, HOLD_TO_KEEP);
     }
     unlock(&ledger);
@@ -37,7 +37,7 @@ int capmgr_ring_create(uint32_t index, uint32_t client, uint32_t pages, uint32_t
         return error;
 
     error = frames_take(&ring->frames, client, pages, FOR_SHARING);
-    if (!error && for_chanmgr && !(*address = shared_map(ring, DOMAIN_CHANMGR, ACCESS_WRITE)))
+    if (!error && viewer && !(*address = shared_map(ring, viewer, ACCESS_WRITE)))
         error = -ENOMEM;
     if (error) {
         shared_release(ring, client, HOLD_TO_KEEP);
@@ -54,9 +54,9 @@ int capmgr_ring_open(uint32_t index, uint32_t client, uint32_t *address)
         return -EINVAL;
     lock(&ledger);
     int error =
-        ring->is_open ? shared_hold(ring, client, ring->for_chanmgr ? HOLD_TO_KEEP : HOLD_TO_MAP) : -EBADF;
+        ring->is_open ? shared_hold(ring, client, ring->mapped_in ? HOLD_TO_KEEP : HOLD_TO_MAP) : -EBADF;
     unlock(&ledger);
-    if (error || ring->for_chanmgr || (*address = shared_map(ring, client, ACCESS_WRITE)))
+    if (error || ring->mapped_in || (*address = shared_map(ring, client, ACCESS_WRITE)))
         return error;
     shared_release(ring, client, HOLD_TO_MAP);
     return -ENOMEM;
@@ -74,7 +74,7 @@ int capmgr_ring_disown(uint32_t index, uint32_t client)
 int capmgr_ring_close(uint32_t index, uint32_t client)
 {
     struct shared *ring = ring_at(index);
-    if (!ring || !is_client(client) || ring->for_chanmgr)
+    if (!ring || !is_client(client) || ring->mapped_in)
         return capmgr_ring_disown(index, client);
     if (!shared_unmap(ring, client))
         return -EINVAL;
@@ -82,23 +82,23 @@ int capmgr_ring_close(uint32_t index, uint32_t client)
     return 0;
 }
 
-int capmgr_ring_set_closed(uint32_t index, uint32_t role, uint32_t closed)
+int capmgr_ring_header(uint32_t index, uint32_t offset, uint32_t writes, uint32_t value)
 {
     const struct shared *ring = ring_at(index);
-    if (!ring || role > RING_RECEIVER)
+    if (!ring || offset >= RING_HEADER_BYTES)
         return -EINVAL;
-    uint32_t lead = 0;
     lock(&ledger);
     if (ring->is_open) {
-        struct ring_side *sides = ((struct ring *)frame_contents(ring->frames.first))->sides;
-        WRITE_ONCE(sides[role].closed, closed);
-        lead = READ_ONCE(sides[RING_SENDER].position) - READ_ONCE(sides[RING_RECEIVER].position);
+        uint32_t *word = (uint32_t *)frame_contents(ring->frames.first) + offset / sizeof *word;
+        if (writes)
+            WRITE_ONCE(*word, value);
+        value = READ_ONCE(*word);
     }
     unlock(&ledger);
-    return (int)lead;
+    return (int)value;
 }
 
-/* chanmgr has done this already, unless it has faulted. */
+/* The manager of channels has done this already, unless it has faulted. */
 void rings_drop(uint32_t domain)
 {
     for (uint32_t index = 0; index < capmgr_plan.ring_count; index++) {

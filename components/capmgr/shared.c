@@ -85,10 +85,10 @@ void shared_release(struct shared *shared, uint32_t domain, enum hold purpose)
     if (held && !is_held(holding) && !shared->is_free) {
         if (shared->holders == 1) {
             shared->is_open = false;
-            if (shared->for_chanmgr) {
+            if (shared->mapped_in) {
                 /* The last holder goes on paying until nobody can reach the frames. */
                 unlock(&ledger);
-                shared_unmap(shared, DOMAIN_CHANMGR);
+                shared_unmap(shared, shared->mapped_in);
                 lock(&ledger);
             }
             frames_give_back(shared->frames);

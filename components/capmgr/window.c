@@ -1,19 +1,6 @@
 /* A client's window: what capmgr has mapped for it. */
 #include "manager.h"
 
-void map_page(const struct client *client, uintptr_t address, uint32_t memory, uintptr_t physical,
-              uint32_t access)
-{
-    require(system_call6(client->slot, DOMAIN_MAP, address, memory, physical, access, 0).status == 0);
-}
-
-void unmap_pages(const struct client *client, uintptr_t address, uint32_t pages)
-{
-    for (uint32_t page = 0; page < pages; page++)
-        require(system_call4(client->slot, DOMAIN_UNMAP, address + page * PATINA_PAGE_SIZE, 0, 0).status ==
-                0);
-}
-
 static struct extent *take_extent(struct client *client)
 {
     struct extent *extent = client->freed;

@@ -1,6 +1,5 @@
 /* Making, sharing and destroying channels. */
 #include "manager.h"
-#include <component/lifecycle.h>
 #include <stubs/rings.h>
 
 #define BOTH_ENDS (PATINA_SEND | PATINA_RECV)
@@ -8,7 +7,7 @@ _Static_assert(PATINA_SEND == 1 << RING_SENDER && PATINA_RECV == 1 << RING_RECEI
                "rights are bits by role");
 
 patina_mutex_t channels_lock;
-static struct handle_pool channel_pool;
+struct handle_pool channel_pool;
 
 uint8_t *rights_of(const struct channel *channel, uint32_t domain)
 {
@@ -66,7 +65,7 @@ static struct channel *reserve_channel(uint32_t creator, uint32_t name)
     if (creator && chanmgr_plan.channels_left[creator] == 0)
         return NULL;
     /* Each channel counts against some limit, and the table is as large as all of those. */
-    struct channel *channel = handle_take(&chanmgr_plan.channels, &channel_pool, DOMAIN_CHANMGR);
+    struct channel *channel = handle_take(&chanmgr_plan.channels, &channel_pool, OWN_DOMAIN);
     *channel = (struct channel){.handle = channel->handle, .name = (uint16_t)name, .from_boot = !creator};
     end_of(channel, RING_SENDER)->kept_for = end_of(channel, RING_RECEIVER)->kept_for = 0;
     channel_hold(channel, &channel->creator, creator);
@@ -196,31 +195,24 @@ static int destroy_channel(uint32_t id, uint32_t domain)
 
 int chanmgr_destroy(uint32_t id) { return destroy_channel(id, caller_domain()); }
 
-int patina_runtime_init(void)
+void channels_init(void)
 {
-    lock_init(&channels_lock);
     channel_pool.count = chanmgr_plan.channel_count;
     for (uint32_t index = 0; index < chanmgr_plan.name_count; index++) {
         const struct channel_name *name = &chanmgr_plan.names[index];
         if (name->depth > 0)
             require(create_channel(0, index, name->message_size, name->depth) > 0);
     }
-    return 0;
 }
 
 /* Named channels outlast a restart, with their messages, even those that the component created. */
-int patina_runtime_client_ended(uint32_t domain, uint32_t flags)
+void channel_drop(uint32_t index, uint32_t domain, bool restarting)
 {
-    bool restarting = flags & ENDED_TO_RESTART;
-    for (uint32_t index = 0; index < READ_ONCE(channel_pool.touched); index++) {
-        struct channel *channel = handle_at(&chanmgr_plan.channels, index);
-        ends_drop(index, domain, restarting);
-        if (READ_ONCE(channel->creator) == domain && !(restarting && name_of(channel)))
-            destroy_channel(channel->handle.id, domain);
-        lock(&channels_lock);
-        if (channel->is_open && !name_of(channel))
-            *rights_of(channel, domain) = 0;
-        unlock(&channels_lock);
-    }
-    return 0;
+    struct channel *channel = handle_at(&chanmgr_plan.channels, index);
+    if (READ_ONCE(channel->creator) == domain && !(restarting && name_of(channel)))
+        destroy_channel(channel->handle.id, domain);
+    lock(&channels_lock);
+    if (channel->is_open && !name_of(channel))
+        *rights_of(channel, domain) = 0;
+    unlock(&channels_lock);
 }

@@ -4,6 +4,18 @@
 #include <stubs/rings.h>
 #include <stubs/sources.h>
 
+#define SIDE_OFFSET(role, member) ((role) * sizeof(struct ring_side) + offsetof(struct ring_side, member))
+
+static void set_closed(uint32_t index, enum ring_role role, bool closed)
+{
+    capmgr_ring_header(index, SIDE_OFFSET(role, closed), true, closed);
+}
+
+static uint32_t position_of(uint32_t index, enum ring_role role)
+{
+    return (uint32_t)capmgr_ring_header(index, SIDE_OFFSET(role, position), false, 0);
+}
+
 static int reserve_end(struct channel *channel, uint32_t role)
 {
     if (!channel)
@@ -28,7 +40,7 @@ int chanmgr_open(uint32_t id, uint32_t role, struct chanmgr_ring *ring)
     *ring = (struct chanmgr_ring){0, channel->message_size, channel->depth};
     result = capmgr_ring_open(index, caller_domain(), &ring->address);
     if (result == 0) {
-        capmgr_ring_set_closed(index, role, false);
+        set_closed(index, role, false);
         handle_issue(&chanmgr_plan.ends, index * 2 + role, 0);
         require(sched_bind(end->handle.id, caller_domain()) == 0);
         result = (int)end->handle.id;
@@ -50,7 +62,9 @@ int chanmgr_open(uint32_t id, uint32_t role, struct chanmgr_ring *ring)
 static void tell_peer(uint32_t id, bool closed)
 {
     const struct channel *channel = channel_of_end(id);
-    uint32_t lead = (uint32_t)capmgr_ring_set_closed(channel_index(channel), role_of_end(id), closed);
+    uint32_t index = channel_index(channel);
+    set_closed(index, role_of_end(id), closed);
+    uint32_t lead = position_of(index, RING_SENDER) - position_of(index, RING_RECEIVER);
     uint32_t at_edge = role_of_end(id) == RING_SENDER ? 1 : channel->depth - 1;
     if (closed || lead == at_edge || lead + 2 * channel->depth == at_edge)
         sched_fire_peer(id);

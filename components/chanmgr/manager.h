@@ -1,4 +1,4 @@
-/* Inside chanmgr. */
+/* Inside chanmgr. Each file calls only those above it here. */
 #ifndef CHANMGR_MANAGER_H
 #define CHANMGR_MANAGER_H
 
@@ -7,6 +7,7 @@
 #include <chanmgr/chanmgr.h>
 
 extern patina_mutex_t channels_lock;
+extern struct handle_pool channel_pool;
 
 static inline uint32_t channel_index(const struct channel *channel)
 {
@@ -28,6 +29,9 @@ uint8_t *rights_of(const struct channel *channel, uint32_t domain);
 struct channel *channel_find(uint32_t id, uint32_t domain);
 int channel_hold(struct channel *channel, uint32_t *place, uint32_t domain);
 void channel_release(struct channel *channel, uint32_t *place);
+/* Without the lock. */
+void channels_init(void);
+void channel_drop(uint32_t index, uint32_t domain, bool restarting);
 
 /* end.c */
 void ends_drop(uint32_t index, uint32_t domain, bool restarting);

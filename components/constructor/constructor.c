@@ -26,6 +26,6 @@ ENTRY(patina_runtime_thread_entry, PROLOGUE_NONE, construct)
 int constructor_reset(uint32_t domain)
 {
     require(domain >= DOMAIN_FIRST_APPLICATION && domain < constructor_plan.domain_count);
-    load(&constructor_plan.data.entries[domain]);
+    load(&constructor_plan.data.each[domain]);
     return 0;
 }

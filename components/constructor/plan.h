@@ -46,14 +46,13 @@ struct data_plan {
 
 #define PLAN_LIST(type)                                                                                      \
     struct {                                                                                                 \
-        const type *entries;                                                                                 \
+        const type *each;                                                                                    \
         size_t count;                                                                                        \
     }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `entry` is the name that it declares.
 #define EACH(entry, list)                                                                                    \
-    for (const __typeof__(*(list).entries) *entry = (list).entries; entry < (list).entries + (list).count;   \
-         entry++)
+    for (const __typeof__(*(list).each) *entry = (list).each; entry < (list).each + (list).count; entry++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 struct constructor_plan {

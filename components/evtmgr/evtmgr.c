@@ -40,7 +40,7 @@ static int destroy(const struct handle_table *table, struct handle_pool *pool, u
 
 int evtmgr_handler_create(void)
 {
-    return create(&plan->handlers, &plan->clients[caller_domain()]->handlers, DOMAIN_EVTMGR);
+    return create(&plan->handlers, &plan->clients[caller_domain()]->handlers, OWN_DOMAIN);
 }
 
 int evtmgr_handler_delete(uint32_t id)

@@ -15,7 +15,7 @@ static bool caller_clears_up_a_run(void)
 static bool is_worth_waiting_for(const struct process *server)
 {
     /* Only patina_client_ended() comes from here, and the next run will not know that client. */
-    if (caller_domain() == DOMAIN_PROCMGR)
+    if (caller_domain() == OWN_DOMAIN)
         return false;
     if (server->phase == PHASE_STARTING)
         return true;

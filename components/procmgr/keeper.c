@@ -136,10 +136,10 @@ void retire(struct process *manager)
 
 static void tell_of_end(const struct process *process, struct numbers slots, bool restarting)
 {
+    uint32_t flags = restarting ? ENDED_TO_RESTART : 0;
     for (uint32_t i = 0; i < slots.count; i++) {
-        bool without_chanmgr = phase_of(process_at(DOMAIN_CHANMGR)) >= PHASE_ENDING;
-        uint32_t flags = (restarting ? ENDED_TO_RESTART : 0) | (without_chanmgr ? ENDED_WITHOUT_CHANMGR : 0);
-        system_call4(slots.each[i], domain_of(process), flags, 0, 0);
+        if (system_call4(slots.each[i], domain_of(process), flags, 0, 0).status != 0)
+            flags |= ENDED_UNTIDILY;
     }
 }
 

@@ -1,4 +1,4 @@
-/* Inside procmgr. */
+/* Inside procmgr. Each file calls only those above it here. */
 #ifndef PROCMGR_MANAGER_H
 #define PROCMGR_MANAGER_H
 
@@ -20,6 +20,22 @@ static inline const struct process_plan *plan_of(const struct process *process)
 {
     return &procmgr_plan.plans[domain_of(process)];
 }
+static inline bool is_boot_main(const struct process_plan *plan)
+{
+    return plan->starts_at_boot && plan->has_main;
+}
+
+/* outcome.c */
+extern struct system {
+    bool has_booted, is_ending, may_finish;
+    uint32_t mains_left;
+    int status;
+} the_system;
+/* With the lock held: a process has ended for good. True if the system ends with it. */
+bool system_ends_with(const struct process *process, bool faulted);
+/* These two wake the system's own thread. */
+void system_attend(void);
+void system_finish(void);
 
 /* process.c */
 enum ending {
@@ -45,17 +61,5 @@ _Noreturn void keep(struct process *process);
 void print_fault(const struct process *process);
 /* All that there is to do after a manager's fault. It waits for no other manager. */
 void retire(struct process *manager);
-
-/* system.c */
-extern struct system {
-    bool has_booted, is_ending, may_finish;
-    uint32_t mains_left;
-    int status;
-} the_system;
-/* With the lock held: a process has ended for good. True if the system ends with it. */
-bool system_ends_with(const struct process *process, bool faulted);
-/* These two wake the system's own thread. */
-void system_attend(void);
-void system_finish(void);
 
 #endif

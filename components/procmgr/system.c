@@ -4,37 +4,10 @@
 #include <stubs/reports.h>
 #include <text/text.h>
 
-struct system the_system;
-
-static bool is_boot_main(const struct process_plan *plan) { return plan->starts_at_boot && plan->has_main; }
-
-bool system_ends_with(const struct process *process, bool faulted)
-{
-    const struct process_plan *plan = plan_of(process);
-    if (the_system.is_ending)
-        return false;
-    if ((faulted && plan->on_fault == ON_FAULT_HALT) || domain_of(process) == procmgr_plan.exit_with) {
-        the_system.status = process->status;
-        the_system.is_ending = true;
-    } else if (!procmgr_plan.exit_with && is_boot_main(plan)) {
-        the_system.status = the_system.status ? the_system.status : process->status;
-        the_system.is_ending = --the_system.mains_left == 0;
-    }
-    return the_system.is_ending;
-}
-
 static void stop_applications(void)
 {
     for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++)
         process_set_state(process_at(domain), DOMAIN_CLOSED);
-}
-
-void system_attend(void) { sched_keeper_wake(DOMAIN_PROCMGR); }
-
-void system_finish(void)
-{
-    WRITE_ONCE(the_system.may_finish, true);
-    system_attend();
 }
 
 /* The thread that faulted may still be taking the report, or the keeper printing it. */
@@ -64,7 +37,7 @@ static OUT_OF_LINE _Noreturn void power_off(void)
 
 static void attend_once(void)
 {
-    sched_keeper_wait(DOMAIN_PROCMGR, PATINA_FOREVER, &(int){0});
+    sched_keeper_wait(OWN_DOMAIN, PATINA_FOREVER, &(int){0});
     if (READ_ONCE(the_system.is_ending))
         stop_applications();
     for (uint32_t domain = 0; domain < DOMAIN_FIRST_APPLICATION; domain++) {

@@ -54,7 +54,7 @@ int sched_boot(void)
         if (plan->stack)
             require(thread_set_stack(thread, plan->stack, 0) == 0);
     }
-    source_bind(sched_plan.console_device, DOMAIN_CONSOLE);
+    source_bind(sched_plan.console_device, sched_plan.console_driver);
     scheduler.current = thread_at(sched_plan.boot_thread);
     return sched_launch(sched_plan.boot_thread);
 }

@@ -43,6 +43,7 @@ static OUT_OF_LINE void take_postponed_interrupt(void)
     meter_work_for(budget_for_interrupt(device));
     preemption_point();
     scheduler.postponed_interrupt = as_source(device)->postponed_before;
+    as_source(device)->is_postponed = false;
     device_interrupt(device);
 }
 

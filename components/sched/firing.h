@@ -63,12 +63,12 @@ static inline void source_bind(uint32_t id, uint32_t holder)
     *as_source(blockpoint) = (struct source){0};
     if (handle_kind(id) == KIND_DEVICE)
         as_source(blockpoint)->interrupt =
-            sched_plan.device_interrupts[id & sched_plan.blockpoints[KIND_DEVICE].mask];
+            sched_plan.first_interrupts[id & sched_plan.blockpoints[KIND_DEVICE].mask];
 }
 
 ALWAYS_INLINE struct blockpoint *device_of(uint32_t interrupt)
 {
-    return handle_at(&sched_plan.blockpoints[KIND_DEVICE], sched_plan.interrupt_devices[interrupt]);
+    return handle_at(&sched_plan.blockpoints[KIND_DEVICE], sched_plan.interrupts[interrupt].device);
 }
 
 /* That of the thread that it wakes, or else the driver's. */

@@ -67,9 +67,11 @@ static OUT_OF_LINE _Noreturn void take_rare_interrupt(uint32_t interrupt)
         meter_work_for(plan_of(driver)->budget);
         sched_plan.components[driver].has_bus_error = true;
         drain(plan_of(driver)->keeper_bell, 0);
-    } else if (interrupt != INTERRUPT_NONE) {
-        /* It stays masked, so it is postponed only once. */
-        as_source(device_of(interrupt))->postponed_before = scheduler.postponed_interrupt;
+    } else if (interrupt != INTERRUPT_NONE && !as_source(device_of(interrupt))->is_postponed) {
+        /* It stays masked. Another of the same device can still come, and one firing stands for both. */
+        struct source *device = as_source(device_of(interrupt));
+        device->is_postponed = true;
+        device->postponed_before = scheduler.postponed_interrupt;
         scheduler.postponed_interrupt = (uint8_t)interrupt;
     }
     dispatch_in_steps();

@@ -30,8 +30,8 @@ struct blockpoint {
 struct source {
     struct blockpoint *handler;
     uint32_t tag, count;
-    uint16_t interrupt;
-    bool stays_ready;
+    uint8_t interrupt; /* a device's first */
+    bool stays_ready, is_postponed;
     uint8_t postponed_before; /* the interrupt that was postponed before this device's, or 0 */
     struct link link;
     uint64_t first_fired; /* in nanoseconds */

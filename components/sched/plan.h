@@ -7,7 +7,6 @@
 
 /* A power of two above the last kind that has blockpoints. */
 #define BLOCKPOINT_KINDS 8
-#define INTERRUPT_LIMIT  96
 
 struct thread_plan {
     uint8_t home, acts_for;
@@ -26,12 +25,18 @@ struct component_plan {
     const uint8_t *lockable_domains;
 };
 
+struct interrupt_plan {
+    uint8_t device; /* its index */
+    uint8_t next;   /* of the same device, or 0 */
+};
+
 struct sched_plan {
     struct handle_table blockpoints[BLOCKPOINT_KINDS];
     struct handle_table threads;
     struct component *components; /* both by domain */
     const struct component_plan *component_plans;
-    uint32_t domain_count;
+    uint32_t domain_count, first_application;
+    uint8_t manager_of_kind[BLOCKPOINT_KINDS]; /* the domain that chooses the ids */
     const uint8_t *reaches; /* [acts_for * domain_count + domain]: can such a thread run there? */
 
     const struct thread_plan *thread_plans;
@@ -39,9 +44,9 @@ struct sched_plan {
 
     struct clock_rate clock;
 
-    const uint16_t *device_interrupts; /* by a device's index; 0 for none */
-    uint8_t interrupt_devices[INTERRUPT_LIMIT];
-    uint32_t console_device;
+    uint32_t console_device, console_driver;
+    const uint8_t *first_interrupts;    /* by a device's index; 0 for none */
+    struct interrupt_plan interrupts[]; /* by number, up to the last that has a driver */
 };
 
 extern const struct sched_plan sched_plan;

@@ -4,14 +4,10 @@
 
 #define SOURCES_AT_A_TIME 8
 
-static const uint8_t manager_of_kind[BLOCKPOINT_KINDS] = {
-    [KIND_SIGNAL] = DOMAIN_EVTMGR, [KIND_ENDPOINT] = DOMAIN_CHANMGR, [KIND_PROCESS] = DOMAIN_PROCMGR,
-    [KIND_DEVICE] = DOMAIN_CAPMGR, [KIND_HANDLER] = DOMAIN_EVTMGR,
-};
-
 ALWAYS_INLINE bool caller_manages(uint32_t id)
 {
-    return handle_kind(id) < BLOCKPOINT_KINDS && manager_of_kind[handle_kind(id)] == caller_domain();
+    return handle_kind(id) < BLOCKPOINT_KINDS &&
+           sched_plan.manager_of_kind[handle_kind(id)] == caller_domain();
 }
 
 static struct blockpoint *find_managed(uint32_t id)
@@ -79,7 +75,8 @@ FLATTEN int sched_fire_peer(uint32_t id)
 
 static void set_mask(const struct blockpoint *device, enum interrupt_operation operation)
 {
-    system_call4(SLOT_INTERRUPTS, operation, as_source(device)->interrupt, 0, 0);
+    for (uint32_t line = as_source(device)->interrupt; line; line = sched_plan.interrupts[line].next)
+        system_call4(SLOT_INTERRUPTS, operation, line, 0, 0);
 }
 
 static int unmask(const struct blockpoint *device)
@@ -137,7 +134,7 @@ int sched_unbind(uint32_t id)
     } else if (as_source(blockpoint)->handler) {
         leave_handler(as_source(blockpoint));
     }
-    if (handle_kind(id) == KIND_DEVICE && as_source(blockpoint)->interrupt)
+    if (handle_kind(id) == KIND_DEVICE)
         set_mask(blockpoint, INTERRUPT_MASK);
     blockpoint->handle = (struct handle){0};
     wake_all(blockpoint, -EIDRM);
@@ -217,7 +214,7 @@ FLATTEN int sched_collect(uint32_t id, uint32_t epoch, uint64_t due, uint64_t de
 
 int sched_disturb(uint32_t id)
 {
-    struct blockpoint *handler = find_of_kind(id, KIND_HANDLER, DOMAIN_EVTMGR);
+    struct blockpoint *handler = find_of_kind(id, KIND_HANDLER, sched_plan.manager_of_kind[KIND_HANDLER]);
     if (!handler)
         return -EBADF;
     as_handler(handler)->has_timers = true;

@@ -7,7 +7,7 @@ FAST_INLINE struct thread *own_thread(uint32_t id)
     return handle_find(&sched_plan.threads, id, caller_domain());
 }
 
-/* Main's reservation is procmgr's to use, though the component could guess its id. */
+/* Main's reservation is its keeper's to use, though the component could guess its id. */
 static struct thread *own_thread_but_reserved_main(uint32_t id)
 {
     struct thread *thread = own_thread(id);
@@ -117,7 +117,7 @@ static bool may_be_interrupted(const struct thread *thread)
     if (thread->state != THREAD_WAITING || (thread->wait_flags & SCHED_WAITS_THROUGH_INTERRUPT))
         return false;
     int callee = thread_control(thread, THREAD_CALLEE, 0, 0);
-    return callee == 0 || (callee < DOMAIN_FIRST_APPLICATION && thread->awaited &&
+    return callee == 0 || (callee < (int)sched_plan.first_application && thread->awaited &&
                            !(thread->wait_flags & SCHED_WAITS_FOR_MUTEX));
 }
 

@@ -2,34 +2,37 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
+from pydantic import Field
+
+from patina_rtos.board_devices import BoardDeviceTable, board_devices, clocked_devices
+from patina_rtos.chip import Chip, find_chip
+from patina_rtos.device import Device
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
-from patina_rtos.document import Document
+from patina_rtos.document import Document, Origin
 from patina_rtos.paths import SOURCE_ROOT
-from patina_rtos.regions import LEAST_UNIT, is_region, round_up
-from patina_rtos.soc import SOCS, Soc
+from patina_rtos.regions import LEAST_UNIT
 from patina_rtos.tables import (
     Address,
-    DeviceTable,
     LimitsTable,
     Memory,
     Size,
     Stack,
     Table,
     Text,
-    Validated,
     between,
     check_name,
-    show,
+    check_version,
     size_between,
+    validate,
 )
 from patina_rtos.units import format_size
 
 DEFAULT_BOARD = "qemu-zynq"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _VECTOR_ALIGNMENT = 1 << 10
 
@@ -46,24 +49,10 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Device:
-    name: str
-    address: int  # aligned as the chip needs
-    size: int  # as written; the owner is given a multiple of that alignment
-    irq: int | None
-    trigger: Literal["level", "edge"]
-    dma: bool
-    compatible: tuple[str, ...] = ()  # the most specific first
-    clock_hz: int | None = None
-    labels: Mapping[str, int] = field(default_factory=dict)  # names for its pins or channels
-
-
-@dataclass(frozen=True)
 class Board:
     name: str
     description: str
-    cpu: str
-    soc: str  # a key of soc.SOCS
+    chip: Chip
     ram_base: int  # without flash, where the image loads
     ram_end: int  # exclusive
     flash_base: int
@@ -73,21 +62,25 @@ class Board:
     page_size: int
     call_size: int
     timer_hz: int
-    uart_clock_hz: int
     console: str  # a key of `devices`
     semihosting: bool  # how the system ends, and sends a trace
     emulated: bool  # an instruction takes 1 ns, and no loader starts the image
     benchmarked_in_qemu: bool  # otherwise `patina bench` only builds an image
     cycle_counter: bool  # open to every component
-    led: int | None  # an MIO pin
+    labels: Mapping[str, int]  # names for pins
     stack: int  # with `memory` and `limits`, a component's defaults
     memory: int
     limits: Limits
     devices: Mapping[str, Device]
+    chip_devices: Mapping[str, Device]  # with the board's clocks, whether it lists them or not
 
     @property
-    def chip(self) -> Soc:
-        return SOCS[self.soc]
+    def cpu(self) -> str:
+        return self.chip.cpu.name
+
+    @property
+    def profile_folder(self) -> str:
+        return "lib/profile/compact" if self.compact else "lib/profile/roomy"
 
     def pages(self, size: int) -> int:
         return -(-size // self.page_size)
@@ -102,8 +95,8 @@ class _Defaults(Table):
 class _BoardFile(Table):
     version: int
     description: Text
-    cpu: Literal["cortex-a9", "cortex-m4"]
-    soc: Literal["zynq7000", "mps2"]
+    cpu: Text | None = None  # the chip says so too
+    soc: Text
     ram_base: Address
     ram_end: Address
     flash_base: Address = 0
@@ -113,23 +106,23 @@ class _BoardFile(Table):
     page_size: Size
     call_size: Annotated[Size, size_between(256, 4096)]
     timer_hz: Annotated[int, between(10**6, 10**9)]
-    uart_clock_hz: Annotated[int, between(10**6, 10**9)]
     console: Text
     semihosting: bool = False
     emulated: bool | None = None
     cycle_counter: bool = False
-    led: Annotated[int, between(0, 53)] | None = None
+    led: int | None = None  # another spelling of labels.led
+    labels: dict[str, Annotated[int, between(0, 0xFFFF)]] = Field({})
     defaults: _Defaults
-    device: dict[str, DeviceTable]
+    device: dict[str, BoardDeviceTable] = Field({})
 
 
 def built_in_boards() -> dict[str, Path]:
     return {path.stem: path for path in sorted((SOURCE_ROOT / "boards").glob("*.toml"))}
 
 
-def load_board(board: str = DEFAULT_BOARD, named_in: Document | None = None) -> Board:
+def load_board(board: str = DEFAULT_BOARD, named_in: Origin | None = None) -> Board:
     """A built-in board by name, or a board file relative to the script that names it, if one does."""
-    folder = named_in.path.parent if named_in else Path()
+    folder = named_in.folder_of("system", "board") if named_in else Path()
     built_in = built_in_boards()
     if board in built_in:
         return _read(built_in[board])
@@ -140,10 +133,10 @@ def load_board(board: str = DEFAULT_BOARD, named_in: Document | None = None) -> 
     raise CompositionError(Diagnostic(where, message, suggest(board, built_in)))
 
 
-def emulated_boards(soc: str) -> list[Board]:
-    """The built-in boards that are QEMU's model of a chip, by name."""
+def emulated_boards(cpu: str) -> list[Board]:
+    """The built-in boards that exist only in QEMU and have that CPU, by name."""
     boards = map(load_board, sorted(built_in_boards()))
-    return [board for board in boards if board.emulated and board.soc == soc]
+    return [board for board in boards if board.emulated and board.cpu == cpu]
 
 
 def _is_built_in_emulator(path: Path) -> bool:
@@ -151,29 +144,14 @@ def _is_built_in_emulator(path: Path) -> bool:
     return path.stem.startswith("qemu-") and path.resolve() in map(Path.resolve, built_in_boards().values())
 
 
-def _device(file: _BoardFile, name: str, table: DeviceTable) -> Device:
-    soc = SOCS[file.soc]
-    kind = soc.compatible.get(table.address)
-    return Device(
-        name,
-        **table.model_dump(),
-        compatible=(kind,) if kind else (),
-        clock_hz=file.uart_clock_hz if table.address in soc.uarts else None,
-        labels={"led": file.led}
-        if file.led is not None and table.address in soc.driven.get("gpio", ())
-        else {},
-    )
-
-
 def _read(path: Path) -> Board:
     document = Document(path)
-    if document.values.get("version") != FORMAT_VERSION:
-        message = f"this composer reads only board files with 'version = {FORMAT_VERSION}'"
-        raise CompositionError(Diagnostic(document.where("version"), message))
-    validated = Validated(_BoardFile, document, (), document.values)
-    raise_if_any(validated.diagnostics)
-    file = validated.table
-    assert file is not None
+    check_version(document, "board files", range(1, FORMAT_VERSION + 1))
+    # Which clocks there are is for the chip to say.
+    clocks = {key: value for key, value in document.values.items() if key.endswith("_clock_hz")}
+    file = validate(_BoardFile, document, {k: v for k, v in document.values.items() if k not in clocks})
+    chip = find_chip(file.soc, document)
+    chip_devices = clocked_devices(chip, clocks, document)
 
     limits = file.defaults.limits.model_dump(exclude_none=True)
     raise_if_any(
@@ -189,19 +167,24 @@ def _read(path: Path) -> Board:
         stack=file.defaults.stack,
         memory=file.defaults.memory,
         limits=Limits(**limits),
-        devices={name: _device(file, name, table) for name, table in file.device.items()},
-        **file.model_dump(exclude={"version", "emulated", "defaults", "device"}),
+        chip=chip,
+        devices=board_devices(chip, chip_devices, file.device, document),
+        chip_devices=chip_devices,
+        labels=file.labels | ({} if file.led is None else {"led": file.led}),
+        **file.model_dump(
+            exclude={"version", "cpu", "soc", "emulated", "led", "labels", "defaults", "device"}
+        ),
     )
-    raise_if_any([*_check_board(board, document), *check_devices(board, {}, board.devices, document)])
+    raise_if_any([*_check_board(board, file, document), *check_devices(board, {}, board.devices, document)])
     return board
 
 
 def _check_memory(board: Board) -> Iterator[tuple[str, str]]:
     soc = board.chip
-    if board.page_size not in soc.page_sizes or board.page_size & (board.page_size - 1):
-        least, most = soc.page_sizes[0], soc.page_sizes[-1]
+    if board.page_size not in soc.cpu.page_sizes or board.page_size & (board.page_size - 1):
+        least, most = soc.cpu.page_sizes[0], soc.cpu.page_sizes[-1]
         allowed = least if least == most else f"a power of two from {least} to {most}"
-        yield "page_size", f"page_size must be {allowed} on {board.soc}"
+        yield "page_size", f"page_size must be {allowed} on {soc.name}"
     unit = 8 * board.page_size if soc.flash else 1 << 20
     for key, address in (("ram_base", board.ram_base), ("ram_end", board.ram_end)):
         if unit and address % unit:
@@ -215,12 +198,12 @@ def _check_memory(board: Board) -> Iterator[tuple[str, str]]:
         yield "ram_end", f"ram_end = {board.ram_end:#x} must be above ram_base and at most {bank.stop:#x}"
     if not soc.flash:
         for key in (key for key in ("flash_base", "flash_end", "compact") if getattr(board, key)):
-            yield key, f"{key} is for a chip that runs its code from flash, which {board.soc} does not"
+            yield key, f"{key} is for a chip that runs its code from flash, which {soc.name} does not"
     elif not board.flash_end:
-        yield "soc", f"{board.soc} runs its code from flash, so the file needs the key 'flash_end'"
+        yield "soc", f"{soc.name} runs its code from flash, so the file needs the key 'flash_end'"
     elif board.flash_base not in soc.flash:
         span = f"{soc.flash.start:#x} to {soc.flash.stop - 1:#x}"
-        yield "flash_base", f"flash_base = {board.flash_base:#x} is not in the flash of {board.soc} ({span})"
+        yield "flash_base", f"flash_base = {board.flash_base:#x} is not in the flash of {soc.name} ({span})"
     elif board.flash_base % _VECTOR_ALIGNMENT:
         yield "flash_base", f"flash_base = {board.flash_base:#x} is not a multiple of 1K"
     elif not board.flash_base < board.flash_end <= soc.flash.stop:
@@ -228,75 +211,48 @@ def _check_memory(board: Board) -> Iterator[tuple[str, str]]:
         yield "flash_end", f"flash_end = {board.flash_end:#x} must be {limits}"
 
 
-def _check_board(board: Board, document: Document) -> Iterator[Diagnostic]:
+def _check_board(board: Board, file: _BoardFile, document: Document) -> Iterator[Diagnostic]:
     soc = board.chip
-    for name in board.devices:
-        yield from check_name(document, "device", name)
+    for kind, names in (("device", file.device), ("labels", file.labels)):
+        yield from (mistake for name in names for mistake in check_name(document, kind, name))
     yield from (Diagnostic(document.where(key), message) for key, message in _check_memory(board))
-    if board.cpu != soc.cpu:
-        yield Diagnostic(document.where("cpu"), f"cpu must be {quote(soc.cpu)} on {board.soc}")
+    if file.cpu not in (None, board.cpu):
+        yield Diagnostic(document.where("cpu"), f"cpu must be {quote(board.cpu)} on {soc.name}")
     for key, size in (("call_size", board.call_size), ("block_size", board.block_size)):
         if size & (size - 1):
             yield Diagnostic(document.where(key), f"{key} = {size} is not a power of two")
-    uarts = [name for name, device in board.devices.items() if device.address in soc.uarts]
-    if board.console not in uarts:
-        message = f"console = {quote(board.console)} is not one of the board's UARTs"
-        yield Diagnostic(document.where("console"), message, suggest(board.console, uarts))
-    elif board.devices[board.console].irq is None:
-        message = f"device {quote(board.console)} needs the key 'irq': the console sends by interrupt"
-        yield Diagnostic(document.where("device", board.console), message)
-    if board.cycle_counter and soc.protection == "mpu":
-        message = f"cycle_counter: a {soc.cpu} cannot open its counter to components"
+    yield from _check_console(board, document)
+    if board.cycle_counter and soc.cpu.protection == "mpu":
+        message = f"cycle_counter: a {board.cpu} cannot open its counter to components"
         yield Diagnostic(document.where("cycle_counter"), message)
-    if board.led is not None and "gpio" not in soc.driven:
-        yield Diagnostic(document.where("led"), f"led is a pin of the gpio driver, which {board.soc} lacks")
+    if file.led is not None and file.led not in range(pins := soc.facts.pins.count):
+        problem = f"must be from 0 to {pins - 1}" if pins else f"is a pin, which {soc.name} lacks"
+        yield Diagnostic(document.where("led"), f"led = {file.led} {problem}")
+
+
+def _check_console(board: Board, document: Document) -> Iterator[Diagnostic]:
+    kind = board.chip.facts.console.compatible
+    ports = [name for name, device in board.devices.items() if kind in device.compatible]
+    if board.console not in ports:
+        message = f"console = {quote(board.console)} is not one of the board's UARTs"
+        yield Diagnostic(document.where("console"), message, suggest(board.console, ports))
+        return
+    console, where = board.devices[board.console], document.where("device", board.console)
+    if not console.irqs:
+        yield Diagnostic(
+            where, f"device {quote(console.name)} needs the key 'irq': the console sends by interrupt"
+        )
+    if not console.clock_hz:
+        yield Diagnostic(where, f"device {quote(console.name)} needs the key 'clock_hz': it is the console")
 
 
 def check_devices(
-    board: Board, known: Mapping[str, Device], added: Mapping[str, Device], document: Document
+    board: Board, known: Mapping[str, Device], added: Mapping[str, Device], document: Origin
 ) -> Iterator[Diagnostic]:
-    """Owning one of `added` gives no hold on RAM, on the kernel's registers or on another device."""
-    soc = board.chip
-    taken = {} if soc.flash else {"RAM": range(board.ram_end)}
-    taken |= {f"{what}, which the kernel keeps": pages for what, pages in soc.kernel_pages.items()}
-    irqs: dict[int, str] = {}
-
-    def problems(device: Device) -> Iterator[tuple[str, str]]:
-        start, end = device.address, device.address + device.size
-        if start % soc.device_alignment:
-            unit = "a page of " * (soc.protection == "mmu") + f"{soc.device_alignment} bytes"
-            yield "address", f"address {start:#x} is not aligned to {unit}"
-        elif soc.protection == "mpu" and not is_region(start, round_up(device.size, soc.device_alignment)):
-            rule = "make it a power of two, and the address a multiple of it"
-            yield "size", f"no region of the MPU covers exactly {device.size:#x} bytes at {start:#x}: {rule}"
-        if end > 1 << 32:
-            yield "size", f"size {device.size:#x} reaches past the end of the address space"
-        for what, span in taken.items():
-            if start < span.stop and span.start < end:
-                yield "address", f"address {start:#x} overlaps {what} ({span.start:#x} to {span.stop - 1:#x})"
-        if device.irq is not None and device.irq not in soc.device_irqs:
-            yield (
-                "irq",
-                f"irq = {show(device.irq)} must be from {soc.device_irqs[0]} to {soc.device_irqs[-1]}",
-            )
-        elif device.irq in soc.kernel_irqs:
-            yield "irq", f"irq = {device.irq} belongs to the kernel's timer"
-        elif device.irq in irqs:
-            yield "irq", f"irq = {device.irq} already belongs to device {quote(irqs[device.irq])}"
-
-    def claim(device: Device) -> None:
-        taken[f"device {quote(device.name)}"] = range(device.address, device.address + device.size)
-        if device.irq is not None:
-            irqs.setdefault(device.irq, device.name)
-
-    for device in known.values():
-        claim(device)
-    for name, device in added.items():
-        if name in known:
-            yield Diagnostic(
-                document.where("device", name), f"board {board.name} already has a device {quote(name)}"
-            )
-            continue
-        for key, problem in problems(device):
-            yield Diagnostic(document.where("device", name, key), f"device {quote(name)}: {problem}")
-        claim(device)
+    for name in added.keys() & known.keys():
+        yield Diagnostic(
+            document.where("device", name), f"board {board.name} already has a device {quote(name)}"
+        )
+    new = {name: device for name, device in added.items() if name not in known}
+    for name, key, message in board.chip.check_devices(known, new, 0 if board.chip.flash else board.ram_end):
+        yield Diagnostic(document.where("device", name, key), message)

@@ -44,8 +44,8 @@ def _driver() -> list[str]:
 def compiler(board: Board) -> list[str]:
     return [
         *_driver(),
-        *board.chip.cpu_flags,
-        *board.chip.code_flags,
+        *board.chip.cpu.cpu_flags,
+        *board.chip.cpu.code_flags,
         f"-DPATINA_PAGE_SIZE={board.page_size}u",
     ]
 

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 _LONGEST_QUOTE = 80
@@ -29,6 +29,14 @@ class Diagnostic:
 
     def __str__(self) -> str:
         return f"{self.where or 'patina'}: {self.message}" + (f"; {self.hint}" if self.hint else "")
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What passes collect, so that one mistake hides no other."""
+
+    mistakes: list[Diagnostic] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
 
 
 class CompositionError(Exception):

@@ -5,7 +5,7 @@ import tomllib
 from collections import Counter
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from patina_rtos import limits
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
@@ -15,8 +15,16 @@ if TYPE_CHECKING:
 
 Key = tuple[str | int, ...]
 
-_DEEPEST_KEY = 6
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+
+
+class Origin(Protocol):
+    """Where keys were written: in one file, or in a script with all that it imports."""
+
+    def where(self, *key: str | int) -> Where: ...
+
+    def folder_of(self, *key: str | int) -> Path:
+        """What a path in the key's value is relative to."""
 
 
 class Document:
@@ -30,6 +38,9 @@ class Document:
         while key and key not in self._lines:
             key = key[:-1]
         return Where(self.path, self._lines.get(key, 1))
+
+    def folder_of(self, *key: str | int) -> Path:
+        return self.path.parent
 
     def _parse(self) -> dict[str, Any]:
         try:
@@ -111,9 +122,9 @@ def _note_pair(pair: "Node", table: Key, lines: dict[Key, int]) -> None:
 
 def _note_value(node: "Node", key: Key, lines: dict[Key, int]) -> None:
     row, _column = node.start_point
-    for length in range(1, min(len(key), _DEEPEST_KEY) + 1):
+    for length in range(1, min(len(key), limits.KEY_DEPTH) + 1):
         lines.setdefault(key[:length], row + 1)
-    if len(key) >= _DEEPEST_KEY:
+    if len(key) >= limits.KEY_DEPTH:
         return
     children = [child for child in node.named_children if child.type != "comment"]
     for index, child in enumerate(children):

@@ -8,8 +8,10 @@ import subprocess
 from pathlib import Path
 
 from patina_rtos.board import Board
+from patina_rtos.chip import Bootgen
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.tools import find_tool
+from patina_rtos.units import format_size
 
 FIT, SCRIPT, BOOT_BIN, HEX = "system.itb", "boot.scr", "BOOT.BIN", "system.hex"
 
@@ -17,7 +19,6 @@ FIT, SCRIPT, BOOT_BIN, HEX = "system.itb", "boot.scr", "BOOT.BIN", "system.hex"
 _WORKSHOP = "boot"
 _USUAL_STAGING_ADDRESS = 0x0200_0000
 _MEBIBYTE = 1 << 20
-_ON_CHIP_RAM = 192 << 10  # what the boot ROM fills with the FSBL, from address 0
 _BITSTREAM_MAGIC = bytes.fromhex("0009 0ff0 0ff0 0ff0 0ff0 0000 01")
 _BITSTREAM_PART = re.compile(rb"\0b\0.([!-~]+)\0", re.DOTALL)
 
@@ -95,7 +96,18 @@ def write_boot_bin(board: Board, out: Path, fsbl: Path, bitstream: Path | None) 
         partitions.append("design.bit")
     partitions.append(f"[load={board.ram_base:#x}, startup={board.ram_base:#x}] ../system.bin")
     (workshop / "system.bif").write_text("\n".join(["patina: {", *partitions, "}\n"]))
-    _run(workshop, "bootgen", "-arch", "zynq", "-image", "system.bif", "-o", BOOT_BIN, "-w", "on")
+    _run(
+        workshop,
+        "bootgen",
+        "-arch",
+        _bootgen(board).architecture,
+        "-image",
+        "system.bif",
+        "-o",
+        BOOT_BIN,
+        "-w",
+        "on",
+    )
     return Path(shutil.copyfile(workshop / BOOT_BIN, out / BOOT_BIN))
 
 
@@ -107,7 +119,7 @@ def remove_images(out: Path) -> None:
             published.unlink()
 
 
-def check_fsbl(path: Path) -> None:
+def check_fsbl(board: Board, path: Path) -> None:
     """bootgen would accept almost anything, and the board would stay silent."""
     from elftools.common.exceptions import ELFError
     from elftools.elf.elffile import ELFFile
@@ -129,11 +141,13 @@ def check_fsbl(path: Path) -> None:
     if any(segment["p_offset"] + segment["p_filesz"] > path.stat().st_size for segment in loaded):
         raise mistake("the file is cut short")
     end = max(segment["p_paddr"] + segment["p_filesz"] for segment in loaded)
-    if end > _ON_CHIP_RAM:
-        raise mistake(f"it reaches {end:#x}, but an FSBL lies in the first 192K of on-chip RAM")
+    if end > (most := _bootgen(board).loader_size):
+        raise mistake(
+            f"it reaches {end:#x}, but an FSBL lies in the first {format_size(most)} of on-chip RAM"
+        )
 
 
-def check_bitstream(path: Path) -> None:
+def check_bitstream(board: Board, path: Path) -> None:
     def mistake(problem: str) -> CompositionError:
         hint = "give the .bit file that Vivado wrote for this board"
         return CompositionError(Diagnostic(Where(path), f"--bitstream: {problem}", hint))
@@ -145,8 +159,14 @@ def check_bitstream(path: Path) -> None:
     part = _BITSTREAM_PART.search(header, len(_BITSTREAM_MAGIC))
     if not header.startswith(_BITSTREAM_MAGIC) or not part:
         raise mistake("not a bitstream")
-    if b"7z" not in part[1].lower():
-        raise mistake(f"it is for a {part[1].decode()}, which is no Zynq-7000")
+    if _bootgen(board).part.lower().encode() not in part[1].lower():
+        raise mistake(f"it is for a {part[1].decode()}, which is no {_bootgen(board).family}")
+
+
+def _bootgen(board: Board) -> Bootgen:
+    if not board.chip.facts.bootgen:
+        raise CompositionError(Diagnostic(None, f"--fsbl: the chip of board {board.name} has no `bootgen`"))
+    return board.chip.facts.bootgen
 
 
 def _workshop(out: Path) -> Path:

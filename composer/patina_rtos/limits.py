@@ -1,26 +1,37 @@
-"""The stated limits of a script. docs/scripts.md gives the reason for each."""
+"""The stated limits of scripts and manifests. The manual gives the reason for each."""
+
+from patina_rtos.abi import ABI
 
 SCRIPT_BYTES = 1 << 20
 NAME_LENGTH = 31
+IMPORT_DEPTH = 16
+IMPORTED_FILES = 64
+KEY_DEPTH = 6  # no valid key has more parts
 
 COMPONENTS = 128
 CHANNELS = 256
 REGIONS = 256
 DEVICES = 64
 TASKS = 128
+LIBRARIES = 256
+INTERRUPTS_PER_DEVICE = 4
+
+SETTINGS = 256  # options of a package, and rights
+STRING_BYTES = 4095
+LIST_ENTRIES = 1024
+SOURCE_BYTES = 1 << 30
+SOURCE_FILES = 200_000
 
 THREADS_PER_COMPONENT = 256
 THREADS = 2048
 OBJECTS_PER_COMPONENT = 1024
 RESTARTS = (1 << 31) - 1
 
-MIN_PRIORITY = 1
-MAX_PRIORITY = 63
+MIN_PRIORITY = ABI["PATINA_PRIORITY_MIN"]
+MAX_PRIORITY = ABI["PATINA_PRIORITY_MAX"]
 
 MIN_STACK = 1 << 10
 MAX_STACK = 1 << 20
-
-GPIO_PINS = 118
 
 CALL_SIZE = 64 << 10
 MESSAGE_SIZE = 64 << 10
@@ -29,19 +40,3 @@ DEPTH = 65535
 MIN_BUDGET_NS = 10_000
 MIN_PERIOD_NS = 50_000
 MAX_DURATION_NS = 3600 * 10**9
-
-#: The system's own parts, whose names no component may take.
-RESERVED_NAMES = frozenset(
-    {
-        "kernel",
-        "patina",
-        "constructor",
-        "sched",
-        "capmgr",
-        "console",
-        "timermgr",
-        "evtmgr",
-        "chanmgr",
-        "procmgr",
-    }
-)

@@ -5,14 +5,17 @@ Mappings keep the order of the script. Later passes rely on every name in here b
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from patina_rtos.board import Board, Device, Limits
-from patina_rtos.diagnostics import Where
-from patina_rtos.document import Document
-
-__all__ = ["Channel", "Component", "Device", "Limits", "Region", "System", "Task", "Use"]
+from patina_rtos.board import Board, Limits
+from patina_rtos.device import Device
+from patina_rtos.diagnostics import Diagnostic, Where
+from patina_rtos.document import Origin
+from patina_rtos.managers import FIRST_APPLICATION
+from patina_rtos.package.manifest import Package
+from patina_rtos.package.settings import Value
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,43 @@ class Use:
 
 
 @dataclass(frozen=True)
-class Component:
+class Instance:
+    """A package, as one table of the script uses it."""
+
+    package: Package
+    options: Mapping[str, Value]
+    outside: Path | None = None  # where its outside source is
+    has_own_copy: bool = False  # of that source, in place of the pinned one
+    device: str | None = None  # the one that it drives
+    divisors: Mapping[str, int] = field(default_factory=dict)
+    access: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # every right of every client
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build:
+    """How some code is compiled, and what it is linked with."""
+
+    sources: tuple[Path, ...] = ()
+    include: tuple[Path, ...] = ()
+    defines: Mapping[str, str] = field(default_factory=dict)  # each value is C text
+    cflags: tuple[str, ...] = ()
+    ldflags: tuple[str, ...] = ()
+    archives: tuple[Path, ...] = ()
+    libraries: tuple[str, ...] = ()  # keys of System.libraries
+    provides: tuple[Path, ...] = ()
+    instance: Instance | None = None
+
+
+@dataclass(frozen=True)
+class Library(Build):
     name: str
-    sources: tuple[Path, ...]
-    include: tuple[Path, ...]
-    defines: Mapping[str, str]  # each value is C text
-    cflags: tuple[str, ...]
-    libraries: tuple[Path, ...]
+    per_user: bool
+    warnings: bool
+
+
+@dataclass(frozen=True)
+class Component(Build):
+    name: str
     priority: int
     max_priority: int
     stack: int
@@ -41,7 +74,6 @@ class Component:
     limits: Limits
     budget: int | None  # set together with `period`
     period: int | None
-    provides: tuple[Path, ...]
     call_size: int  # the most that a call of it carries each way
     uses: tuple[Use, ...]
     starts: tuple[str, ...]
@@ -51,9 +83,6 @@ class Component:
     max_restarts: int | None  # None: no limit
     restart_delay: int
     starts_at_boot: bool  # False if some component's `starts` names it
-    driver: Literal["uart", "gpio", "leds"] | None = (
-        None  # the shipped driver that the fields above come from
-    )
     # What the script states for the report's stacks, by the names as it spells them.
     indirect_calls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     recursion: Mapping[str, int] = field(default_factory=dict)
@@ -111,12 +140,34 @@ class System:
     regions: Mapping[str, Region]
     devices: Mapping[str, Device]  # the board's, then the script's
     tasks: Mapping[str, Task]
-    document: Document = field(repr=False, compare=False)
-
-    @property
-    def script(self) -> Path:
-        return self.document.path
+    common: Build  # what [system] gives every application and library
+    libraries: Mapping[str, Library]  # those that some component links
+    script: Path
+    origin: Origin = field(repr=False, compare=False)
+    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)
 
     def where(self, *key: str | int) -> Where:
         """The line of a key such as ("component", "app", "memory"), or of the nearest table around it."""
-        return self.document.where(*key)
+        return self.origin.where(*key)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Of the applications' domains: servers before their clients, and otherwise in the script's order."""
+        numbers: dict[str, int] = {}
+
+        def visit(name: str) -> None:
+            if name not in numbers:
+                for server in self.components[name].servers:
+                    visit(server)
+                numbers[name] = FIRST_APPLICATION + len(numbers)
+
+        for name in self.components:
+            visit(name)
+        return numbers
+
+    def libraries_of(self, user: Build) -> list[Library]:
+        """With those that they name in turn, the nearest first. They may name each other."""
+        names = list(user.libraries)
+        for name in names:
+            names += [other for other in self.libraries[name].libraries if other not in names]
+        return [self.libraries[name] for name in names if self.libraries[name] is not user]

@@ -8,13 +8,18 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parent
 _INSTALLED = _PACKAGE / "source"
 
-#: Holds kernel/, components/, lib/, boards/ and bench/: the wheel's copy, or else the checkout.
+#: Holds kernel/, components/ and the other folders of C and data: the wheel's copy, or else the checkout.
 SOURCE_ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
 
 
 def system_sources(*patterns: str) -> list[Path]:
     """In the order of the patterns, and sorted within one."""
     return [source for pattern in patterns for source in sorted(SOURCE_ROOT.glob(pattern))]
+
+
+def shipped(top: str, manifest: str) -> dict[str, Path]:
+    """The folders in `top` that hold such a file, by name."""
+    return {file.parent.name: file.parent for file in system_sources(f"{top}/*/{manifest}")}
 
 
 def cache_dir() -> Path:

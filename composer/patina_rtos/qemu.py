@@ -15,10 +15,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from patina_rtos.abi import string
 from patina_rtos.board import Board
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.tools import find_tool
 
-_LAST_LINE = re.compile(r"patina: system ended with status (-?[0-9]{1,10})")
+_LAST_LINE = re.compile(re.escape(string("lib/text/text.h", "TEXT_SYSTEM_ENDED")) + "(-?[0-9]{1,10})")
 _HARMLESS = re.compile(r"warning: nic \S+ has no peer|Terminated via GDBstub")
 _NO_TIMERS = "icount sleep disabled and no active timers"
 _ALL_WAIT = "patina: every thread is waiting, and none has a deadline; `patina debug` can list them"
@@ -123,9 +125,12 @@ def exit_status(line: str) -> int | None:
 def command_line(
     elf: Path, board: Board, realtime: bool = False, icount_shift: int = 0, other_fd: int | None = None
 ) -> list[str]:
-    soc = board.chip
-    command = [find_tool("qemu-system-arm"), "-M", soc.qemu_machine]
-    if soc.flash:  # Reset stands in for a loader below `flash_base`.
+    chip = board.chip
+    if not chip.facts.emulator:
+        message = f"QEMU cannot run board {board.name}, since its chip has no `emulator`"
+        raise CompositionError(Diagnostic(Where(chip.folder / "chip.toml"), message, "use `patina build`"))
+    command = [find_tool("qemu-system-arm"), "-M", chip.facts.emulator.qemu_machine]
+    if chip.flash:  # Reset stands in for a loader below `flash_base`.
         command += ["-global", f"armv7m.init-nsvtor={board.flash_base}"]
     else:
         command += ["-m", f"{board.ram_end >> 20}M"]
@@ -134,7 +139,7 @@ def command_line(
     if other_fd is not None:
         command += ["-chardev", f"socket,id=other,fd={other_fd}"]
         other = "chardev:other"
-    for uart in soc.uarts:
+    for uart in chip.serial_ports:
         command += ["-serial", "stdio" if uart == board.devices[board.console].address else other]
     if board.semihosting:
         command += ["-semihosting-config", "enable=on,target=native"]

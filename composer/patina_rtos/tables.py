@@ -1,16 +1,16 @@
-"""What the schemas of scripts and board files share: value types, and pydantic's errors reworded."""
+"""What the schemas of all our TOML files share: value types, and pydantic's errors reworded."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
+from typing import Annotated, Any, Generic, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from patina_rtos import limits
-from patina_rtos.diagnostics import Diagnostic, did_you_mean, quote, suggest
-from patina_rtos.document import Document, Key
+from patina_rtos.diagnostics import CompositionError, Diagnostic, did_you_mean, quote, raise_if_any, suggest
+from patina_rtos.document import Document, Key, Origin
 from patina_rtos.units import format_duration, format_size, parse_duration, parse_size
 
 
@@ -63,18 +63,18 @@ class LimitsTable(Table):
     regions: _Objects | None = None
 
 
-class DeviceTable(Table):
-    address: Address
-    size: Extent
-    irq: int | None = Field(None, description="The interrupt controller's number.")
-    trigger: Literal["level", "edge"] = "level"
-    dma: bool = Field(False, description="A bus master, whose driver can reach all memory.")
+def _listed(value: object) -> object:
+    return value if isinstance(value, list) else [value]
 
+
+#: One, or several in a list.
+Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Numbers = Annotated[list[int], BeforeValidator(_listed, json_schema_input_type=int | list[int])]
 
 _NAME = re.compile(r"[A-Za-z0-9_-]+")
 
 
-def check_name(document: Document, kind: str, name: str) -> Iterator[Diagnostic]:
+def check_name(document: Origin, kind: str, name: str) -> Iterator[Diagnostic]:
     if not _NAME.fullmatch(name):
         problem = "may use only letters, digits, '_' and '-'"
     elif len(name) > limits.NAME_LENGTH:
@@ -94,7 +94,7 @@ class Validated(Generic[T]):
     It is None only if a required key is missing or wrong.
     """
 
-    def __init__(self, schema: type[T], document: Document, key: Key, values: object) -> None:
+    def __init__(self, schema: type[T], document: Origin, key: Key, values: object) -> None:
         self.table: T | None = None
         self.diagnostics: list[Diagnostic] = []
         self.bad_keys: set[str | int] = set()
@@ -111,6 +111,23 @@ class Validated(Generic[T]):
                 self.table = schema.model_validate(
                     {k: v for k, v in values.items() if k not in self.bad_keys}
                 )
+
+
+def check_version(document: Document, kind: str, versions: range) -> None:
+    """First of all, since another version may have any keys."""
+    version = document.values.get("version")
+    if type(version) is not int or version not in versions:
+        wanted = " or ".join(f"'version = {each}'" for each in versions)
+        message = f"this composer reads only {kind} with {wanted}"
+        raise CompositionError(Diagnostic(document.where("version"), message))
+
+
+def validate(schema: type[T], document: Document, values: object) -> T:
+    """For a file that is of no use with any mistake in it."""
+    validated = Validated(schema, document, (), values)
+    raise_if_any(validated.diagnostics)
+    assert validated.table is not None
+    return validated.table
 
 
 _EXPECTED = {
@@ -131,7 +148,7 @@ def show(value: object) -> str:
     return text if len(text) <= 80 and text.isprintable() else quote(text)
 
 
-def _dotted(key: Key) -> str:
+def dotted(key: Key) -> str:
     return ".".join(part if _NAME.fullmatch(part) else quote(part) for part in key if isinstance(part, str))
 
 
@@ -140,14 +157,18 @@ def _keys_of(schema: Any, path: Key) -> list[str]:
     for part in path:
         is_table = isinstance(schema, type) and issubclass(schema, Table)
         schema = schema.model_fields[str(part)].annotation if is_table else get_args(schema)[-1]
+        if type(None) in get_args(schema):
+            schema = get_args(schema)[0]
     return [field.alias or name for name, field in schema.model_fields.items()]
 
 
-def _reword(error: ErrorDetails, schema: type[Table], document: Document, table: Key) -> Diagnostic:
+def _reword(error: ErrorDetails, schema: type[Table], document: Origin, table: Key) -> Diagnostic:
     kind, path, value = error["type"], error["loc"], error["input"]
+    if path[-1:] == ("[key]",):
+        path = path[:-1]
     key = (*table, *path)
     where = document.where(*key)
-    inside = f"[{_dotted(key[:-1])}]" if key[:-1] else "the file"
+    inside = f"[{dotted(key[:-1])}]" if key[:-1] else "the file"
     if kind == "extra_forbidden":
         word = str(key[-1])
         return Diagnostic(
@@ -157,7 +178,7 @@ def _reword(error: ErrorDetails, schema: type[Table], document: Document, table:
         return Diagnostic(where, f"{inside} needs the key {quote(str(key[-1]))}")
 
     relation = ": the entry" if isinstance(key[-1], int) else " ="
-    subject = f"{_dotted(path or key)}{relation} {show(value)}"
+    subject = f"{dotted(path or key)}{relation} {show(value)}"
     if kind == "literal_error":
         choices = re.findall(r"'(.*?)'", error["ctx"]["expected"])
         return Diagnostic(
@@ -167,6 +188,8 @@ def _reword(error: ErrorDetails, schema: type[Table], document: Document, table:
         return Diagnostic(where, f"{subject} {error['ctx']['error']}")
     if kind == "too_short":
         return Diagnostic(where, f"{subject} must not be empty")
+    if kind == "too_long":
+        return Diagnostic(where, f"{subject} has more than the limit of {error['ctx']['max_length']} entries")
     if kind in _EXPECTED:
         hint = f"write [{show(value)}]" if kind == "list_type" and isinstance(value, str) else None
         return Diagnostic(where, f"{subject} must be {_EXPECTED[kind]}", hint)

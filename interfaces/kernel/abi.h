@@ -12,7 +12,7 @@
 #define SLOT_ABORT  2
 /* The scheduler has nowhere to return to. For it, that slot reads the timer. */
 #define SLOT_TICKS 0
-/* The constructor starts with these, and gives each to one part. */
+/* The root domain starts with these, and gives each to one part. */
 #define SLOT_ALARM            3
 #define SLOT_INTERRUPTS       4
 #define SLOT_IDLE             5
@@ -31,16 +31,8 @@
 #define SLOT_FIRST_FREE 15
 
 /* A domain's number is the token of its invocations. Servers have lower numbers than clients. */
-#define DOMAIN_CONSTRUCTOR       1
-#define DOMAIN_SCHED             2
-#define DOMAIN_CAPMGR            3
-#define DOMAIN_CONSOLE           4
-#define DOMAIN_TIMERMGR          5
-#define DOMAIN_EVTMGR            6
-#define DOMAIN_CHANMGR           7
-#define DOMAIN_PROCMGR           8
-#define DOMAIN_FIRST_APPLICATION 9
-#define DOMAIN_LIMIT             256
+#define DOMAIN_ROOT  1 /* the one that the kernel starts */
+#define DOMAIN_LIMIT 256
 
 /* With an MMU: virtual addresses outside this range are the kernel's. */
 #define USER_START 0x40000000

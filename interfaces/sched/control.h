@@ -1,10 +1,10 @@
-/* The scheduler, as the constructor and procmgr may call it. Threads go by their index in the plan. */
+/* The scheduler, as those that start and end runs may call it. Threads go by their index in the plan. */
 #ifndef SCHED_CONTROL_H
 #define SCHED_CONTROL_H
 
 #include <patina.h>
 
-/* Starts procmgr's first thread, and never returns. */
+/* Starts the system's own thread, and never returns. */
 int sched_boot(void);
 /* Starts a thread of a system part, and gives its id. */
 int sched_launch(uint32_t thread);
@@ -19,7 +19,8 @@ int sched_component_start_main(uint32_t domain);
 #define KEEPER_THREADS_ENDED 1 /* in a component with a main; the last one's status comes with it */
 #define KEEPER_BUS_ERROR     2 /* The kernel has charged one to the component. */
 
-/* The system's own thread waits in procmgr's name. Gives a KEEPER_ value, or 0 if it was merely woken. */
+/* The system's own thread waits in the name of its home. Gives a KEEPER_ value, or 0 if it was merely woken.
+ */
 int sched_keeper_wait(uint32_t domain, uint64_t deadline, PATINA_OUT int *status);
 int sched_keeper_wake(uint32_t domain);
 

@@ -20,7 +20,7 @@ int sched_stop_forwarding(uint32_t handler, uint32_t source, uint32_t client);
  * `due`; or 0 and the epoch, to be called again. `epoch` may have SCHED_WAITS_AGAIN set. */
 int sched_collect(uint32_t handler, uint32_t epoch, uint64_t due, uint64_t deadline,
                   PATINA_OUT uint32_t *tag);
-/* For timermgr: makes all that wait on the handler ask for its `due` again. */
+/* For the manager of timers: makes all that wait on the handler ask for its `due` again. */
 int sched_disturb(uint32_t handler);
 
 #endif

@@ -1,4 +1,4 @@
-/* Starts the constructor, with the authority to build everything else. */
+/* Starts the root domain, with the authority to build everything else. */
 #include "building.h"
 
 static struct capability memory_capability(struct range range)
@@ -6,9 +6,9 @@ static struct capability memory_capability(struct range range)
     return capability_of(call_memory, (void *)range.start, range.end);
 }
 
-static void give_all_authority(struct domain *constructor)
+static void give_all_authority(struct domain *root)
 {
-    struct capability *slots = constructor->slots;
+    struct capability *slots = root->slots;
     slots[SLOT_ALARM].path = path_alarm;
     slots[SLOT_INTERRUPTS].call = call_interrupts;
     slots[SLOT_IDLE].path = path_idle;
@@ -19,8 +19,8 @@ static void give_all_authority(struct domain *constructor)
     slots[SLOT_UNTYPED].call = call_untyped;
     slots[SLOT_IMAGE] = memory_capability(kernel_plan.memory.image);
     slots[SLOT_RAM] = memory_capability(kernel_plan.memory.ram);
-    slots[SLOT_DEVICES] = memory_capability(soc_devices);
-    slots[SLOT_OWN_DOMAIN] = capability_of(call_domain, constructor, RIGHT_BUILD);
+    slots[SLOT_DEVICES] = memory_capability(kernel_plan.memory.devices);
+    slots[SLOT_OWN_DOMAIN] = capability_of(call_domain, root, RIGHT_BUILD);
 }
 
 /* The composer has made sure that untyped memory suffices. */
@@ -37,21 +37,22 @@ _Noreturn void kernel_main(void);
 
 void kernel_main(void)
 {
+    devices_set_up();
     soc_init_memory();
+    mmu_map_kernel_device(kernel_plan.console);
     cpu_init();
-    soc_init_devices();
+    devices_start();
 
     const struct memory_plan *plan = &kernel_plan.memory;
-    struct domain *constructor =
-        retype_domain(DOMAIN_CONSTRUCTOR, plan->constructor_slot_count, DOMAIN_IS_VITAL);
-    constructor->thread_entry = plan->constructor_entry;
-    give_all_authority(constructor);
-    for (size_t i = 0; i < sizeof plan->constructor_mappings / sizeof *plan->constructor_mappings; i++)
-        map_at_boot(constructor, &plan->constructor_mappings[i]);
+    struct domain *root = retype_domain(DOMAIN_ROOT, plan->root_slot_count, DOMAIN_IS_VITAL);
+    root->thread_entry = plan->root_entry;
+    give_all_authority(root);
+    for (size_t i = 0; i < sizeof plan->root_mappings / sizeof *plan->root_mappings; i++)
+        map_at_boot(root, &plan->root_mappings[i]);
 
     /* Every interrupt is masked at the controller until there is a scheduler to ask for one. */
-    struct thread *first = retype_thread(constructor);
-    frame_set_stack(first->home, plan->constructor_stack, 0);
+    struct thread *first = retype_thread(root);
+    frame_set_stack(first->home, plan->root_stack, 0);
     thread_start(first, 0);
     frame_restore(first->home);
 }

@@ -1,4 +1,4 @@
-/* With an MMU, the constructor builds the system by system calls, out of untyped memory. */
+/* With an MMU, the root domain builds the system by system calls, out of untyped memory. */
 #ifndef KERNEL_BUILDING_H
 #define KERNEL_BUILDING_H
 
@@ -31,13 +31,5 @@ bool space_has_table(struct space space, uintptr_t address);
 void space_add_table(struct space space, uintptr_t address, void *table);
 int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_t access, bool device);
 void space_unmap(struct space space, uintptr_t address);
-
-/* ---- From the chip ---- */
-
-extern const struct range soc_devices;
-/* Before the MMU is on. */
-void soc_init_memory(void);
-/* Whether a component that could reach this page of `soc_devices` would own the machine. */
-bool soc_is_kernel_device(uintptr_t physical);
 
 #endif

@@ -22,7 +22,7 @@ static bool is_buildable_domain(const struct capability *source)
     return source->path == path_call && source->call == call_domain && (source->rights & RIGHT_BUILD);
 }
 
-/* The token is the client's number: not even the constructor can make one client pass for another. */
+/* The token is the client's number: not even the root domain can make one client pass for another. */
 static bool derive_invocation(struct capability *made, const struct domain *client, uintptr_t entry,
                               void (*path)(void))
 {

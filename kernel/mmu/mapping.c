@@ -20,7 +20,11 @@ static uint32_t access_allowed(uintptr_t physical)
         return ACCESS_READ | ACCESS_EXECUTE;
     if (within(kernel_plan.memory.ram, physical))
         return ACCESS_READ | ACCESS_WRITE | ACCESS_UNCACHED;
-    return soc_is_kernel_device(physical) ? 0 : ACCESS_READ | ACCESS_WRITE;
+    for (uint32_t i = 0; i < kernel_plan.memory.kept_count; i++) {
+        if (within(kernel_plan.memory.kept[i], physical))
+            return 0;
+    }
+    return ACCESS_READ | ACCESS_WRITE;
 }
 
 static int map(const struct capability *target, const uint32_t *word, const struct frame *caller)
@@ -31,7 +35,8 @@ static int map(const struct capability *target, const uint32_t *word, const stru
     if (!memory || !may_map_at(target, address) || physical % PAGE_SIZE != 0 ||
         !within((struct range){memory->start, memory->end}, physical) || (access & ~access_allowed(physical)))
         return -EPERM;
-    return space_map(target->domain->own_space, address, physical, access, within(soc_devices, physical));
+    return space_map(target->domain->own_space, address, physical, access,
+                     within(kernel_plan.memory.devices, physical));
 }
 
 static int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, uintptr_t stack)

@@ -1,4 +1,4 @@
-/* With an MMU the kernel is told only where the constructor lies, and what memory there is. */
+/* With an MMU the kernel is told only where the root domain lies, and what memory there is. */
 #ifndef KERNEL_MEMORY_PLAN_H
 #define KERNEL_MEMORY_PLAN_H
 
@@ -11,11 +11,14 @@ struct boot_mapping {
 
 struct memory_plan {
     /* Physical memory. `ram` is all that components will write. */
-    struct range image, untyped, ram;
+    struct range image, untyped, ram, devices;
+    /* The devices by which a component would own the machine. */
+    const struct range *kept;
+    uint32_t kept_count;
 
-    struct boot_mapping constructor_mappings[3];
-    uintptr_t constructor_entry, constructor_stack;
-    uint32_t constructor_slot_count;
+    struct boot_mapping root_mappings[3];
+    uintptr_t root_entry, root_stack;
+    uint32_t root_slot_count;
 };
 
 #endif

@@ -1,5 +1,5 @@
 /* Retyping: kernel objects are cut from untyped memory, which no component can map, in the order in
- * which the constructor asks for them. The graph is static, so none is ever given back. */
+ * which the root domain asks for them. The graph is static, so none is ever given back. */
 #include "building.h"
 #include <errno.h>
 #include <string.h>
@@ -101,7 +101,7 @@ static struct domain *buildable_domain(const struct frame *caller, uint32_t slot
 static int make_domain(const uint32_t *word, const struct frame *caller)
 {
     /* The number is also the address space's tag, so it is given out once. */
-    static uint32_t highest_number = DOMAIN_CONSTRUCTOR;
+    static uint32_t highest_number = DOMAIN_ROOT;
     struct capability *slot = capability_find(caller, word[1], call_nothing);
     uint32_t number = word[2], slot_count = word[3];
     if (!slot || number <= highest_number || number >= kernel_plan.domain_count ||

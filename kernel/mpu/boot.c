@@ -1,4 +1,4 @@
-/* Links up the objects that the composer has formed, and starts the constructor. */
+/* Links up the objects that the composer has formed, and starts the root domain. */
 #include "formed.h"
 
 static const struct memory_plan *const formed = &kernel_plan.memory;
@@ -36,14 +36,15 @@ _Noreturn void kernel_main(void);
 void kernel_main(void)
 {
     cpu_init();
-    soc_init_devices();
+    devices_set_up();
+    devices_start();
     for (uint32_t i = 0; i < formed->edge_interrupt_count; i++)
         interrupt_set_edge(formed->edge_interrupts[i]);
 
     for (uint32_t number = 0; number < kernel_plan.domain_count; number++) {
         struct domain *domain = formed->domains[number];
         if (domain) {
-            space_init(domain->own_space, formed->maps[number], number == DOMAIN_SCHED);
+            space_init(domain->own_space, formed->maps[number], number == formed->scheduler);
             domain_set_state(domain, DOMAIN_OPEN);
         }
     }
@@ -53,8 +54,8 @@ void kernel_main(void)
     struct frame *idle = thread_at(formed->thread_count - 1)->home;
     frame_set_stack(idle, formed->scheduler_stack, 0);
     scheduler = (struct scheduler){idle, idle->domain, formed->interrupt_entry};
-    fault_appoint(formed->domains[DOMAIN_PROCMGR], formed->fault_entry);
-    frame_set_stack(first->home, formed->constructor_stack, 0);
+    fault_appoint(formed->domains[formed->fault_handler], formed->fault_entry);
+    frame_set_stack(first->home, formed->root_stack, 0);
     thread_start(first, 0);
     frame_restore(first->home);
 }

@@ -1,4 +1,4 @@
-/* What a domain may reach: areas that the composer placed, and pages of the pool that capmgr maps. */
+/* What a domain may reach: areas that the composer placed, and pages of the pool that a manager maps. */
 #include "formed.h"
 #include <errno.h>
 

@@ -11,7 +11,7 @@ enum area_kind { AREA_MEMORY, AREA_STACK, AREA_DEVICE };
 struct area {
     struct range range;
     uint8_t kind, access;
-    bool is_switched; /* it is absent until capmgr maps it */
+    bool is_switched; /* it is absent until a manager maps it */
     uint8_t region;   /* one that it keeps to itself, or 0 */
 };
 
@@ -42,13 +42,14 @@ struct memory_plan {
     const uint16_t *edge_interrupts;
     uint32_t edge_interrupt_count;
 
-    /* Zeroed room. The last two threads are the constructor's and the scheduler's. */
+    /* Zeroed room. The last two threads are the root domain's and the scheduler's. */
     void *threads;
     uint32_t thread_count, thread_bytes;
     struct whole_frame *frames;
     struct fpu_state *fpu_states;
 
-    uintptr_t constructor_stack, scheduler_stack, interrupt_entry, fault_entry;
+    uintptr_t root_stack, scheduler_stack, interrupt_entry, fault_entry;
+    uint8_t scheduler, fault_handler; /* domains */
 };
 
 #endif

@@ -7,6 +7,7 @@
 #define UNLIKELY(condition)                 __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE                       static inline __attribute__((always_inline))
 #define OUT_OF_LINE                         __attribute__((noinline))
+#define WEAK                                __attribute__((weak))
 #define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* For speed alone, where there is room. FLATTEN inlines all that it calls but what is OUT_OF_LINE. */
@@ -21,7 +22,8 @@
 #endif
 
 /* One core runs all threads, so only the compiler can reorder what they see of each other's memory.
- * A second core would need real barriers here, and nowhere else. */
+ * A second core would need far more than a barrier here: the kernel and sched have no locks, and rely on
+ * masked interrupts alone. */
 static inline void thread_fence(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 
 /* For a word that another thread, or another component, can change at any time. */

@@ -1,5 +1,6 @@
-/* A mutex's fast paths. Managers use them as they are: their threads never die inside them, never
- * nest two locks and never misuse one, so their locking cannot fail. */
+/* A mutex's fast paths. Managers use them as they are, since their locking cannot fail: their threads never
+ * die inside them and never misuse one. A thread holds at most one lock of each manager. It may hold one
+ * while it calls another manager, and takes that one's; calls form no cycle, so neither do these waits. */
 #ifndef BLOCKPOINT_LOCK_H
 #define BLOCKPOINT_LOCK_H
 

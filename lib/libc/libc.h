@@ -1,5 +1,6 @@
 /* What mends and completes picolibc.
  *
+ *   system/     is what picolibc asks of a system, and is built with lib/patina
  *   replace/    goes into objects, which the linker meets before picolibc's archive
  *   fallback/   goes into an archive, which it searches last
  *   include/    comes before picolibc's headers, and after an application's own
@@ -8,9 +9,8 @@
 #ifndef LIBC_H
 #define LIBC_H
 
+#include <base/compiler.h>
 #include <stdint.h>
-
-#define WEAK __attribute__((weak))
 
 /* Prints the cause on a line, and aborts. */
 _Noreturn void patina_libc_fail(const char *cause);

@@ -1,4 +1,4 @@
-/* Series of timings, and the lines that carry them to the host. docs/performance.md has the format. */
+/* Series of timings, and the lines that carry them to the host. docs/bench-formats.md has the format. */
 #include <arch_cycles.h>
 #include <errno.h>
 #include <patina/io.h>

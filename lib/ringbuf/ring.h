@@ -34,6 +34,9 @@ struct ring {
     uint8_t slots[];
 };
 
+#define RING_HEADER_BYTES 32
+_Static_assert(sizeof(struct ring) == RING_HEADER_BYTES, "the composer sizes rings by it");
+
 /* Private to one end. */
 struct ring_end {
     struct ring_side *own, *peer;

@@ -7,7 +7,6 @@
  * ever, so it can be killed. The next thread takes the lock over, and libc/fallback/buffered.c sees to
  * what it finds. */
 #include <blockpoint/lock.h>
-#include <libc/libc.h>
 #include <runtime/runtime.h>
 #include <stdio.h>
 #include <sys/lock.h>
@@ -36,7 +35,7 @@ void libc_unlock(void)
 {
     patina_mutex_unlock(libc_mutex);
     if (UNLIKELY(READ_ONCE(awaited_victim) == own_thread_id()))
-        patina_thread_yield();
+        sched_thread_yield();
 }
 
 void libc_lock_to_kill(uint32_t victim)

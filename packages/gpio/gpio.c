@@ -1,14 +1,13 @@
-/* The GPIO driver. It touches no pin but at the request of a client with the right to it.
- * script/drivers.py defines DEVICE_NAME, INTERRUPT_PRIORITY and GPIO_GRANTS. */
+/* The GPIO driver. It touches no pin but at the request of a client with the right to it. */
 #include "registers.h"
 #include <gpio.h>
+#include <package.h>
 
 #define PIN_COUNT 118
 
 enum right { READ, WRITE };
 
 struct grant {
-    const char *client;
     uint32_t readable[BANK_COUNT], writable[BANK_COUNT];
 };
 
@@ -18,8 +17,7 @@ struct place {
 };
 
 static const unsigned first_pin[BANK_COUNT] = {0, 32, 54, 86};
-static const struct grant grants[] = {GPIO_GRANTS{.client = NULL}};
-static patina_component_t clients[sizeof grants / sizeof *grants];
+static struct grant grants[PACKAGE_CLIENT_COUNT + 1]; /* The last is for anyone else. */
 
 static patina_device_t device;
 static patina_semaphore_t edge_seen[PIN_COUNT];
@@ -28,13 +26,31 @@ static patina_semaphore_t edge_seen[PIN_COUNT];
 static patina_mutex_t mutex;
 static uint32_t awaited[BANK_COUNT];
 
-static const struct grant *grant_of(patina_component_t client)
+static struct place place_of(unsigned pin)
 {
-    for (size_t i = 0; grants[i].client; i++) {
-        if (clients[i].id == client.id)
-            return &grants[i];
+    unsigned bank = BANK_COUNT - 1;
+    while (pin < first_pin[bank])
+        bank--;
+    return (struct place){bank, 1u << (pin - first_pin[bank])};
+}
+
+static void add_pins(uint32_t masks[BANK_COUNT], const unsigned *pins, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct place place = place_of(pins[i]);
+        masks[place.bank] |= place.bit;
     }
-    return NULL;
+}
+
+/* As masks, so that a check costs the same however many pins a client has. */
+static void read_grants(void)
+{
+    for (unsigned client = 0; client != PACKAGE_CLIENT_COUNT; client++) {
+        const struct package_access *access = package_access(package_client(client));
+        add_pins(grants[client].writable, access->write, access->write_count);
+        add_pins(grants[client].readable, access->write, access->write_count);
+        add_pins(grants[client].readable, access->read, access->read_count);
+    }
 }
 
 /* The one place where a client's pin is checked. */
@@ -42,12 +58,9 @@ static int find_pin(unsigned pin, enum right right, struct place *place)
 {
     if (pin >= PIN_COUNT)
         return -EINVAL;
-    unsigned bank = BANK_COUNT - 1;
-    while (pin < first_pin[bank])
-        bank--;
-    *place = (struct place){bank, 1u << (pin - first_pin[bank])};
-    const struct grant *grant = grant_of(patina_component_caller());
-    return grant && ((right == WRITE ? grant->writable : grant->readable)[bank] & place->bit) ? 0 : -EPERM;
+    *place = place_of(pin);
+    const struct grant *grant = &grants[package_client_index(patina_component_caller())];
+    return (right == WRITE ? grant->writable : grant->readable)[place->bank] & place->bit ? 0 : -EPERM;
 }
 
 static void set_bits(uint32_t offset, uint32_t bits, bool on)
@@ -173,26 +186,25 @@ static int take_interrupts(void *unused)
 /* So that nothing stays switched on by a client that is no longer there to switch it off. */
 void patina_client_ended(patina_component_t client)
 {
-    const struct grant *grant = grant_of(client);
-    for (unsigned bank = 0; grant && bank < BANK_COUNT; bank++)
+    const struct grant *grant = &grants[package_client_index(client)];
+    for (unsigned bank = 0; bank < BANK_COUNT; bank++)
         release(bank, grant->writable[bank]);
 }
 
 int patina_init(void)
 {
+    read_grants();
     int error = patina_mutex_create(&mutex, 0);
     for (unsigned pin = 0; !error && pin < PIN_COUNT; pin++)
         error = patina_semaphore_create(&edge_seen[pin], 0, 1);
-    for (size_t i = 0; !error && grants[i].client; i++)
-        error = patina_component_find(&clients[i], grants[i].client);
     if (!error)
-        error = patina_device_open(&device, DEVICE_NAME);
+        error = patina_device_open(&device, PACKAGE_DEVICE);
     if (error)
         return error;
     for (unsigned bank = 0; bank < BANK_COUNT; bank++)
         register_write(&device, INTERRUPT_DISABLE(bank), UINT32_MAX);
 
     patina_thread_t thread;
-    patina_thread_params_t params = {.priority = INTERRUPT_PRIORITY};
+    patina_thread_params_t params = {.priority = PACKAGE_PRIORITY};
     return patina_thread_create(&thread, take_interrupts, NULL, &params);
 }

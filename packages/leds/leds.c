@@ -1,5 +1,6 @@
 /* One register with a bit for each LED. The driver has no thread, and takes no lock. */
 #include <leds.h>
+#include <package.h>
 #include <patina.h>
 #include <stdatomic.h>
 
@@ -9,7 +10,7 @@ static atomic_uint wanted;
 int patina_init(void)
 {
     patina_device_t device;
-    int error = patina_device_open(&device, DEVICE_NAME);
+    int error = patina_device_open(&device, PACKAGE_DEVICE);
     if (error)
         return error;
     lit = device.registers;

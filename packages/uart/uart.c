@@ -1,32 +1,29 @@
-/* The driver of a Cadence UART. Callers move bytes as far as they can themselves, and one thread does
- * so on interrupts. script/drivers.py defines DEVICE_NAME, INTERRUPT_PRIORITY and the divisors. */
-#include <uart.h>
-#include <uart/cadence.h>
-
-enum { MODE_LOOPBACK = 0x200, OVERRUN = 1 << 5, FRAMING_ERROR = 1 << 6 };
+/* The part of the driver that is the same for every UART. Callers move bytes as far as they can
+ * themselves, and one thread does so on interrupts. */
+#include "port.h"
+#include <package.h>
 
 /* What a caller can wait for. */
 enum condition { READABLE, WRITABLE, DRAINED, CONDITION_COUNT };
 
 struct buffer {
     uint32_t added, taken; /* Both run freely. */
-    uint8_t bytes[UART_BUFFER_BYTES];
+    uint8_t bytes[OPTION_BUFFER];
 };
 
 static patina_device_t device;
-static struct uart *uart;
 /* Given whenever the condition is seen to hold. A waiter that leaves looks again, and so wakes the next. */
 static patina_semaphore_t may_hold[CONDITION_COUNT];
 
-/* Guards the registers and all below. */
+/* Guards the port and all below. */
 static patina_mutex_t mutex;
 static struct buffer input, output;
 static struct uart_errors seen;
 
 static uint32_t used(const struct buffer *buffer) { return buffer->added - buffer->taken; }
-static uint32_t room(const struct buffer *buffer) { return UART_BUFFER_BYTES - used(buffer); }
-static void add(struct buffer *to, uint8_t byte) { to->bytes[to->added++ % UART_BUFFER_BYTES] = byte; }
-static uint8_t take(struct buffer *from) { return from->bytes[from->taken++ % UART_BUFFER_BYTES]; }
+static uint32_t room(const struct buffer *buffer) { return OPTION_BUFFER - used(buffer); }
+static void add(struct buffer *to, uint8_t byte) { to->bytes[to->added++ % OPTION_BUFFER] = byte; }
+static uint8_t take(struct buffer *from) { return from->bytes[from->taken++ % OPTION_BUFFER]; }
 
 static bool holds(enum condition condition)
 {
@@ -36,7 +33,7 @@ static bool holds(enum condition condition)
     case WRITABLE: /* for any length, so that short writes cannot starve a long one */
         return room(&output) >= UART_MAX_WRITE;
     default:
-        return used(&output) == 0 && uart_is_drained(uart);
+        return used(&output) == 0 && port_is_drained();
     }
 }
 
@@ -45,12 +42,12 @@ static void move_bytes(void)
 {
     bool receives, sends;
     do {
-        receives = room(&input) > 0 && !(uart->status & UART_RECEIVE_EMPTY);
+        receives = room(&input) > 0 && port_has_byte();
         if (receives)
-            add(&input, (uint8_t)uart->fifo);
-        sends = used(&output) > 0 && uart_has_room(uart);
+            add(&input, port_get());
+        sends = used(&output) > 0 && port_has_room();
         if (sends)
-            uart_put(uart, (char)take(&output));
+            port_put(take(&output));
     } while (receives || sends);
 }
 
@@ -58,16 +55,9 @@ static void move_bytes(void)
  * this misses raises a new one. */
 static void serve_and_unlock(void)
 {
-    uint32_t events = uart->interrupt_status;
-    uart->interrupt_status = events;
-    seen.overruns += (events & OVERRUN) != 0;
-    seen.framing += (events & FRAMING_ERROR) != 0;
+    port_take_events(&seen);
     move_bytes();
-
-    uint32_t wanted = (room(&input) > 0 ? UART_RECEIVED : 0) | (holds(DRAINED) ? 0 : UART_TRANSMIT_EMPTY);
-    uart->interrupt_disable = ~wanted;
-    uart->interrupt_enable = wanted;
-    (void)uart->interrupt_mask; /* The line must drop before the next wait unmasks it. */
+    port_listen(room(&input) > 0, !holds(DRAINED));
     for (enum condition condition = 0; condition < CONDITION_COUNT; condition++) {
         if (holds(condition))
             patina_semaphore_give(&may_hold[condition]);
@@ -132,7 +122,9 @@ int uart_get_errors(struct uart_errors *errors)
 
 int uart_set_loopback(bool on)
 {
-    uart->mode = UART_MODE_8N1 | (on ? MODE_LOOPBACK : 0);
+    patina_mutex_lock(&mutex);
+    port_set_loopback(on);
+    serve_and_unlock();
     return 0;
 }
 
@@ -148,31 +140,18 @@ static int take_interrupts(void *unused)
     return error;
 }
 
-static void configure(void)
-{
-    uart->interrupt_disable = UINT32_MAX;
-    uart->control = UART_BOTH_OFF;
-    uart->mode = UART_MODE_8N1;
-    uart->clock_divisor = CLOCK_DIVISOR;
-    uart->baud_divisor = SAMPLES_PER_BIT - 1;
-    uart->receive_trigger = 1;
-    uart->interrupt_status = UINT32_MAX;
-    uart->control = UART_RESET_FIFOS | UART_RECEIVER_ON | UART_TRANSMITTER_ON;
-}
-
 int patina_init(void)
 {
     int error = patina_mutex_create(&mutex, 0);
     for (enum condition condition = 0; !error && condition < CONDITION_COUNT; condition++)
         error = patina_semaphore_create(&may_hold[condition], 0, 1);
     if (!error)
-        error = patina_device_open(&device, DEVICE_NAME);
+        error = patina_device_open(&device, PACKAGE_DEVICE);
     if (error)
         return error;
-    uart = (struct uart *)device.registers;
-    configure();
+    port_start(device.registers);
 
     patina_thread_t thread;
-    patina_thread_params_t params = {.priority = INTERRUPT_PRIORITY};
+    patina_thread_params_t params = {.priority = PACKAGE_PRIORITY};
     return patina_thread_create(&thread, take_interrupts, NULL, &params);
 }

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from patina_rtos import qemu
+from patina_rtos.abi import numbers
 from patina_rtos.board import load_board
 from patina_rtos.cli import main
 from patina_rtos.compose import build_system
-from patina_rtos.compose.abi import profile
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.script import load_system
 
@@ -70,13 +70,15 @@ def test_call_through_a_null_pointer(reports):
 def test_deep_stack_says_where_it_stops_and_goes_on_in_the_client(reports, board):
     first, *calls, remark, client = reports[5]
     assert first == "in descend: bottom"
-    assert len(calls) >= profile(board)["REPORT_CODE_WORDS"] - 1 and set(calls) == {"from descend: descend"}
+    assert len(calls) >= numbers(f"{board.profile_folder}/profile.h")["REPORT_CODE_WORDS"] - 1 and set(
+        calls
+    ) == {"from descend: descend"}
     assert remark == "cannot follow further: the report holds no more of the stack"
     assert client == "from main: crash"
 
 
 def test_overflow_names_the_recursion_and_the_client(reports, board):
-    if board.chip.arch == "armv7m":
+    if board.chip.cpu.arch == "armv7m":
         assert reports[3][0] == "cannot follow further: the stack had no room for the registers"
         assert reports[3][1] == "perhaps from recurse: recurse"
     else:

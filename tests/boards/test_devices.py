@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from patina_rtos.abi import ABI
 from patina_rtos.board import built_in_boards, load_board
 from patina_rtos.compose import build_system
-from patina_rtos.compose.abi import ABI
 from patina_rtos.script import load_system
 
 DEVICES = Path(__file__).with_name("devices")
@@ -17,9 +17,7 @@ ARM_STORE, ARM_STORE_MASK = 0xE580_0000, 0xFFF0_0000
 @pytest.mark.parametrize(("trigger", "counts"), [("level", "held 5, pulse 0"), ("edge", "held 1, pulse 1")])
 def test_trigger(boot, tmp_path, trigger, counts):
     board = tmp_path / "board.toml"
-    board.write_text(
-        built_in_boards()["qemu-zynq"].read_text().replace("irq = 82", f'irq = 82, trigger = "{trigger}"')
-    )
+    board.write_text(built_in_boards()["qemu-zynq"].read_text() + f'[device.uart1]\ntrigger = "{trigger}"')
     status, lines = boot(DEVICES / "trigger.toml", "--board", board)
     assert (status, lines[0]) == (0, f"[driver] {counts}")
 

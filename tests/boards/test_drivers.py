@@ -1,3 +1,4 @@
+import math
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from patina_rtos import qemu
 from patina_rtos.board import load_board
 from patina_rtos.diagnostics import CompositionError
+from patina_rtos.package.header import package_header
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
@@ -30,11 +32,15 @@ def load(tmp_path):
     return run
 
 
-def test_uart_in_loopback(boot):
-    assert boot(HERE / "serial") == (0, ["[client] passed", "patina: system ended with status 0"])
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
+def test_uart_in_loopback(boot, board):
+    assert boot(HERE / "serial", "--board", board) == (
+        0,
+        ["[client] passed", "patina: system ended with status 0"],
+    )
 
 
-@pytest.mark.parametrize("board", ["qemu-zynq", "zc702"])
+@pytest.mark.parametrize("board", ["qemu-zynq", "zc702", "qemu-mps2"])
 def test_echo_from_standard_input(boot, board):
     """More than the driver's buffer, all at once."""
     typed = [f"line {number} µ {'x' * 50}" for number in range(100)]
@@ -57,16 +63,18 @@ def test_echo_from_a_keyboard(tmp_path):
     os.close(terminal)
 
 
-def test_slow_line_holds_a_writer_back_and_loses_nothing(build):
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
+def test_slow_line_holds_a_writer_back_and_loses_nothing(build, board):
     received = []
 
     def take_slowly(data):
         time.sleep(0.01 if received else 1)
         received.append(data)
 
-    elf = build(HERE / "serial/flood.toml", "qemu-zynq") / "system.elf"
+    elf = build(HERE / "serial/flood.toml", board) / "system.elf"
     assert (
-        qemu.boot(elf, load_board(), timeout=60, realtime=True, on_line=print, on_other_uart=take_slowly) == 0
+        qemu.boot(elf, load_board(board), timeout=60, realtime=True, on_line=print, on_other_uart=take_slowly)
+        == 0
     )
     assert b"".join(received) == b"".join(b"%099d\n" % number for number in range(200))
 
@@ -90,11 +98,12 @@ def test_rights_per_pin_and_client(boot):
     ]
 
 
-def test_gpio_against_a_model_of_its_registers(load, tmp_path):
+def test_gpio_against_a_model_of_its_registers(tmp_path):
     even, odd = list(range(0, 118, 2)), list(range(1, 118, 2))
-    script = GPIO + CLIENT.replace(".app]", ".even]") + f"pins = {{ write = {even}, read = {odd} }}\n"
-    script += CLIENT.replace(".app]", ".odd]") + f"pins = {{ write = {odd} }}\n"
-    defines = [f"-D{name}={value}" for name, value in load(script).components["gpio"].defines.items()]
+    pins = [f"component.even.pins = {{ write = {even}, read = {odd} }}", f"component.odd.pins.write = {odd}"]
+    system = load_system(HERE / "gpio_model", overrides=pins)
+    driver = system.components["gpio"]
+    (tmp_path / "package.h").write_text(package_header(system, driver.instance, driver))
     folders = [
         f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio", "packages/gpio/include", "interfaces/api")
     ]
@@ -107,17 +116,15 @@ def test_gpio_against_a_model_of_its_registers(load, tmp_path):
         "-fno-sanitize-recover",
     ]
     sources = [SOURCE_ROOT / "packages/gpio/gpio.c", *HERE.glob("gpio_model/*.c")]
-    subprocess.run(["cc", *flags, *defines, *folders, *sources, "-o", tmp_path / "model"], check=True)
+    subprocess.run(["cc", *flags, f"-I{tmp_path}", *folders, *sources, "-o", tmp_path / "model"], check=True)
     subprocess.run([tmp_path / "model"], check=True, timeout=60)
 
 
-@pytest.mark.parametrize(("board", "clock"), [("zc702", 50e6), ("pynq-z2", 100e6)])
+@pytest.mark.parametrize(("board", "clock"), [("zc702", 50e6), ("pynq-z2", 100e6), ("qemu-mps2", 25e6)])
 @pytest.mark.parametrize("baud", [300, 9600, 115200, 921600])
 def test_baud_divisors(load, board, clock, baud):
-    defines = load(UART + f"baud = {baud}", board).components["serial"].defines
-    assert clock / int(defines["CLOCK_DIVISOR"]) / int(defines["SAMPLES_PER_BIT"]) == pytest.approx(
-        baud, rel=0.005
-    )
+    divisors = load(UART + f"baud = {baud}", board).components["serial"].instance.divisors
+    assert clock / math.prod(divisors.values()) == pytest.approx(baud, rel=0.005)
 
 
 @pytest.mark.parametrize(
@@ -125,23 +132,25 @@ def test_baud_divisors(load, board, clock, baud):
     [
         ('[component.serial]\ndriver = "urat"', 2, "did you mean 'uart'?"),
         (UART + 'sources = ["app.c"]', 3, "gets these from Patina"),
+        (UART + 'package = "uart"', 2, "another spelling of package"),
+        (UART + "baud = 9600\noptions.baud = 9600", 3, "another spelling of options.baud"),
         (UART + 'devices = ["ttc0"]', 3, "it can drive 'uart1'"),
         (UART + 'devices = ["uart0"]', 3, "console"),
-        ('[component.lights]\ndriver = "leds"', 1, "take a board whose chip is mps2"),
+        ('[component.lights]\ndriver = "leds"', 1, "compatible with 'arm,mps2-fpgaio'"),
         (UART + "baud = 4_000_000", 3, "the nearest is 4166667"),
         (UART + UART.replace("serial", "second"), 3, "'uart1' already belongs to 'serial'"),
         ('[system]\nexit_with = "serial"\n' + UART, 2, "never ends"),
-        (APP + "baud = 9600", 3, 'driver = "uart"'),
+        (APP + "baud = 9600", 3, "belongs to a component with a `package`"),
         (APP + 'dma_memory = "1M"', 3, "owns no device with dma = true"),
         (APP + 'devices = ["gem0"]\ndma_memory = "2G"', 4, "dma_memory of component 'app' is 2G"),
-        (APP + "pins = { write = [1] }", 3, 'uses no component with driver = "gpio"'),
+        (APP + "pins = { write = [1] }", 3, "uses no package that serves pins"),
         (GPIO + CLIENT + "pins = { write = [118] }", 6, "from 0 to 117"),
         (GPIO + CLIENT + "pins = { wirte = [1] }", 6, "did you mean 'write'?"),
-        (GPIO + CLIENT + 'pins = { write = ["led"] }', 6, "qemu-zynq has no LED"),
+        (GPIO + CLIENT + 'pins = { write = ["led"] }', 6, "is not the board's label of a pin"),
         (
             GPIO + CLIENT + "pins.write = [1]\n" + CLIENT.replace(".app]", ".b]") + "pins.write = [1]",
             10,
-            "one writer",
+            "pins.write: 'app' already has 1",
         ),
     ],
 )

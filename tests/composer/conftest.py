@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from patina_rtos.cli import main
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.script import load_system
 
@@ -19,12 +20,12 @@ class Project:
         path.write_text(textwrap.dedent(text).removeprefix("\n"), encoding="utf-8")
         return path
 
-    def load(self, script, board=None):
-        return load_system(self.write("system.toml", script), board)
+    def load(self, script, board=None, overrides=()):
+        return load_system(self.write("system.toml", script), board, overrides)
 
-    def mistakes(self, script, board=None):
+    def mistakes(self, script, board=None, overrides=()):
         with pytest.raises(CompositionError) as caught:
-            self.load(script, board)
+            self.load(script, board, overrides)
         return str(caught.value).splitlines()
 
 
@@ -35,3 +36,17 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("PATINA_CACHE", str(tmp_path / "cache"))
     return Project(folder)
+
+
+@pytest.fixture
+def patina(project, monkeypatch, capfd):
+    """Runs a command on the project, with the cache that other tests have filled. Gives all that it says."""
+    monkeypatch.delenv("PATINA_CACHE")
+
+    def run(command, *options, status=0):
+        returned = main([command, ".", *options, *["--timeout", "60"] * (command == "run")])
+        said = "".join(capfd.readouterr())
+        assert returned == status, said
+        return said
+
+    return run

@@ -1,11 +1,15 @@
+from pathlib import Path
+
 import pytest
 
 from patina_rtos.board import built_in_boards, load_board
 from patina_rtos.diagnostics import CompositionError
 
+VERSION_1 = Path(__file__).with_name("released")
 
-def changed_board(project, old, new, name="mine.toml", board="zedboard"):
-    text = built_in_boards()[board].read_text()
+
+def changed_board(project, old, new, name="mine.toml", board="zedboard", boards=None):
+    text = (boards / f"{board}.toml" if boards else built_in_boards()[board]).read_text()
     assert old in text
     project.write(name, text.replace(old, new))
     return text[: text.index(old)].count("\n") + 1
@@ -48,7 +52,7 @@ def test_own_board_is_relative_to_the_script_and_sets_the_defaults(project, monk
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("version = 1", "version = 2", "only board files with 'version = 1'"),
+        ("version = 1", "version = 3", "only board files with 'version = 1' or 'version = 2'"),
         ("semihosting =", "semihost =", "unknown key 'semihost' in the file; did you mean 'semihosting'?"),
         ('console = "uart1"', 'console = "gpio"', "'gpio' is not one of the board's UARTs"),
         ("ram_end = 0x2000_0000", "ram_end = 0x0010_0000", "must be above ram_base"),
@@ -61,7 +65,7 @@ def test_own_board_is_relative_to_the_script_and_sets_the_defaults(project, monk
     ],
 )
 def test_mistake_in_a_board_file(project, old, new, words):
-    line = changed_board(project, old, new)
+    line = changed_board(project, old, new, boards=VERSION_1)
     with pytest.raises(CompositionError) as caught:
         load_board("mine.toml")
     [message] = str(caught.value).splitlines()
@@ -79,8 +83,31 @@ def test_mistake_in_a_board_file(project, old, new, words):
     ],
 )
 def test_mistake_in_a_cortex_m_board_file(project, old, new, words):
-    line = changed_board(project, old, new, board="qemu-mps2-64k")
+    line = changed_board(project, old, new, board="qemu-mps2-64k", boards=VERSION_1)
     with pytest.raises(CompositionError) as caught:
         load_board("mine.toml")
     [message] = str(caught.value).splitlines()
     assert message.startswith(f"mine.toml:{line}: ") and words in message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('soc = "zynq7000"', 'soc = "zynq700"', "did you mean 'zynq7000'?"),
+        ("uart_clock_hz", "uar_clock_hz", "did you mean 'uart_clock_hz'?"),
+        ("semihosting = false", "device.uart9.irq = 60", "needs the key 'address'; did you mean"),
+        ("semihosting = false", "device.uart0.irq = 82", "already belongs to device"),
+        ("semihosting = false", "device.uart0.pins = [{ number = 54 }]", "must be from 0 to 53"),
+        (
+            "semihosting = false",
+            "device.uart0.pins = [{ number = 1, fuction = 1 }]",
+            "did you mean 'function'?",
+        ),
+    ],
+)
+def test_mistake_in_what_a_board_says_of_its_chip(project, old, new, words):
+    changed_board(project, old, new)
+    with pytest.raises(CompositionError) as caught:
+        load_board("mine.toml")
+    [message] = str(caught.value).splitlines()
+    assert message.startswith("mine.toml:") and words in message

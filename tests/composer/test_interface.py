@@ -389,7 +389,6 @@ def test_two_servers_may_share_a_name_that_a_client_takes_from_one(project):
             "system.toml:2: uses: 'kv' provides no function 'kv_pot'; did you mean 'kv_put'?",
         ),
         ('"kv"', "", "system.toml:2: uses: 'kv' provides no function;"),
-        ('"kv", "twin"', '"kv.h"', "system.toml:2: uses: kv_get is provided by both 'kv' and 'twin'"),
         ('"kv"', '"kv.h", "more.h"', "more.h:1: 'kv' already provides kv_get, at kv.h:1"),
         ('"kv"', '"init.h"', "init.h:1: patina_init is an entry point"),
         ('"kv.kv_clear"', '"bad.h"', "bad.h:1: kv_clear returns 'void *'"),
@@ -409,6 +408,7 @@ def test_a_flag_for_the_linker_is_not_dropped_in_silence(project, capsys):
     )
     assert main(["check", str(project.folder)]) == 0
     assert [line.partition("system.toml:3: ")[2] for line in capsys.readouterr().err.splitlines()] == [
-        "warning: -Wl,--wrap=puts has no effect, since cflags do not reach the linker",
+        "warning: -Wl,--wrap=puts has no effect, since cflags do not reach the linker; "
+        "put it in the component's `ldflags`",
         "warning: -lz has no effect, since cflags do not reach the linker; name an archive under `libraries`",
     ]

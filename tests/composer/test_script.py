@@ -2,7 +2,8 @@
 
 import pytest
 
-from patina_rtos.model import Channel, Device, Limits, Region, Use
+from patina_rtos.device import Device
+from patina_rtos.model import Channel, Limits, Region, Use
 from patina_rtos.script import load_system
 from patina_rtos.script.schema import Script
 
@@ -80,7 +81,7 @@ def test_every_key(project):
     zeta, folder = system.components["zeta"], project.folder
     assert list(system.components) == ["zeta", "kv", "child"]
     assert (system.name, system.board.name, system.scheduler) == ("demo", "zc702", folder / "policy.c")
-    assert (zeta.include, zeta.libraries, zeta.cflags) == ((folder / "inc",), (folder / "libm.a",), ("-O3",))
+    assert (zeta.include, zeta.archives, zeta.cflags) == ((folder / "inc",), (folder / "libm.a",), ("-O3",))
     assert zeta.defines == {"N": "3", "STEP": "0.5", "ON": "1", "TEXT": '"hi"', "EMPTY": ""}
     assert (zeta.priority, zeta.max_priority, zeta.stack, zeta.memory) == (20, 30, 4096, 0)
     assert (zeta.limits.threads, zeta.limits.locks, zeta.limits.timers) == (2, 0, 8)
@@ -91,7 +92,7 @@ def test_every_key(project):
     assert not system.components["child"].starts_at_boot
     assert system.channels["samples"] == Channel("samples", "zeta", "kv", 960, 8, "copy")
     assert system.regions["frame"] == Region("frame", ("zeta",), ("kv",), 16384)
-    assert system.devices["motor"] == Device("motor", 0x4000_0000, 65536, 61, "edge", True)
+    assert system.devices["motor"] == Device("motor", 0x4000_0000, 65536, (61,), "edge", True, (), None)
 
 
 def test_globs_are_sorted_and_skip_the_build_folder(project):

@@ -107,7 +107,7 @@ class Guest:
 
     def _landmarks(self):
         kernel, sched = self.parts["kernel"], self.parts["sched"]
-        cpu = CPUS[self.system.board.chip.arch]
+        cpu = CPUS[self.system.board.chip.cpu.arch]
         ways_in = {"system_call": cpu.system_call, "interrupt": cpu.interrupt, "fault": cpu.faults[0]}
         return {
             **{way: kernel.functions[function] + offset for way, (function, offset) in ways_in.items()},

@@ -24,11 +24,13 @@ static void follow_thread(struct model_thread *thread)
     follow_throttling(thread);
 }
 
+static uint32_t device_of_line(uint32_t interrupt) { return (interrupt - FIRST_INTERRUPT) % DEVICES; }
+
 static bool is_still_postponed(uint32_t device)
 {
     uint32_t interrupt = real->postponed_interrupt;
-    while (interrupt && interrupt != FIRST_INTERRUPT + device)
-        interrupt = real_firing_points[FIRST_DEVICE + interrupt - FIRST_INTERRUPT].source.postponed_before;
+    while (interrupt && device_of_line(interrupt) != device)
+        interrupt = real_firing_points[FIRST_DEVICE + device_of_line(interrupt)].source.postponed_before;
     return interrupt;
 }
 

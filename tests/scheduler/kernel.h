@@ -77,7 +77,7 @@ struct kernel_thread {
 
 static struct {
     ticks_t now, alarm, last_ring;
-    bool is_unmasked[DEVICES], is_closed[DOMAINS];
+    bool is_unmasked[LINES], is_closed[DOMAINS];
     struct kernel_thread threads[THREADS], *barred_by[DOMAINS];
     uint32_t caller;
 } kernel = {.alarm = NEVER};

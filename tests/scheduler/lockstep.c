@@ -70,11 +70,11 @@ static void count_step(void)
 
 static uint32_t any_device_interrupt(void)
 {
-    uint32_t device = below(DEVICES);
+    uint32_t line = below(LINES);
     if (one_in(1000))
         return INTERRUPT_BUS_ERROR + any_application();
-    if (kernel.is_unmasked[device])
-        return FIRST_INTERRUPT + device;
+    if (kernel.is_unmasked[line])
+        return FIRST_INTERRUPT + line;
     return one_in(16) ? INTERRUPT_NONE : 0;
 }
 
@@ -123,7 +123,7 @@ struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t
     (void)d;
     if (slot >= SLOT_FIRST_FREE)
         return (struct call_results){.status = kernel_control((slot - SLOT_FIRST_FREE) / 2, a, b, c)};
-    CHECK(slot == SLOT_INTERRUPTS && b - FIRST_INTERRUPT < DEVICES);
+    CHECK(slot == SLOT_INTERRUPTS && b - FIRST_INTERRUPT < LINES);
     kernel.is_unmasked[b - FIRST_INTERRUPT] = a == INTERRUPT_UNMASK;
     return (struct call_results){0};
 }
@@ -173,14 +173,15 @@ static void take_interrupt(uint32_t interrupt)
         drain(&components[driver].bell, 0);
         causes |= payer_bit(real_component_plans[driver].budget);
     } else if (interrupt != INTERRUPT_NONE) {
-        struct point *device = &firing_points[FIRST_DEVICE + interrupt - FIRST_INTERRUPT];
+        struct point *device = &firing_points[FIRST_DEVICE + device_of_line(interrupt)];
         kernel.is_unmasked[interrupt - FIRST_INTERRUPT] = false;
         /* Choice: the entry of an interrupt that has to wait for a step is paid with that step. */
         uint32_t payers = payers_of_interrupt(device);
-        interrupt_payers = real->mover ? 0 : payers;
+        bool waits = real->mover;
+        interrupt_payers = waits ? 0 : payers;
         causes |= payers;
-        is_postponed[interrupt - FIRST_INTERRUPT] = real->mover;
-        fired_device = real->mover ? NULL : device;
+        is_postponed[device_of_line(interrupt)] |= waits;
+        fired_device = waits ? NULL : device;
     }
     sched_interrupt_entry(interrupt, stamp);
 }

@@ -50,13 +50,22 @@ const struct sched_plan sched_plan = {
     .components = real_components,
     .component_plans = real_component_plans,
     .domain_count = DOMAINS,
+    .first_application = FIRST_APPLICATION,
+    .manager_of_kind = {[KIND_SIGNAL] = DOMAIN_EVTMGR,
+                        [KIND_ENDPOINT] = DOMAIN_CHANMGR,
+                        [KIND_PROCESS] = DOMAIN_PROCMGR,
+                        [KIND_DEVICE] = DOMAIN_CAPMGR,
+                        [KIND_HANDLER] = DOMAIN_EVTMGR},
     .reaches = (const uint8_t *)reaches,
     .thread_plans = real_thread_plans,
     .thread_count = THREADS,
     .clock = {.nanoseconds = TICK_NANOSECONDS, .tick_fraction = UINT64_MAX / TICK_NANOSECONDS + 1},
-    .device_interrupts = (const uint16_t[]){FIRST_INTERRUPT, FIRST_INTERRUPT + 1},
-    .interrupt_devices = {[FIRST_INTERRUPT + 1] = 1},
     .console_device = KIND_PROCESS << HANDLE_KIND_SHIFT, /* There is no console, so it is put aside. */
+    .console_driver = DOMAIN_CONSOLE,
+    .first_interrupts = (const uint8_t[]){FIRST_INTERRUPT, FIRST_INTERRUPT + 1},
+    .interrupts = {[FIRST_INTERRUPT] = {.device = 0, .next = FIRST_INTERRUPT + 2},
+                   {.device = 1},
+                   {.device = 0}},
 };
 
 const __typeof__(scheduler) *const real = &scheduler;

@@ -11,10 +11,14 @@
 #include <sched/sources.h>
 #include <sched/timeouts.h>
 
+/* The scheduler knows the managers only by what its plan says of them. */
+enum { DOMAIN_CAPMGR = 3, DOMAIN_CONSOLE, DOMAIN_EVTMGR, DOMAIN_CHANMGR, DOMAIN_PROCMGR, FIRST_APPLICATION };
 /* Both of the others call the server. Each has a keeper, and these are the first threads. */
-enum { SERVER = DOMAIN_FIRST_APPLICATION, CLIENT, NEIGHBOUR, DOMAINS, APPLICATIONS = DOMAINS - SERVER };
+enum { SERVER = FIRST_APPLICATION, CLIENT, NEIGHBOUR, DOMAINS, APPLICATIONS = DOMAINS - SERVER };
 enum { THREADS = 24, LOCKS = 32, TABLE_SIZE = 32, TICK_NANOSECONDS = 64 };
-enum { SIGNALS = 16, ENDPOINTS = 2, DEVICES = 2, HANDLERS = 2, FIRST_INTERRUPT = 40 };
+enum { SIGNALS = 16, ENDPOINTS = 2, DEVICES = 2, HANDLERS = 2 };
+/* The devices take turns at the lines, so the first has two. */
+enum { FIRST_INTERRUPT = 40, LINES = 3 };
 enum {
     FIRST_SIGNAL,
     FIRST_ENDPOINT = FIRST_SIGNAL + SIGNALS,

@@ -84,7 +84,8 @@ static int model_device_wait(uint32_t id, uint64_t deadline)
     if (!device)
         return -EBADF;
     if (device->count == 0) {
-        CHECK(kernel.is_unmasked[id % DEVICES]);
+        for (uint32_t line = id % DEVICES; line < LINES; line += DEVICES)
+            CHECK(kernel.is_unmasked[line]);
         return wait_plainly(device, deadline);
     }
     device->count = 0;

@@ -29,6 +29,11 @@ OUTPUTS = {
         "[inversion] with a mutex the urgent thread waited 1.0 ms",
     ],
     "barrier": [f"[workers] worker {worker} finished round {n}" for n in range(3) for worker in range(3)],
+    "packages": [
+        "[app] ones: counted, tens: 10",
+        "[app] ones: refused, tens: 20",
+        "[app] the serial port gave back: 20",
+    ],
     "policy": [
         "[tasks] steer finished at 6 ms",
         "[tasks] filter finished at 7 ms",

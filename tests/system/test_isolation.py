@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from patina_rtos.abi import ABI
 from patina_rtos.compose import build_system
-from patina_rtos.compose.abi import ABI
 from patina_rtos.compose.linked import read_linked
 from patina_rtos.script import load_system
 

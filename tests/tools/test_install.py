@@ -63,6 +63,12 @@ class Installed:
         shutil.copytree(scenarios / "boot-invoke", self.work / "copy", ignore=shutil.ignore_patterns("build"))
         assert "[app] passed" in self.shell("patina run copy --timeout 60")
 
+    def boot_a_shipped_package_and_an_own(self):
+        shutil.copytree(
+            ROOT / "composition/packages", self.work / "own", ignore=shutil.ignore_patterns("build")
+        )
+        assert "[app] the serial port gave back: 20" in self.shell("patina run own --timeout 60")
+
 
 def follow_the_tutorial(installed):
     """`sh` blocks are run, `text` must be in what they print, and the others go to the file named before."""
@@ -83,6 +89,7 @@ def follow_the_tutorial(installed):
 def test_from_a_wheel(tmp_path):
     installed = Installed(tmp_path, ROOT)
     installed.boot_a_scenario()
+    installed.boot_a_shipped_package_and_an_own()
 
     installed.shell("patina new x && patina run x && patina report x --out r && patina trace x --out t")
     for name in ("r/report.html", "r/report.json", "t/trace.json", "t/timeline.png"):
@@ -95,4 +102,4 @@ def test_from_a_wheel(tmp_path):
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="these sources are not in a git repository")
 def test_from_a_git_url(tmp_path):
-    Installed(tmp_path, f"git+{ROOT.as_uri()}").boot_a_scenario()
+    Installed(tmp_path, f"git+{ROOT.as_uri()}").boot_a_shipped_package_and_an_own()

@@ -1,6 +1,8 @@
 /* The pool of free frames. It is as large as all quotas together, and capmgr alone maps it. */
-#include <capmgr/manager.h>
+#include "../manager.h"
 #include <string.h>
+
+patina_mutex_t ledger;
 
 static struct frames freed;
 static uint32_t touched;

@@ -1,11 +1,13 @@
 /* Rows of frames. A client's lock guards the search in its window. Anybody may free frames meanwhile,
  * which only makes more room. */
-#include <capmgr/manager.h>
+#include "../manager.h"
 #include <string.h>
 
 enum frame_use { FRAME_FREE, FRAME_TAKEN, FRAME_HEAP, FRAME_GUARD };
 
 #define SUBREGIONS 8
+
+patina_mutex_t ledger;
 
 static uint8_t *use_of(uint32_t frame)
 {

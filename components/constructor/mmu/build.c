@@ -1,5 +1,5 @@
 /* Builds the other components from the plan, and gives away or drops all authority. */
-#include <constructor/plan.h>
+#include "../plan.h"
 #include <patina/memory.h>
 #include <call/kernel_calls.h>
 

@@ -6,14 +6,19 @@ from patina_rtos.bench.rows import OWN_SCRIPTS, ROWS
 from patina_rtos.bench.variants import CROWDS, rows_of
 from patina_rtos.board import Board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
+from patina_rtos.package.manifest import load_package, shipped_packages
 
 _WITH_PEER = ("invocation", "switch_", "channel_", "copy_")
 
 
+def _can_drive(board: Board, package: str) -> bool:
+    driven = load_package(shipped_packages()[package]).manifest.driver
+    return any(kind in driven for device in board.devices.values() for kind in device.compatible)
+
+
 def _obstacle(row: str, board: Board) -> str | None:
-    leds = board.chip.driven.get("leds", ())
-    if row == "led" and not any(device.address in leds for device in board.devices.values()):
-        return 'it has no device for driver = "leds"'
+    if row == "led" and not _can_drive(board, "leds"):
+        return 'it has no device for package = "leds"'
     if row.endswith("_1k") and (board.compact or board.call_size < 1024):
         return "it has no room for messages of 1 KiB"
     return None

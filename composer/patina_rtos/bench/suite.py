@@ -18,9 +18,9 @@ from patina_rtos.bench.variants import (
 )
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
 from patina_rtos.compose import Image, build_system
-from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
 from patina_rtos.model import Component, System
-from patina_rtos.paths import SOURCE_ROOT
+from patina_rtos.paths import SOURCE_ROOT, shipped
 from patina_rtos.script import load_system
 
 DEFAULT_TIMEOUT = 1800.0
@@ -33,9 +33,9 @@ _USUAL_SHIFT = 5
 _BATCH, _COMPACT_BATCH = 10_000, 250
 #: In nanoseconds at the usual shift. A batch of FEWER_SAMPLES takes less than the budget.
 _BUDGET, _PERIOD = 900_000_000, 1_000_000_000
-#: By chip, the devices that bench/system/soc/CHIP/raiser.h can drive.
-_RAISERS = {"zynq7000": (0xE000_0000, 0xE000_1000), "mps2": (0x4000_0000, 0x4000_1000)}
 _FOLDER = SOURCE_ROOT / "bench/system"
+#: By compatible string, the folder of a raiser.h that can make such a device interrupt.
+_RAISERS = shipped("bench/system/raisers", "raiser.h")
 
 
 def icount_shift(board: Board) -> int:
@@ -71,7 +71,8 @@ def _fitted(system: System, rows: Sequence[str], samples: int | None, variant: s
         "SETTLE_MS": 1 if board.benchmarked_in_qemu else 1000,
     }
     if any(source.name == "interrupt.c" for source in runner.sources):
-        runner = replace(runner, devices=(_raiser(board),), include=(_FOLDER / "soc" / board.soc,))
+        device, folder = _raiser(board)
+        runner = replace(runner, devices=(device,), include=(folder,))
         defines["RAISER"] = f'"{runner.devices[0]}"'
     if crowd := CROWDS.get(variant):
         defines |= {
@@ -106,12 +107,13 @@ def _varied(system: System, variant: str) -> System:
     return replace(system, components=components, scheduler="edf" if variant == "edf" else system.scheduler)
 
 
-def _raiser(board: Board) -> str:
+def _raiser(board: Board) -> tuple[str, Path]:
     for name, device in board.devices.items():
-        if device.address in _RAISERS[board.soc] and name != board.console and device.irq is not None:
-            return name
-    addresses = " or ".join(f"{address:#x}" for address in _RAISERS[board.soc])
-    message = f"the benchmarks need a spare device with an interrupt at {addresses} on board {board.name}"
+        for kind in device.compatible:
+            if kind in _RAISERS and name != board.console and device.irqs:
+                return name, _RAISERS[kind]
+    kinds = " or ".join(map(quote, _RAISERS))
+    message = f"the benchmarks need a spare device with an interrupt on board {board.name}, a {kinds}"
     raise CompositionError(Diagnostic(None, message))
 
 

@@ -121,7 +121,7 @@ def _trace_system(
     system: System, image: Image, timeout: float, on_remark: Callable[[str], None]
 ) -> dict[str, Trace]:
     parts = {name: Part(name, elf) for name, elf in image.parts.items()}
-    cpu, folder = CPUS[system.board.chip.arch], image.elf.parent
+    cpu, folder = CPUS[system.board.chip.cpu.arch], image.elf.parent
     markers, file = _Markers(parts, cpu), folder / "trace.bin"
     file.unlink(missing_ok=True)
     plugin = build_plugin(SOURCE_ROOT / "bench/trace/plugin.c", folder)

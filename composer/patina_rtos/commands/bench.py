@@ -17,10 +17,11 @@ from patina_rtos.bench.results import Results, Samples, read_results, summarise
 from patina_rtos.bench.rows import ROWS
 from patina_rtos.bench.variants import CROWDS, FEATURES, VARIANTS, rows_of
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
+from patina_rtos.commands import check
 from patina_rtos.commands.run import seconds
 from patina_rtos.compose import build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote
-from patina_rtos.script import find_script, load_system
+from patina_rtos.script import load_system
 
 _MOST_SAMPLES = 1_000_000
 _MEASURE = object()  # --linux without a file
@@ -30,7 +31,7 @@ _CUT_OFF = 1
 _TAKES = {
     "from_log": {"compare"},
     "profile": {"board", "crowd", "variants"},
-    "script": {"board", "compare", "timeout"},
+    "script": {"board", "compare", "timeout", "set"},
 }
 _SUITE = {"rows", "samples", "variants", "load", "crowd", "linux", "board", "compare", "timeout"}
 
@@ -60,6 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--compare", metavar="OLD.json", type=Path, help="show what changed since these results")
     add("--profile", metavar="A,B", type=_rows, help="list one sample's instructions by function and line")
     add("--board", metavar="B", help="measure on this emulated board, or build an image for this real one")
+    check.add_override_argument(parser)
     add("--from-log", metavar="FILE", type=Path, help="report on a capture of a board's console")
     add(
         "--timeout",
@@ -101,6 +103,8 @@ def _check_combination(options: Namespace) -> None:
     def spelt(option: str) -> str:
         return "SCRIPT" if option == "script" else f"--{option.replace('_', '-')}"
 
+    if options.set and not options.script:
+        raise _refuse("--set needs a SCRIPT")
     given = [option for option in (*_TAKES, *sorted(_SUITE)) if getattr(options, option)]
     if given and given[0] in _TAKES:
         for other in given[1:]:
@@ -168,7 +172,7 @@ _Outcome = tuple[Measurement, Results, dict[str, Samples]]
 
 
 def _run_script(options: Namespace, progress: Progress) -> _Outcome:
-    system = load_system(find_script(options.script), options.board)
+    system = load_system(options.script, options.board, options.set)
     if not system.board.benchmarked_in_qemu:
         raise _refuse(
             f"the script is for board {system.board.name}; choose it, or an emulated one, with --board"
@@ -275,7 +279,7 @@ def _build_for_board(options: Namespace, board: Board) -> int:
     if options.linux or options.compare or others:
         raise _refuse("--board only builds one image: it takes no --linux or --compare, and one variant")
     if options.script:
-        systems = {"script": load_system(find_script(options.script), options.board)}
+        systems = {"script": load_system(options.script, options.board, options.set)}
     else:
         # The device that interrupts may have no clock, and an access to it could then hang the bus.
         rows = options.rows or [name for name in scripts.rows_on(board) if name != "interrupt"]

@@ -13,12 +13,13 @@ from patina_rtos import images
 from patina_rtos.commands import check
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
 from patina_rtos.model import System
+from patina_rtos.sbom import write_sbom
 from patina_rtos.script import find_script, load_system
 
 if TYPE_CHECKING:
     from patina_rtos.compose import Image
 
-_ELF, _FLAT = "system.elf", "system.bin"
+_ELF, _FLAT, _SBOM = "system.elf", "system.bin", "sbom.spdx.json"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,6 +39,7 @@ def run(options: Namespace) -> int:
         _check_boot_files(system, options.fsbl, options.bitstream)
         image = _build(system, out)
         _warn_of_overflows(image)
+        write_sbom(system, image.elf, out / _SBOM)
         written = [image.elf]
         if system.board.chip.flash:
             written += [out / _FLAT, images.write_hex(system.board, out)]
@@ -74,7 +76,7 @@ def _load(options: Namespace) -> tuple[System, Path]:
     out = options.out and options.out.absolute()
     # A script that cannot be read does not say which board's folder is its own.
     with _no_image_on_failure([out] if out else list(script.parent.glob("build/*"))):
-        system = load_system(script, options.board)
+        system = load_system(script, options.board, options.set)
     return system, out or default_folder(system)
 
 
@@ -87,9 +89,9 @@ def _check_boot_files(system: System, fsbl: Path | None, bitstream: Path | None)
         message = f"--fsbl: board {system.board.name} is an emulator, which has no boot ROM"
         raise CompositionError(Diagnostic(None, message, "choose a real one with --board"))
     if fsbl:
-        images.check_fsbl(fsbl)
+        images.check_fsbl(system.board, fsbl)
     if bitstream:
-        images.check_bitstream(bitstream)
+        images.check_bitstream(system.board, bitstream)
 
 
 def _build(system: System, out: Path) -> "Image":
@@ -99,6 +101,7 @@ def _build(system: System, out: Path) -> "Image":
     image = build_system(system, out)
     if (out / _FLAT).read_bytes() != before:
         images.remove_images(out)
+        (out / _SBOM).unlink(missing_ok=True)
     _warn_of_idle_components(image)
     return image
 
@@ -127,6 +130,6 @@ def _no_image_on_failure(folders: list[Path]) -> Iterator[None]:
     except BaseException:
         for folder in filter(os.path.isdir, folders):
             images.remove_images(folder)
-            for name in (_ELF, _FLAT):
+            for name in (_ELF, _FLAT, _SBOM):
                 (folder / name).unlink(missing_ok=True)
         raise

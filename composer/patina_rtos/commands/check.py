@@ -21,10 +21,17 @@ def add_script_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--board", metavar="B", help="a built-in board or a board file, in place of the script's"
     )
+    add_override_argument(parser)
+
+
+def add_override_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--set", metavar="KEY=VALUE", action="append", default=[], help="in place of the script's; repeatable"
+    )
 
 
 def run(options: Namespace) -> int:
-    system = load_system(options.script, options.board)
+    system = load_system(options.script, options.board, options.set)
     views = review(system)
     for name in (name for name in system.components if options.interfaces and views[name].functions):
         print(f"{name} serves, with at most {format_size(system.components[name].call_size)} each way:")

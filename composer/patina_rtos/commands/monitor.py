@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from patina_rtos.abi import ABI
+from patina_rtos.commands import check
 from patina_rtos.commands.build import default_folder
 from patina_rtos.commands.run import TIMED_OUT, seconds
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
@@ -27,14 +29,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         "system", metavar="SCRIPT", type=Path, nargs="?", help="or its build folder; to decode fault reports"
     )
     parser.add_argument("--port", metavar="DEV", required=True, help="such as /dev/ttyUSB1")
-    parser.add_argument("--baud", metavar="N", type=_baud, default=115200, help="default: 115200")
+    parser.add_argument(
+        "--baud", metavar="N", type=_baud, default=ABI["CONSOLE_BAUD"], help="default: %(default)s"
+    )
     parser.add_argument("--board", metavar="B", help="the board that SCRIPT was built for")
+    check.add_override_argument(parser)
     parser.add_argument("--log", metavar="FILE", type=Path, help="also append what is shown to this file")
     parser.add_argument("--timeout", metavar="SECONDS", type=seconds, help="give up and exit with 124")
 
 
 def run(options: Namespace) -> int:
-    decoder = FaultDecoder(_Build(_find_parts(options.system, options.board) if options.system else {}))
+    decoder = FaultDecoder(_Build(_find_parts(options.system, options) if options.system else {}))
     with contextlib.ExitStack() as files:
         outputs = [sys.stdout]
         if options.log:
@@ -51,10 +56,10 @@ def run(options: Namespace) -> int:
     return TIMED_OUT
 
 
-def _find_parts(path: Path, board: str | None) -> dict[str, Path]:
+def _find_parts(path: Path, options: Namespace) -> dict[str, Path]:
     """Nothing is built here: the addresses mean something only in the build that is on the board."""
     is_build = os.path.isdir(path / "parts") and not os.path.isfile(path / "system.toml")
-    folder = path.absolute() if is_build else default_folder(load_system(path, board))
+    folder = path.absolute() if is_build else default_folder(load_system(path, options.board, options.set))
     parts = {part.stem: part for part in folder.glob("parts/*.elf")}
     if not parts:
         hint = "give --board as for `patina build`, or the folder that it wrote"

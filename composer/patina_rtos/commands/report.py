@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
         _remove_report(options.out)
     excesses: list[Diagnostic] = []
     try:
-        system = load_system(options.script, options.board)
+        system = load_system(options.script, options.board, options.set)
     except TooLarge as refusal:
         system, excesses = refusal.system, list(refusal.diagnostics)
     out: Path = options.out.absolute() if options.out else default_folder(system)

@@ -25,7 +25,9 @@ def run(options: Namespace) -> int:
     from patina_rtos.faults import FaultDecoder
 
     printer = Printer(FaultDecoder(image).decode)
-    has_uart_driver = any(component.driver == "uart" for component in system.components.values())
+    instances = (component.instance for component in system.components.values())
+    driven = {system.devices[each.device].address for each in instances if each and each.device}
+    has_uart_driver = not driven.isdisjoint(system.board.chip.serial_ports)
     try:
         return qemu.boot(
             image.elf,

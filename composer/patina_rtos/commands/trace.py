@@ -41,11 +41,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.end is not None and options.end <= (options.start or 0):
         raise CompositionError(Diagnostic(None, "--to must be later than --from"))
-    system = load_system(options.script, options.board)
+    system = load_system(options.script, options.board, options.set)
     if not system.board.semihosting:
         obstacle = "has no 'semihosting = true'" if system.board.emulated else "is a real board"
         message = f"a trace is recorded in QEMU, and {system.board.name} {obstacle}"
-        names = " or ".join(board.name for board in emulated_boards(system.board.soc))
+        names = " or ".join(board.name for board in emulated_boards(system.board.cpu))
         raise CompositionError(Diagnostic(None, message, f"add --board {names}"))
     out: Path = options.out.absolute()
     out.mkdir(parents=True, exist_ok=True)

@@ -1,23 +1,23 @@
 """Compiles the applications, and links each once to learn what it really calls and how large it is."""
 
 import re
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from patina_rtos.compiler import ask, compiler
-from patina_rtos.compose import integer_code, library, user_stubs
-from patina_rtos.compose.abi import ABI
+from patina_rtos.compose import library, user_stubs
 from patina_rtos.compose.agreement import disagreements
-from patina_rtos.compose.linked import ANYWHERE, THREAD_ENTRY, Linked, link_component, read_linked
-from patina_rtos.compose.parts import CLIENT_ENDED, INIT
+from patina_rtos.compose.entries import CLIENT_ENDED, INIT, THREAD_ENTRY
+from patina_rtos.compose.explanations import explain, undefined
+from patina_rtos.compose.linked import ANYWHERE, Linked, link_component, read_linked
 from patina_rtos.compose.prebuilt import Prebuilt
+from patina_rtos.compose.sources import compile_source
 from patina_rtos.compose.stage import Argument, BuildFailed, Stage
 from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.compose.toolchain import binutil, internal_flags
 from patina_rtos.compose.user_stubs import Import
-from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any
+from patina_rtos.diagnostics import Diagnostic, raise_if_any
 from patina_rtos.files import write_if_changed
 from patina_rtos.freshness import Inputs, fingerprint, remembered
 from patina_rtos.interface import Function, View
@@ -64,7 +64,7 @@ def _optional_entries(archives: Sequence[Path]) -> list[str]:
 
 
 def _link_order(
-    objects: Sequence[Path], archives: Sequence[Path], runtime: Sequence[Path]
+    objects: Sequence[Path], archives: Sequence[Path], ldflags: Sequence[str], runtime: Sequence[Path]
 ) -> Iterator[Argument]:
     """The user's archives may need each other in any order, and win over the system's for any name."""
 
@@ -76,16 +76,11 @@ def _link_order(
         *(f"-Wl,-u,{name}" for name in _optional_entries(archives)),
         *objects,
         *group(),
+        *ldflags,
     )
     yield from (file for file in runtime if file.suffix != ".a")
     yield from group("-lc", "-lgcc")
     yield from group("-lc", "-lgcc", *(file for file in runtime if file.suffix == ".a"))
-
-
-def _undefined(server: str, function: Function) -> Diagnostic:
-    return Diagnostic(
-        function.where, f"{quote(server)} provides {function.name}, but none of its sources defines it"
-    )
 
 
 class _Builder:
@@ -99,30 +94,17 @@ class _Builder:
             prebuilt,
             folder,
         )
-        self.numbers = {name: ABI["DOMAIN_FIRST_APPLICATION"] + index for index, name in enumerate(views)}
 
-    def imports(self, client: Component) -> tuple[Import, ...]:
-        served = (
-            (function, server) for server in client.servers for function in self.views[server].functions
-        )
-        allowed = [
-            (function, server) for function, server in served if client.may_call(server, function.name)
-        ]
+    def imports(self, client: str) -> tuple[Import, ...]:
+        allowed = (used for used in self.views[client].used if used.is_allowed)
         return tuple(
-            Import(*each, self.prebuilt.first_free_slot + index) for index, each in enumerate(allowed)
+            Import(used, self.prebuilt.first_free_slot + index) for index, used in enumerate(allowed)
         )
-
-    def compile(self, output: Path, source: Path, command: Sequence[str]) -> Path:
-        if source.suffix != ".c":
-            return self.stage.compile(output, source, command)
-        script, tools = Path(integer_code.__file__), binutil("objdump").removesuffix("objdump")
-        then: list[Argument] = [sys.executable, "-I", "-S", script, tools, output, source, *command]
-        return self.stage.compile(output, source, command, [script], then)
 
     def stubs(self, source: Path, text: str) -> Path:
         board = self.system.board
         command = [*compiler(board), *internal_flags(board), "-w", "-fstack-clash-protection"]
-        return self.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
+        return compile_source(self.stage, source.with_suffix(".o"), write_if_changed(source, text), command)
 
     def adapters(self, name: str, functions: Sequence[Function], *, serves: bool) -> Iterator[Path]:
         """One file for each header. As a whole program, it keeps nothing that the header itself defines."""
@@ -132,45 +114,35 @@ class _Builder:
             source = self.folder / name / f"adapts-{'served' if serves else 'called'}-{index}.c"
             flags = ["-w", "-O2", "-fno-lto", "-fwhole-program", "-include", str(header)]
             command = [*self.views[name].command, *flags]
-            yield self.compile(source.with_suffix(".o"), write_if_changed(source, text), command)
+            yield compile_source(
+                self.stage, source.with_suffix(".o"), write_if_changed(source, text), command
+            )
 
     def objects(self, component: Component, imports: Sequence[Import]) -> Iterator[Path]:
         view, own = self.views[component.name], self.folder / component.name
         for index, source in enumerate(component.sources):
-            yield self.compile(own / f"{index}-{source.stem}.o", source, view.command)
+            yield compile_source(self.stage, own / f"{index}-{source.stem}.o", source, view.command)
         for server in component.servers:
-            text = user_stubs.client_stubs((i for i in imports if i.server == server), self.numbers[server])
+            text = user_stubs.client_stubs(
+                (i for i in imports if i.server == server), self.system.numbers[server]
+            )
             yield self.stubs(own / f"calls-{server}.c", text)
+        plain = {function.symbol for function in (*view.functions, *(entry.stubbed for entry in imports))}
+        if ambiguous := sorted({entry.function.symbol for entry in imports} - plain):
+            yield self.stubs(own / "ambiguous.c", user_stubs.ambiguous_stubs(ambiguous))
         if view.functions:
             yield self.stubs(own / "serves.c", user_stubs.server_stubs(view.functions))
-        yield from self.adapters(component.name, [entry.function for entry in imports], serves=False)
+        yield from self.adapters(component.name, [entry.stubbed for entry in imports], serves=False)
         yield from self.adapters(component.name, view.functions, serves=True)
-
-    def explain(self, output: str) -> Iterator[Diagnostic]:
-        """Turns the linker's undefined references into what is wrong with the script."""
-        name = None
-        for line in output.splitlines():
-            if owner := re.search(re.escape(f"{self.folder}/") + r"([\w-]+)/", line):
-                name = owner[1]
-            missing = re.search(r"undefined reference to `(.+)'", line)
-            if not (name and missing):
-                continue
-            for server, view in self.views.items():
-                for function in (function for function in view.functions if function.symbol == missing[1]):
-                    if server == name:
-                        yield _undefined(server, function)
-                    else:
-                        message = f"{quote(name)} calls {function.name}, which its `uses` does not allow"
-                        where = self.system.where("component", name, "uses")
-                        yield Diagnostic(where, message, f'add "{server}.{function.name}" to it')
 
     def check(self, application: Application) -> list[Diagnostic]:
         """What only the linked program shows."""
         name, program = application.component.name, application.probe.path
         functions = {function.name: (function, name) for function in application.provides}
-        functions |= {
-            entry.function.name: (entry.function, entry.server) for entry in application.called_imports
-        }
+        for entry in application.called_imports:
+            functions.setdefault(entry.used.full_name, (entry.function, entry.server))
+            if not entry.used.own_symbol:
+                functions[entry.function.name] = (entry.function, entry.server)
 
         def look() -> tuple[list[Diagnostic], Inputs]:
             references = program.with_suffix(".map").read_text(encoding="utf-8", errors="surrogateescape")
@@ -178,9 +150,7 @@ class _Builder:
                 rf"^(\w+) +{re.escape(str(self.prebuilt.folder))}/[\w-]+\.a\(", references, re.M
             )
             found = [
-                _undefined(name, function)
-                for function in application.provides
-                if function.symbol in stand_ins
+                undefined(name, function) for function in application.provides if function.symbol in stand_ins
             ]
             ours = (self.prebuilt.folder, SOURCE_ROOT / "lib", SOURCE_ROOT / "interfaces")
             found += disagreements(self.system, self.views, name, functions, program, ours)
@@ -191,24 +161,26 @@ class _Builder:
         request = write_if_changed(program.with_name("functions"), fingerprint(functions))
         return remembered(program.with_name("checked"), look)
 
-    def build(self) -> dict[str, Application]:
+    def build(self, archives: Mapping[str, Sequence[Path]]) -> dict[str, Application]:
         pending = {}
         for name, view in self.views.items():
             component, probe = self.system.components[name], self.folder / name / "probe.elf"
-            imports = self.imports(component)
+            imports = self.imports(name)
             objects = list(self.objects(component, imports))
-            inputs = tuple(_link_order(objects, component.libraries, self.prebuilt.objects["library"]))
+            inputs = tuple(
+                _link_order(objects, archives[name], component.ldflags, self.prebuilt.objects["library"])
+            )
             served = (INIT, CLIENT_ENDED, *(function.name for function in view.functions))
             entries = (THREAD_ENTRY, *(ENTRY_PREFIX + function for function in served))
             flags = [f"-Wl,--defsym=patina_runtime_{symbol}=0" for symbol in _PLAN_SYMBOLS]
             flags += ["-Wl,--cref", "-Xlinker", f"-Map={probe.with_suffix('.map')}"]
             link_component(self.stage, self.system.board, probe, inputs, ANYWHERE, entries, *flags)
-            pending[probe] = (component, self.numbers[name], view.functions, imports, inputs, entries)
+            pending[probe] = (component, self.system.numbers[name], view.functions, imports, inputs, entries)
 
         try:
             self.stage.finish()
         except BuildFailed as failure:
-            raise_if_any(self.explain(failure.output))
+            raise_if_any(explain(self.system, self.views, self.folder, failure.output))
             raise
         applications = [Application(*fields, read_linked(probe)) for probe, fields in pending.items()]
         raise_if_any(mistake for application in applications for mistake in self.check(application))
@@ -216,7 +188,12 @@ class _Builder:
 
 
 def build_applications(
-    stage: Stage, system: System, views: Mapping[str, View], prebuilt: Prebuilt, folder: Path
+    stage: Stage,
+    system: System,
+    views: Mapping[str, View],
+    prebuilt: Prebuilt,
+    archives: Mapping[str, Sequence[Path]],
+    folder: Path,
 ) -> dict[str, Application]:
     """In the order of their numbers, which is that of `views`."""
-    return _Builder(stage, system, views, prebuilt, folder).build()
+    return _Builder(stage, system, views, prebuilt, folder).build(archives)

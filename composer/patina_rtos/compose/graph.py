@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from patina_rtos.compose.abi import ABI, power_of_two
+from patina_rtos.abi import power_of_two
 from patina_rtos.compose.applications import Application
-from patina_rtos.compose.parts import ALWAYS_PRESENT, FAULT, PARTS
+from patina_rtos.compose.entries import FAULT
 from patina_rtos.compose.prebuilt import Prebuilt
 from patina_rtos.compose.stubs import ENTRY_PREFIX
+from patina_rtos.device import Device
 from patina_rtos.limits import MAX_PRIORITY
+from patina_rtos.managers import ABILITIES, CONSOLE, FIRST_APPLICATION, MANAGERS, ROOT, SCHEDULER, SUPERVISOR
 from patina_rtos.model import System
 
 
@@ -41,34 +43,32 @@ class Graph:
 
     def __post_init__(self) -> None:
         used = {manager for name in self.applications for manager in self.managers_of(name)}
-        self.numbers = {name: part.number for name, part in PARTS.items() if name in (*ALWAYS_PRESENT, *used)}
+        self.numbers = {
+            name: m.number for name, m in MANAGERS.items() if name in used or not m.manifest.optional
+        }
         self.numbers |= {name: application.number for name, application in self.applications.items()}
 
         self.reach = {}
         for name, application in self.applications.items():
-            managers = {"procmgr", *self.managers_of(name)} - {"sched"}
-            managers |= {further for manager in managers for further in PARTS[manager].visits}
+            managers = {SUPERVISOR, *self.managers_of(name)} - {SCHEDULER}
+            for manager in reversed(MANAGERS.values()):
+                managers |= manager.visits if manager.name in managers else set()
             servers = application.component.servers
             self.reach[name] = frozenset(managers & self.numbers.keys()).union(
                 servers, *(self.reach[s] for s in servers)
             )
 
         self.threads = []
-        self.boot = self._add(1, "procmgr", "procmgr", self._managers_with_init(), MAX_PRIORITY)
-        self.console = self._add(1, "console", "console", frozenset(), MAX_PRIORITY)
+        initialised = frozenset(name for name in self.parts if MANAGERS[name].is_initialised)
+        self.boot = self._add(1, SUPERVISOR, SUPERVISOR, initialised, MAX_PRIORITY)
+        self.console = self._add(1, CONSOLE, CONSOLE, frozenset(), MAX_PRIORITY)
         self.keepers, self.own_threads = {}, {}
         for name, application in self.applications.items():
             component = application.component
-            visits = self.reach[name] | {name, "constructor", "console"}
-            self.keepers[name] = self._add(1, "procmgr", name, visits, component.priority)
-            creates = "sched_thread_reserve" in application.probe.calls
-            count = component.limits.threads if creates else int(application.has_main)
+            visits = self.reach[name] | {name, ROOT, CONSOLE}
+            self.keepers[name] = self._add(1, SUPERVISOR, name, visits, component.priority)
+            count = component.limits.threads if self.can(name, "make_threads") else int(application.has_main)
             self.own_threads[name] = self._add(count, name, name, self.reach[name])
-
-    def _managers_with_init(self) -> frozenset[str]:
-        return frozenset(
-            name for name in self.parts if PARTS[name].keeps_state_for_clients or name == "console"
-        )
 
     def _add(
         self, count: int, home: str, acts_for: str, visits: frozenset[str], priority: int = 0
@@ -78,12 +78,12 @@ class Graph:
 
     @property
     def parts(self) -> list[str]:
-        return [name for name in PARTS if name in self.numbers]
+        return [name for name in MANAGERS if name in self.numbers]
 
     @property
     def processes(self) -> list[str]:
         """What can end while the system goes on."""
-        return [name for name in self.numbers if name not in PARTS or not PARTS[name].is_vital]
+        return [name for name in self.numbers if name not in MANAGERS or not MANAGERS[name].manifest.vital]
 
     @property
     def thread_count(self) -> int:
@@ -95,29 +95,46 @@ class Graph:
 
     @property
     def domain_count(self) -> int:
-        return ABI["DOMAIN_FIRST_APPLICATION"] + len(self.applications)
+        return FIRST_APPLICATION + len(self.applications)
 
     @cached_property
     def never_called(self) -> frozenset[str]:
         """What the library would call only for a kind of channel that this system lacks."""
         copies = any(channel.transport == "copy" for channel in self.system.channels.values())
-        return frozenset(() if copies else ("chanmgr_send", "chanmgr_receive", "chanmgr_is_ready"))
+        return frozenset(() if copies else ABILITIES["copy_messages"])
 
     def calls(self, name: str, *functions: str) -> bool:
         return not self.applications[name].probe.calls.isdisjoint(functions)
 
+    def can(self, name: str, *abilities: str) -> bool:
+        """Any of them, by the calls in an application's image."""
+        return any(self.calls(name, *ABILITIES[ability]) for ability in abilities)
+
+    def limits(self, limit: str, *abilities: str) -> dict[str, int]:
+        """By application. One that cannot make such an object gets no room for one."""
+        able = (name for name in self.applications if self.can(name, *abilities))
+        return {name: getattr(self.system.components[name].limits, limit) for name in able}
+
+    @cached_property
+    def channel_limits(self) -> dict[str, int]:
+        """Only channels that are made at run time count."""
+        any_made = any(self.can(name, "make_channels") for name in self.applications)
+        return self.limits("channels", "make_channels", "open_channels") if any_made else {}
+
+    @property
+    def channel_count(self) -> int:
+        return sum(self.channel_limits.values()) + len(self.system.channels)
+
     def lockable_domains(self, name: str) -> list[int]:
         """Where an application's threads can take a preemption lock."""
         places = {name, *self.reach[name]} & self.applications.keys()
-        return sorted(
-            self.numbers[place] for place in places if self.calls(place, "sched_preemption_enabled")
-        )
+        return sorted(self.numbers[place] for place in places if self.can(place, "lock_preemption"))
 
     def managers_of(self, name: str) -> set[str]:
         """The parts that keep something for an application."""
         functions = self.prebuilt.functions
         called = {functions[call].server for call in self.applications[name].probe.calls if call in functions}
-        return called | {"capmgr"} if "chanmgr" in called else called
+        return called.union(*(MANAGERS[manager].manifest.needs for manager in called))
 
     def entries(self, part: str) -> list[str]:
         """Where the parts' needs are known, a function that nobody calls is left out."""
@@ -144,8 +161,8 @@ class Graph:
         ]
 
     def callers_in(self, name: str) -> list[int]:
-        """The threads that get call buffers there. In procmgr only its own threads print."""
-        if name == "procmgr":
+        """The threads that get call buffers there. In the supervisor only its own threads print."""
+        if name == SUPERVISOR:
             return [threads.first for threads in self.threads if threads.home == name]
         return self.threads_in(name)
 
@@ -169,14 +186,19 @@ class Graph:
     def devices(self) -> list[tuple[str, str]]:
         """Each device that has a driver, with the driver. The console's comes first."""
         owned = [(device, name) for name, c in self.system.components.items() for device in c.devices]
-        return [(self.system.board.console, "console"), *owned]
+        return [(self.system.board.console, CONSOLE), *owned]
 
-    def interrupt(self, device: str) -> int:
-        """As the kernel numbers it; 0 for none."""
-        irq = self.system.devices[device].irq
-        return 0 if irq is None else irq + self.system.board.chip.first_irq
+    def opened_devices(self, name: str) -> list[Device]:
+        """Those that an application has, if it can open one."""
+        owned = self.system.components[name].devices if self.can(name, "open_devices") else ()
+        return [self.system.devices[device] for device in owned]
+
+    def interrupts(self, device: str) -> list[int]:
+        """As the kernel numbers them. The console takes only its first."""
+        board, irqs = self.system.board, self.system.devices[device].irqs
+        return [irq + board.chip.cpu.first_irq for irq in (irqs[:1] if device == board.console else irqs)]
 
     @property
     def edge_interrupts(self) -> list[int]:
-        edges = (self.interrupt(d) for d, _ in self.devices if self.system.devices[d].trigger == "edge")
-        return [number for number in edges if number]
+        edges = (device for device, _ in self.devices if self.system.devices[device].trigger == "edge")
+        return [number for device in edges for number in self.interrupts(device)]

@@ -14,6 +14,7 @@ from patina_rtos.compose.placement import Placement
 from patina_rtos.compose.prebuilt import EDF_POLICY, prebuild
 from patina_rtos.compose.stage import Stage
 from patina_rtos.compose.toolchain import binutil
+from patina_rtos.compose.user_libraries import build_libraries
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.files import exclusively, write_if_changed
 from patina_rtos.model import System
@@ -33,12 +34,18 @@ class _Build:
         views = review(system)
         self.prebuilt = prebuild(self.board, traced)
 
-        stage = Stage(self.work, "applications", working_folder=system.script.parent)
+        first, stage = (
+            Stage(self.work, name, working_folder=system.script.parent)
+            for name in ("libraries", "applications")
+        )
         policy = self._compile_policy(stage)
         try:
-            applications = build_applications(stage, system, views, self.prebuilt, self.work / "applications")
+            archives = build_libraries(first, system, views, self.work / "libraries")
+            applications = build_applications(
+                stage, system, views, self.prebuilt, archives, self.work / "applications"
+            )
         finally:  # An editor needs them most when the code does not compile.
-            commands = [*stage.compile_commands, *self.prebuilt.compile_commands]
+            commands = [*stage.compile_commands, *first.compile_commands, *self.prebuilt.compile_commands]
             write_if_changed(out / "compile_commands.json", json.dumps(commands, indent=1))
         self.linker = Linker(Graph(system, self.prebuilt, applications), out, policy, traced)
 
@@ -52,7 +59,7 @@ class _Build:
         )
 
     def image(self) -> Image:
-        placement, base, flat = (mmu if self.board.chip.protection == "mmu" else mpu).place(self.linker)
+        placement, base, flat = (mmu if self.board.chip.cpu.protection == "mmu" else mpu).place(self.linker)
         (self.out / "system.bin").write_bytes(flat)
 
         stage = Stage(self.work, "image", working_folder=self.out)

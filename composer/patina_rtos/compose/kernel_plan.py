@@ -1,7 +1,8 @@
 """What the kernel is told: kernel/plan.h."""
 
-from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.compose.cdata import Array, CFile, String, Value
 from patina_rtos.compose.graph import Graph
+from patina_rtos.managers import MANAGERS
 
 _NANOSECONDS = 10**9
 
@@ -15,16 +16,28 @@ def clock_rate(hz: int) -> dict[str, int]:
     }
 
 
+def _changes(graph: Graph) -> list[Value]:
+    """Only for the devices that have a driver."""
+    system, facts = graph.system, graph.system.board.chip.facts
+    changes = [change for name, _ in graph.devices for change in system.devices[name].changes]
+    unlock, lock = ([step.change for step in steps if changes] for steps in (facts.unlock, facts.lock))
+    return [*unlock, *changes, *lock, [0, 0, 0]]
+
+
 def add_kernel_plan(file: CFile, graph: Graph, memory: Value) -> CFile:
     board = graph.system.board
+    console = board.devices[board.console]
+    vital = {graph.numbers[name]: String(name) for name in graph.parts if MANAGERS[name].manifest.vital}
     plan: dict[str, Value] = {
         "clock": clock_rate(board.timer_hz),
-        "console": board.devices[board.console].address,
-        "console_clock_hz": board.uart_clock_hz,
+        "console": console.address,
+        "console_clock_hz": console.clock_hz or 0,
         "power_off": "power_off_by_semihosting" if board.semihosting else "power_off_by_idling",
         "opens_cycle_counter": int(board.cycle_counter),
         "domain_count": graph.domain_count,
+        "changes": Array.holding(_changes(graph)),
+        "vital_names": Array(max(vital) + 1, vital),
         "memory": memory,
     }
-    file.define("const struct kernel_plan kernel_plan", plan)
+    file.define("kernel_plan", plan)
     return file

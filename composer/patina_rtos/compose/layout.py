@@ -5,17 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from patina_rtos.compose.abi import ABI
-from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.abi import ABI
+from patina_rtos.compose.cdata import Value
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.linked import Starts
 from patina_rtos.compose.stubs import copy_bytes, needs_slot, slot_bytes
 from patina_rtos.compose.user_stubs import on_the_wire
+from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY, ROOT, SCHEDULER
 from patina_rtos.regions import round_up
 
 READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
-
-_RING_HEADER = 32
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Area:
 
 @dataclass(frozen=True)
 class Window:
-    """Where capmgr maps for a component."""
+    """Where the manager of memory maps for a component."""
 
     plan: Mapping[str, int]  # its struct window
     extents: int
@@ -64,14 +63,14 @@ class Layout(ABC):
         self.graph, self.board = graph, graph.system.board
 
     @abstractmethod
-    def pool_plan(self, file: CFile) -> Value:
-        """capmgr's struct pool."""
+    def pool_plan(self) -> dict[str, Value]:
+        """The struct pool of the manager of memory."""
 
     def bus_address(self, device: str) -> int:
         return self.dma[device].address
 
     def pool_bytes(self, name: str) -> int:
-        """What is set aside for a client of capmgr."""
+        """What is set aside for a client of the manager of memory."""
         return self.quota(name) * self.board.page_size
 
     def thread_stack(self, name: str) -> int:
@@ -90,17 +89,27 @@ class Layout(ABC):
     def home_stack_count(self, name: str) -> int:
         if name in self.graph.applications:
             return int(self.graph.applications[name].has_main)
-        return (name in ("constructor", "sched")) + sum(t.home == name for t in self.graph.threads)
+        return (name in (ROOT, SCHEDULER)) + sum(t.home == name for t in self.graph.threads)
 
     @cached_property
     def slot_strides(self) -> dict[tuple[str, str], int]:
         """Each slot has room for the largest call that its client can make there."""
         graph, functions = self.graph, self.graph.prebuilt.functions
-        strides = {("procmgr", "console"): slot_bytes(functions["console_report"].function)}
-        for name, application in graph.applications.items():
-            calls = application.probe.calls - graph.never_called
-            called = [(entry.function, entry.server) for call, entry in functions.items() if call in calls]
-            called += [(on_the_wire(entry.function), entry.server) for entry in application.called_imports]
+        strides: dict[tuple[str, str], int] = {}
+        for name in graph.numbers:
+            if application := graph.applications.get(name):
+                calls = application.probe.calls - graph.never_called
+                called = [
+                    (entry.function, entry.server) for call, entry in functions.items() if call in calls
+                ]
+                called += [
+                    (on_the_wire(entry.function), entry.server) for entry in application.called_imports
+                ]
+            else:
+                allowed = (entry for entry in functions.values() if MANAGERS[name].may_call(entry.header))
+                called = [
+                    (entry.function, entry.server) for entry in allowed if entry.server in graph.numbers
+                ]
             for function, server in called:
                 if needs_slot(function):
                     strides[name, server] = max(strides.get((name, server), 0), slot_bytes(function))
@@ -120,16 +129,16 @@ class Layout(ABC):
 
     def ring_pages(self, name: str) -> int:
         channel = self.graph.system.channels[name]
-        size = _RING_HEADER + (4 + round_up(channel.message_size or 0, 4)) * (channel.depth or 0)
+        size = ABI["RING_HEADER_BYTES"] + (4 + round_up(channel.message_size or 0, 4)) * (channel.depth or 0)
         return self.board.pages(size) if channel.depth else 0
 
     def window_quotas(self) -> dict[str, int]:
-        """The most pages that each client of capmgr can have mapped at somebody's cost."""
+        """The most pages that each client of the manager of memory can have mapped at somebody's cost."""
         graph = self.graph
-        quotas = {name: self.quota(name) for name in graph.clients_of("capmgr")}
-        if "chanmgr" in graph.numbers:
+        quotas = {name: self.quota(name) for name in graph.clients_of(MEMORY)}
+        if CHANNELS in graph.numbers:
             copied = [c for c in graph.system.channels.values() if c.transport == "copy" and not c.depth]
-            quotas["chanmgr"] = sum(
+            quotas[CHANNELS] = sum(
                 quotas.get(end, 0) for end in {e for c in copied for e in (c.sender, c.receiver)}
             )
         return quotas
@@ -137,7 +146,7 @@ class Layout(ABC):
     def mappable(self, name: str) -> list[int]:
         """The pages of each thing that a component can map without paying for it."""
         system, pages = self.graph.system, self.board.pages
-        if name == "chanmgr":
+        if name == CHANNELS:
             return [self.ring_pages(c.name) for c in system.channels.values() if c.transport == "copy"]
         return [
             *(pages(r.size or 0) for r in system.regions.values() if name in r.writers + r.readers),

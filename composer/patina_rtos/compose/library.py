@@ -1,6 +1,6 @@
 """What every application is linked with: the API, and what completes the C library."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from patina_rtos.board import Board
@@ -41,9 +41,10 @@ def _runtime(stage: Stage, board: Board, command: list[Argument], stubs: str) ->
     sources = system_sources(
         "lib/patina/*.c",
         "lib/blockpoint/*.c",
+        "lib/libc/system/*.c",
         "lib/runtime/*.c",
         "lib/runtime/arch/*.c",
-        f"lib/runtime/arch/{board.chip.arch}/*.c",
+        f"lib/runtime/arch/{board.chip.cpu.arch}/*.c",
     )
     whole = stage.compile_together("whole-library", sources, stubs, command)
     exports = [f"--keep-global-symbol={pattern}" for pattern in _EXPORTS]
@@ -70,7 +71,7 @@ def _fallbacks(stage: Stage, command: list[Argument]) -> Path:
     return stage.run(archive, members, ["rm", "-f", archive], [binutil("ar"), "rcsD", archive, *members])
 
 
-def build_library(stage: Stage, board: Board, command: list[Argument], stubs: str) -> list[Path]:
+def build_library(stage: Stage, board: Board, command: Sequence[Argument], stubs: str) -> list[Path]:
     """Objects, then an archive that is to be searched last. lib/libc/libc.h says which holds what."""
     command = [*command, "-fstack-clash-protection"]
     return [

@@ -15,7 +15,6 @@ from patina_rtos.compose.toolchain import binutil
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.regions import round_up
 
-THREAD_ENTRY = "patina_runtime_thread_entry"
 _SCRIPTS = SOURCE_ROOT / "lib/link"
 #: Below the variables: the thread's id, and a word of padding.
 _TLS_HEADER = 8
@@ -113,7 +112,7 @@ def link_component(
     """Only what the entries reach is kept."""
     first, *others = entries
     roots = [f"-Wl,-e,{first}", *(f"-Wl,-u,{entry}" for entry in others)]
-    link(stage, board, output, inputs, _SCRIPTS / f"{board.chip.protection}.ld", starts, [*roots, *flags])
+    link(stage, board, output, inputs, _SCRIPTS / f"{board.chip.cpu.protection}.ld", starts, [*roots, *flags])
 
 
 def read_linked(path: Path) -> Linked:

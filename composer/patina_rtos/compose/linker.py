@@ -7,9 +7,11 @@ from pathlib import Path
 from patina_rtos.compose.cdata import CFile
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.linked import Linked, Starts, link, link_component, read_linked
-from patina_rtos.compose.prebuilt import system_compiler
+from patina_rtos.compose.prebuilt import RANKED
 from patina_rtos.compose.stage import Stage
+from patina_rtos.compose.toolchain import system_compiler
 from patina_rtos.files import write_if_changed
+from patina_rtos.managers import SCHEDULER
 from patina_rtos.paths import SOURCE_ROOT
 
 
@@ -28,13 +30,12 @@ class Linker:
     ) -> dict[str, Linked]:
         """Those among `probes` are linked only to be measured, and do not become parts."""
         work = self.out / "work"
-        stage = Stage(work, step)
+        stage = Stage(work, step, working_folder=self.graph.system.script.parent)
         outputs = {name: work / f"{name}.probe.elf" if name in probes else self.part(name) for name in plans}
         for name, output in outputs.items():
             source = write_if_changed(work / "plans" / f"{output.stem}.c", str(plans[name]))
-            command = system_compiler(
-                self.graph.system.board, self.graph.prebuilt.folder, kernel=name == "kernel"
-            )
+            part = None if name in self.graph.applications else name
+            command = system_compiler(self.graph.system.board, self.graph.prebuilt.folder, part)
             self._link(
                 stage, name, stage.compile(source.with_suffix(".o"), source, command), starts[name], output
             )
@@ -44,16 +45,14 @@ class Linker:
     def _link(self, stage: Stage, name: str, plan: Path, starts: Starts, output: Path) -> None:
         graph, board, objects = self.graph, self.graph.system.board, self.graph.prebuilt.objects
         if name == "kernel":
-            script = SOURCE_ROOT / "kernel/arch" / board.chip.arch / "kernel.ld"
-            wrapped = board.chip.traced_symbols * self.traced
+            script = SOURCE_ROOT / "kernel/arch" / board.chip.cpu.arch / "kernel.ld"
+            wrapped = board.chip.cpu.traced_symbols * self.traced
             flags = ["-nostdlib", "-lgcc", *(f"-Wl,--wrap={symbol}" for symbol in wrapped)]
             link(stage, board, output, [*objects[name], plan], script, starts, flags)
         elif application := graph.applications.get(name):
             link_component(stage, board, output, [plan, *application.inputs], starts, application.entries)
         else:
-            own = (
-                [*objects["sched-ranked"], self.policy] if name == "sched" and self.policy else objects[name]
-            )
+            own = [*objects[RANKED], self.policy] if name == SCHEDULER and self.policy else objects[name]
             link_component(
                 stage, board, output, [plan, *own], starts, graph.entries(name), "-nostdlib", "-lgcc"
             )

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from patina_rtos.compose.abi import ABI
+from patina_rtos.abi import ABI
 from patina_rtos.compose.grants import list_grants
 from patina_rtos.compose.layout import Layout
 from patina_rtos.compose.linked import Linked

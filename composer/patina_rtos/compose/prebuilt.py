@@ -5,22 +5,26 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from patina_rtos.abi import ABI
 from patina_rtos.board import Board
+from patina_rtos.chip import Chip
 from patina_rtos.compiler import common_flags, compiler, compiler_files
-from patina_rtos.compose.abi import ABI
 from patina_rtos.compose.callgraph import deepest, read_call_graph
+from patina_rtos.compose.entries import CLIENT_ENDED, INIT, own_entries
 from patina_rtos.compose.library import build_library
 from patina_rtos.compose.linked import ANYWHERE, link_component, read_linked
-from patina_rtos.compose.parts import CLIENT_ENDED, INIT, PARTS, Part
-from patina_rtos.compose.stage import Argument, Stage
+from patina_rtos.compose.stage import Stage
 from patina_rtos.compose.stubs import ENTRY_PREFIX, Server, inline_client_stub, server_stub
-from patina_rtos.compose.toolchain import internal_flags
+from patina_rtos.compose.toolchain import source_folders, system_compiler
 from patina_rtos.files import exclusively, write_if_changed
 from patina_rtos.freshness import Inputs, Receipt, Survey, fingerprint, recall, store
 from patina_rtos.interface import Function, read_interface
+from patina_rtos.managers import MANAGERS, ROOT, SCHEDULER, Manager
 from patina_rtos.paths import SOURCE_ROOT, cache_dir, system_sources
 
-EDF_POLICY = SOURCE_ROOT / "components/sched/policies/edf.c"
+EDF_POLICY = MANAGERS[SCHEDULER].folder / "policies/edf.c"
+#: The scheduler as it is built for a policy.
+RANKED = f"{SCHEDULER}-ranked"
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,11 @@ class SystemFunction:
     function: Function
     server: str
     slot: int
-    callers: tuple[str, ...] | None
+    header: str
+
+    def is_open_to(self, caller: str) -> bool:
+        is_public = self.header in MANAGERS[self.server].manifest.provides
+        return is_public or (caller in MANAGERS and MANAGERS[caller].may_call(self.header))
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class Needs:
 class Prebuilt:
     folder: Path
     functions: dict[str, SystemFunction]
-    objects: dict[str, list[Path]]  # by part; also "kernel", "library" and "sched-ranked"
+    objects: dict[str, list[Path]]  # by part; also "kernel", "library" and RANKED
     entries: dict[str, list[str]]  # by part
     compile_commands: list[dict[str, object]]
     needs: dict[str, Needs]  # by part, and only with an MPU
@@ -51,27 +59,19 @@ class Prebuilt:
         return ABI["SLOT_FIRST_FREE"] + len(self.functions)
 
 
-def kernel_folders(board: Board) -> list[str]:
-    chip = board.chip
-    return ["kernel", f"kernel/{chip.protection}", f"kernel/arch/{chip.arch}", f"kernel/soc/{board.soc}"]
-
-
-def system_compiler(board: Board, prebuilt_folder: Path, *, kernel: bool = False) -> list[Argument]:
-    folders = [prebuilt_folder, *(SOURCE_ROOT / folder for folder in kernel_folders(board) if kernel)]
-    flags = [str(flag).replace("-idirafter", "-I") for flag in internal_flags(board)]
-    strict = ["-std=gnu2x", "-Wextra", "-Werror", "-mgeneral-regs-only"]
-    # The fast paths are short, straight and low on registers: these spare them spills and idle instructions.
-    tuned = ["-mword-relocations", "-fno-if-conversion", "-fno-if-conversion2", "-fno-schedule-insns"]
-    # The kernel's first steps are with the MMU off, where no access may be unaligned.
-    early = ["-mno-unaligned-access"] * kernel
-    return [*compiler(board), *flags, *(f"-I{folder}" for folder in folders), *strict, *tuned, *early]
+def _chip_header(chip: Chip) -> str:
+    """The facts of chip.toml that C and assembly need."""
+    interrupts = chip.facts.interrupts
+    facts = {"INTERRUPTS": interrupts.last + 1, "FIRST_IRQ": interrupts.first, "ALARM_IRQ": interrupts.alarm}
+    facts |= {name.upper(): kept.address for name, kept in chip.facts.kept.items()}
+    return "".join(f"#define CHIP_{name} {value:#x}\n" for name, value in facts.items())
 
 
 class _Builder:
     def __init__(self, board: Board, folder: Path, traced: bool) -> None:
         self.board, self.folder, self.traced = board, folder, traced
         self.stage = Stage(folder, "system")
-        self.command = system_compiler(board, folder) + ["-DPATINA_TRACE"] * traced
+        self.command = self.compiler()
         self.smallest = ["-Os"] * board.compact
         self.lifecycle = {f.name: f for f in self.read(SOURCE_ROOT / "interfaces/component/lifecycle.h")}
         self.functions: dict[str, SystemFunction] = {}
@@ -80,79 +80,82 @@ class _Builder:
         command = [*compiler(self.board), *common_flags(), f"-I{SOURCE_ROOT / 'interfaces'}"]
         return read_interface(header, command, SOURCE_ROOT, self.board.call_size).functions
 
-    def client_headers(self, part: Part) -> None:
-        for name, callers in part.interfaces.items():
-            text = f"#pragma once\n#include <{part.name}/{name}.h>\n#include <call/marshal.h>\n"
-            for function in self.read(SOURCE_ROOT / "interfaces" / part.name / f"{name}.h"):
-                slot = ABI["SLOT_FIRST_FREE"] + len(self.functions)
-                self.functions[function.name] = SystemFunction(function, part.name, slot, callers)
-                text += inline_client_stub(function, slot, part.number)
-            write_if_changed(self.folder / "stubs" / f"{name}.h", text)
+    def sources(self, part: str, pattern: str) -> list[Path]:
+        return [file for folder in source_folders(self.board, part) for file in sorted(folder.glob(pattern))]
 
-    def served_by(self, part: Part) -> list[Function]:
-        lifecycle = (
-            [INIT, CLIENT_ENDED] if part.keeps_state_for_clients else [INIT] * (part.name == "console")
-        )
-        own = [entry.function for entry in self.functions.values() if entry.server == part.name]
+    def compiler(self, part: str | None = None) -> list[str]:
+        return system_compiler(self.board, self.folder, part) + ["-DPATINA_TRACE"] * self.traced
+
+    def client_headers(self, manager: Manager) -> None:
+        for header in manager.manifest.headers:
+            text = f"#pragma once\n#include <{header}>\n#include <call/marshal.h>\n"
+            for function in self.read(SOURCE_ROOT / "interfaces" / header):
+                slot = ABI["SLOT_FIRST_FREE"] + len(self.functions)
+                self.functions[function.name] = SystemFunction(function, manager.name, slot, header)
+                text += inline_client_stub(function, slot, manager.number)
+            write_if_changed(self.folder / "stubs" / Path(header).name, text)
+
+    def served_by(self, manager: Manager) -> list[Function]:
+        lifecycle = [INIT] * manager.is_initialised + [
+            CLIENT_ENDED
+        ] * manager.manifest.keeps_state_for_clients
+        own = [entry.function for entry in self.functions.values() if entry.server == manager.name]
         return own + [self.lifecycle[name] for name in lifecycle]
 
     def server_stubs(self, functions: list[Function], server: Server) -> str:
         stubs = (server_stub(function, function.name, server) for function in functions)
         return "#include <call/marshal.h>\n" + "".join(stubs)
 
-    def part(self, part: Part, name: str, *flags: str) -> Path:
-        sources = system_sources(
-            *(f"components/{part.name}/{f}/*.c" for f in (".", self.board.chip.protection))
-        )
-        if part.name not in ("constructor", "sched"):
+    def manager(self, manager: Manager, name: str, *flags: str) -> Path:
+        sources = self.sources(manager.name, "*.c")
+        if manager.name not in (ROOT, SCHEDULER):
             sources += system_sources("lib/blockpoint/blockpoint.c", "lib/blockpoint/mutex.c")
-        stubs = self.server_stubs(
-            self.served_by(part), Server.SCHEDULER if part.name == "sched" else Server.MANAGER
+        kind = Server.SCHEDULER if manager.name == SCHEDULER else Server.MANAGER
+        stubs, command = (
+            self.server_stubs(self.served_by(manager), kind),
+            [*self.compiler(manager.name), *flags],
         )
-        command = [*self.command, *flags]
         return self.stage.compile_together(name, sources, stubs, command, "-fwhole-program", *self.smallest)
 
     def kernel(self) -> list[Path]:
-        command = system_compiler(self.board, self.folder, kernel=True)
-        sources = system_sources(*(f"{folder}/*.c" for folder in kernel_folders(self.board)))
+        command, sources = system_compiler(self.board, self.folder, "kernel"), self.sources("kernel", "*.c")
+        write_if_changed(self.folder / "chip.h", _chip_header(self.board.chip))
         offsets = next(source for source in sources if source.name == "offsets.c")
         sources.remove(offsets)
-        recorder = ["kernel/trace/*.c", f"kernel/trace/{self.board.chip.arch}.S"] * self.traced
+        recorder = ["kernel/trace/*.c", f"kernel/trace/{self.board.chip.cpu.arch}.S"] * self.traced
         listing = self.stage.compile(self.folder / "offsets.s", offsets, [*command, "-S"])
         include = self.stage.run(
             self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
         )
         return [self.stage.compile_together("kernel", sources, "", command, *self.smallest)] + [
-            self.stage.compile(self.folder / f"{source.stem}.o", source, command, [include])
-            for source in system_sources(
-                *(f"{folder}/*.S" for folder in kernel_folders(self.board)), *recorder
+            self.stage.compile(
+                self.folder / f"{source.parent.name}-{source.stem}.o", source, command, [include]
             )
+            for source in (*self.sources("kernel", "*.S"), *system_sources(*recorder))
         ]
 
     def build(self) -> tuple[Prebuilt, list[Receipt | None]]:
-        for part in PARTS.values():
-            self.client_headers(part)
-        memory = self.stage.compile(
-            self.folder / "memory.o", SOURCE_ROOT / "lib/base/memory.S", self.command
-        )
-        objects = {name: [self.part(part, name), memory] for name, part in PARTS.items()}
-        objects["sched-ranked"] = [self.part(PARTS["sched"], "sched-ranked", "-DSCHED_RANKED"), memory]
+        for manager in MANAGERS.values():
+            self.client_headers(manager)
+        memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/base/memory.S", self.command)
+        objects = {name: [self.manager(manager, name), memory] for name, manager in MANAGERS.items()}
+        objects[RANKED] = [self.manager(MANAGERS[SCHEDULER], RANKED, "-DSCHED_RANKED"), memory]
         lifecycle = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
         objects["library"] = [*build_library(self.stage, self.board, self.command, lifecycle), memory]
         objects["kernel"] = [*self.kernel(), memory]
         entries = {
-            name: [*part.own_entries, *(ENTRY_PREFIX + f.name for f in self.served_by(part))]
-            for name, part in PARTS.items()
+            name: [*own_entries(name), *(ENTRY_PREFIX + f.name for f in self.served_by(manager))]
+            for name, manager in MANAGERS.items()
         }
         # A call of an undefined function has no instruction set, and newer linkers refuse to guess.
         policy = self.stage.compile(self.folder / "edf.o", EDF_POLICY, self.command)
-        linked = objects | {"sched-ranked": [*objects["sched-ranked"], policy]}
+        linked = objects | {RANKED: [*objects[RANKED], policy]}
         probes = {
             name: self.probe(name, linked[name], entries[name.removesuffix("-ranked")])
-            for name in (*PARTS, "sched-ranked")
-            if self.board.chip.protection == "mpu"
+            for name in (*MANAGERS, RANKED)
+            if self.board.chip.cpu.protection == "mpu"
         }
-        stubs = Inputs(tuple(map(str, (self.folder / "stubs").iterdir())))
+        stubs = Inputs(tuple(map(str, [*(self.folder / "stubs").iterdir(), self.folder / "chip.h"])))
         receipts = [Survey().receipt(stubs, time.time_ns()), *self.stage.finish()]
         needs = {name: _needs(elf, entries[name.removesuffix("-ranked")]) for name, elf in probes.items()}
         commands = self.stage.compile_commands
@@ -175,11 +178,11 @@ def _needs(elf: Path, entries: list[str]) -> Needs:
 
 def _fingerprint(board: Board) -> str:
     """Systems that differ in any of this keep their objects apart, and so do not rebuild each other's."""
-    kinds = (
-        f"{folder}/**/*.{kind}" for folder in ("interfaces", "lib", "kernel", "components") for kind in ("[chS]", "ld")
-    )
-    sources = hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in system_sources(*kinds)))
-    target = (compiler(board), compiler_files(), board.call_size, board.soc, board.compact)
+    tops, kinds = ("interfaces", "lib", "kernel", "components"), ("*.[chS]", "*.ld", "manager.toml")
+    files = system_sources(*(f"{top}/**/{kind}" for top in tops for kind in kinds))
+    files += sorted(file for kind in ("*.[chS]", "chip.toml") for file in board.chip.folder.glob(kind))
+    sources = hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in files))
+    target = (compiler(board), compiler_files(), board.call_size, board.compact)
     return fingerprint(cache_dir(), target, sources.digest())
 
 

@@ -1,39 +1,36 @@
 """What a component's library is told: interfaces/component/plan.h."""
 
-from patina_rtos.compose.abi import ABI
-from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.abi import ABI
+from patina_rtos.compose.cdata import CFile, String, Value, listing
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.layout import Layout
 from patina_rtos.compose.library import stream_locks
+from patina_rtos.compose.planning import planner_of
+from patina_rtos.managers import MANAGERS, ROOT, SCHEDULER
 
 
-def lock_count(graph: Graph, name: str) -> int:
-    if name in graph.applications:
-        application = graph.applications[name]
-        return (
-            application.component.limits.locks
-            + ABI["RUNTIME_LOCKS"]
-            + stream_locks(application.probe.symbols)
-        )
-    if name == "procmgr":
-        return 1 + len(graph.keepers)
-    # A manager has at most one of its own, and one for each client. chanmgr is a client of capmgr.
-    for_clients = len(graph.clients_of(name)) * (name in ("capmgr", "timermgr", "evtmgr"))
-    return for_clients + {"capmgr": 2, "console": 1, "chanmgr": 1}.get(name, 0)
+def application_locks(graph: Graph, name: str) -> int:
+    application = graph.applications[name]
+    return application.component.limits.locks + ABI["RUNTIME_LOCKS"] + stream_locks(application.probe.symbols)
+
+
+def lock_count(layout: Layout, name: str) -> int:
+    return (
+        planner_of(name, layout).lock_count() if name in MANAGERS else application_locks(layout.graph, name)
+    )
 
 
 def _names(graph: Graph, name: str) -> list[Value]:
-    """Names hold only letters, digits, _ and -, so they are safe between quotes."""
     system = graph.system
     drivers = {device: index for index, (device, _) in enumerate(graph.devices)}
     entries: list[Value] = [
-        [f'"{other}"', "KIND_COMPONENT", (name, other) in graph.neighbours, graph.numbers[other]]
+        [String(other), "KIND_COMPONENT", (name, other) in graph.neighbours, graph.numbers[other]]
         for other in system.components
     ]
-    entries += [[f'"{other}"', "KIND_CHANNEL", 0, index] for index, other in enumerate(system.channels)]
-    entries += [[f'"{other}"', "KIND_REGION", 0, index] for index, other in enumerate(system.regions)]
-    # A device that nobody drives gets the console's index, which capmgr refuses.
-    entries += [[f'"{other}"', "KIND_DEVICE", 0, drivers.get(other, 0)] for other in system.devices]
+    entries += [[String(other), "KIND_CHANNEL", 0, index] for index, other in enumerate(system.channels)]
+    entries += [[String(other), "KIND_REGION", 0, index] for index, other in enumerate(system.regions)]
+    # A device that nobody drives gets the console's index, which nobody may open.
+    entries += [[String(other), "KIND_DEVICE", 0, drivers.get(other, 0)] for other in system.devices]
     return [*entries, ["NULL", 0, 0, 0]]
 
 
@@ -50,9 +47,9 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
 
     file.include("patina/endpoint.h")
     file.include("patina/thread_record.h")
-    file.define(f"struct thread_record patina_runtime_threads[{max(threads.count, 1)}]")
-    file.define(f"struct endpoint patina_runtime_endpoints[{max(endpoints, 1)}]")
-    file.define("const struct runtime_name patina_runtime_names[]", _names(graph, name))
+    file.define_array("patina_runtime_threads", max(threads.count, 1))
+    file.define_array("patina_runtime_endpoints", max(endpoints, 1))
+    file.define("patina_runtime_names", _names(graph, name))
     return {
         "first_thread": threads.first,
         "thread_count": threads.count,
@@ -62,12 +59,12 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
         "stack_bytes": component.stack,
         "main_stack": layout.home_stacks[name].stack() if application.has_main else 0,
         "main_stack_bottom": layout.home_stacks[name].address if application.has_main else 0,
-        "visitor_stacks": file.listing("uintptr_t", [visitors.stack(i) for i in range(len(visitors.pieces))]),
+        "visitor_stacks": listing([visitors.stack(i) for i in range(len(visitors.pieces))]),
         "tls": [tls.offset, tls.data_bytes, tls.bytes, tls.reserve],
     }
 
 
-def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
+def _add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
     graph = layout.graph
     file.include("blockpoint/blockpoint.h")
     file.include("component/plan.h")
@@ -78,11 +75,11 @@ def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
     }
     if name in graph.applications:
         plan |= _application(file, layout, name)
-    file.define("const struct runtime_plan patina_runtime_plan", plan)
-    file.define(f"struct patina_blockpoint_state patina_runtime_blockpoints[{lock_count(graph, name)}]")
+    file.define("patina_runtime_plan", plan)
+    file.define_array("patina_runtime_blockpoints", lock_count(layout, name))
 
     slot_of = {thread: index for index, thread in enumerate(graph.callers_in(name))}
-    file.define(f"const uint16_t patina_runtime_slot_of_thread[{graph.thread_mask + 1}]", slot_of)
+    file.define_array("patina_runtime_slot_of_thread", graph.thread_mask + 1, slot_of)
     for direction, own in (("to", 0), ("from", 1)):
         areas = {
             graph.numbers[pair[1 - own]]: [
@@ -93,4 +90,13 @@ def add_runtime_plan(file: CFile, layout: Layout, name: str) -> None:
             for pair, area in layout.slots.items()
             if pair[own] == name
         }
-        file.define(f"const struct slot_area patina_runtime_slots_{direction}[{graph.domain_count}]", areas)
+        file.define_array(f"patina_runtime_slots_{direction}", graph.domain_count, areas)
+
+
+def component_plan(layout: Layout, name: str) -> CFile:
+    """With a manager's own. The scheduler and the root domain have no library."""
+    planner = planner_of(name, layout) if name in MANAGERS else None
+    file = planner.file(planner.plan()) if planner else CFile("handle/handle.h")
+    if name not in (SCHEDULER, ROOT):
+        _add_runtime_plan(file, layout, name)
+    return file

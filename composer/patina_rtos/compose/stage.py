@@ -36,6 +36,11 @@ def _escape(paths: Iterable[Path]) -> str:
     return " ".join(re.sub(r"([$ :])", r"$\1", str(path)).replace("|", "${bar}") for path in paths)
 
 
+def argument_file(words: Iterable[Argument]) -> str:
+    """The text of a file that a tool is given as @FILE."""
+    return "".join(re.sub(r"""([\s'"\\])""", r"\\\1", str(word)) + "\n" for word in words)
+
+
 def _text(file: Path) -> str:
     return file.read_text(encoding="utf-8", errors="surrogateescape")
 
@@ -46,9 +51,9 @@ def _prerequisites(rule: Path) -> list[str]:
     return [re.sub(r"\\([ \t#])|\$(\$)", r"\1\2", word) for word in words]
 
 
-def _linked_files(rule: Path) -> Iterator[str]:
+def _linked_files(rule: Path, folder: Path) -> Iterator[str]:
     """The linker escapes nothing, but gives each file a line. A thin archive only names its members."""
-    for file in set(re.findall(r"^(.+):$", _text(rule), re.MULTILINE)):
+    for file in {str(folder / name) for name in re.findall(r"^(.+):$", _text(rule), re.MULTILINE)}:
         yield file
         with contextlib.suppress(OSError), Path(file).open("rb") as archive:
             if archive.read(8) == b"!<thin>\n":
@@ -88,13 +93,16 @@ class Stage:
         command: Sequence[Argument],
         after: Sequence[Path] = (),
         then: Sequence[Argument] = (),
+        quiet: bool = False,
     ) -> Path:
-        """`then` is a command that may replace the output."""
+        """`then` is a command that may replace the output. If `quiet`, only a failure says anything."""
         self.describe(source, command)
         # Only the assembler knows of the files of .incbin and .include.
         listing = ["-MD", "-MT", "object", "-MF", f"{output}.d"]
         listing += ["-pipe", "-Xassembler", "--MD", "-Xassembler", f"{output}.as.d"]
         line = shlex.join(map(str, [*command, *listing, "-c", source, "-o", output]))
+        if quiet:  # With -w, what -Werror=NAME makes an error would pass too.
+            line = f'{{ said=$({line} 2>&1) || {{ printf "%s\\n" "$said"; false; }}; }}'
         if then:
             line += f" && {shlex.join(map(str, then))}"
         return self._add(output, _Step([source, *after], tuple(map(str, command))), line)
@@ -112,8 +120,7 @@ class Stage:
     def link(self, output: Path, command: Sequence[Argument], arguments: Sequence[Argument]) -> Path:
         """The paths among `arguments` are its inputs. They go by a file, since a line has a limit."""
         words = [*arguments, "-o", output, "-Xlinker", f"--dependency-file={output}.d"]
-        text = "".join(re.sub(r"""([\s'"\\])""", r"\\\1", str(word)) + "\n" for word in words)
-        listed = write_if_changed(self._records / f"{len(self._steps)}.arguments", text)
+        listed = write_if_changed(self._records / f"{len(self._steps)}.arguments", argument_file(words))
         inputs = [listed, *(argument for argument in arguments if isinstance(argument, Path))]
         return self._add(output, _Step(inputs, links=True), shlex.join(map(str, [*command, f"@{listed}"])))
 
@@ -138,7 +145,7 @@ class Stage:
             read += (str(here / file) for rule in rules for file in _prerequisites(rule))
             inputs = survey.compiled_from(read, step.compiler, [here, *self._search_path(step.compiler)])
         elif step.links:  # What link-time optimisation has made is gone again.
-            read += (file for file in _linked_files(Path(f"{output}.d")) if survey.stamp(file))
+            read += (file for file in _linked_files(Path(f"{output}.d"), here) if survey.stamp(file))
         return replace(inputs, files=tuple(dict.fromkeys([str(output), *read, *inputs.files])))
 
     def finish(self) -> list[Receipt | None]:

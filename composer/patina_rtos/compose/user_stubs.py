@@ -12,6 +12,9 @@ from dataclasses import dataclass, replace
 
 from patina_rtos.compose.stubs import Server, client_stub, prototype, server_stub
 from patina_rtos.interface import CType, Form, Function, Kind, Parameter
+from patina_rtos.interface.uses import Used
+
+AMBIGUOUS_PREFIX = "patina_ambiguous_"
 
 _RUNTIME = "#include <call/marshal.h>\n"
 _VOID = CType(Form.VOID, ("void",), None)
@@ -23,14 +26,27 @@ _FLOATS = {4: "float", 8: "double"}
 class Import:
     """A function of another application that the script lets this one call."""
 
-    function: Function
-    server: str
+    used: Used
     slot: int
+
+    @property
+    def function(self) -> Function:
+        return self.used.function
+
+    @property
+    def server(self) -> str:
+        return self.used.server
+
+    @property
+    def stubbed(self) -> Function:
+        """As the client has it, under a name that none of its other servers shares."""
+        symbol = self.used.own_symbol
+        return replace(self.function, name=symbol, symbol=symbol) if symbol else self.function
 
     @property
     def call(self) -> str:
         """Its name among an image's calls, where it could otherwise pass for one of the system's."""
-        return f"user_{self.function.name}"
+        return f"user_{self.stubbed.name}"
 
 
 def _is_opaque(c_type: CType) -> bool:
@@ -88,9 +104,19 @@ def _declare(function: Function, name: str) -> str:
 def client_stubs(imports: Iterable[Import], server: int) -> str:
     text = _RUNTIME
     for entry in imports:
-        function, name = on_the_wire(entry.function), f"patina_call_{entry.function.name}"
+        function, name = on_the_wire(entry.stubbed), f"patina_call_{entry.stubbed.name}"
         text += _declare(function, name) + client_stub(function, name, entry.call, entry.slot, server)
     return text
+
+
+def ambiguous_stubs(symbols: Iterable[str]) -> str:
+    """A call of one of these fails to link, even if the C library has such a function."""
+    return "".join(
+        f"void {AMBIGUOUS_PREFIX}{symbol}(void);\n"
+        f'__attribute__((weak)) void patina_guard{index}(void) __asm__("{symbol}");\n'
+        f"void patina_guard{index}(void) {{ {AMBIGUOUS_PREFIX}{symbol}(); }}\n"
+        for index, symbol in enumerate(symbols)
+    )
 
 
 def server_stubs(functions: Iterable[Function]) -> str:

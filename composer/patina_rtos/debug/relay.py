@@ -10,7 +10,7 @@ import select
 import socket
 from collections.abc import Iterator, Sequence
 
-from patina_rtos.compose.abi import ABI, PAGE, SECTION
+from patina_rtos.abi import ABI, PAGE, SECTION
 
 _MESSAGE = re.compile(rb"\$([^#]*)#..|(\x03)", re.DOTALL)
 _ACCESS = re.compile(rb"(?:m([0-9a-f]+),([0-9a-f]+))|(?:M([0-9a-f]+),([0-9a-f]+):([0-9a-f]*))")

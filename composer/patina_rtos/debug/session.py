@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patina_rtos import qemu
+from patina_rtos.abi import ABI
 from patina_rtos.compose import Image
-from patina_rtos.compose.abi import ABI
+from patina_rtos.compose.capability import dispatch_slot
 from patina_rtos.compose.linked import read_linked
-from patina_rtos.compose.manager_plans import sched_slot
 from patina_rtos.debug.relay import Relay
 from patina_rtos.debug.symbols import copy_for_gdb
 from patina_rtos.diagnostics import CompositionError, Diagnostic
@@ -37,12 +37,12 @@ def write_gdb_script(image: Image) -> Path:
     graph = image.plan.layout.graph
     chip, copies = graph.system.board.chip, image.elf.parent / "work" / "gdb"
     system = {
-        "arch": chip.arch,
-        "protection": chip.protection,
+        "arch": chip.cpu.arch,
+        "protection": chip.cpu.protection,
         "code": {name: _code(path) for name, path in image.parts.items()},
         "parts": {name: str(copy_for_gdb(path, copies)) for name, path in image.parts.items()},
         "numbers": graph.numbers,
-        "threads": [(name, sched_slot(index)) for index, name in enumerate(thread_names(graph))],
+        "threads": [(name, dispatch_slot(index)) for index, name in enumerate(thread_names(graph))],
         "mutex_flag": ABI["SCHED_WAITS_FOR_MUTEX"],
         "kind_shift": ABI["HANDLE_KIND_SHIFT"],
     }

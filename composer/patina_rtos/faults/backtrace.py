@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from patina_rtos.faults.format import REPORTS
 from patina_rtos.faults.program import LR, SP, Program
 
 # How much of a stack a report holds: components/procmgr/report.c.
-_BYTES_SEARCHED = 4096
+_BYTES_SEARCHED = REPORTS["BYTES_SEARCHED"]
 
 _THUMB_BIT = 1
 # Every call into another component passes through these, so they say nothing unless the fault is theirs.

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from patina_rtos.faults.format import REPORTS
+
 if TYPE_CHECKING:
     from patina_rtos.faults.backtrace import Backtrace
     from patina_rtos.faults.program import Program
@@ -16,7 +18,7 @@ _WORD = re.compile(rf" \+([0-9]{{1,9}})=({_HEX})")
 _STACK = re.compile(rf"patina:   stack (\S+)(?:{_WORD.pattern})+")
 _REGISTER = re.compile(rf" (r[0-9]{{1,2}}|sp)=({_HEX})")
 _REGISTER_NUMBERS = {f"r{number}": number for number in range(13)} | {"sp": 13}
-_WORDS_PER_LINE = 4
+_WORDS_PER_LINE = REPORTS["WORDS_PER_LINE"]
 
 
 class Parts(Protocol):

@@ -1,10 +1,13 @@
 """Checks a system's `provides` and `uses` against what the headers declare."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
+from patina_rtos.interface.commands import header_folder
 from patina_rtos.interface.model import Function
 from patina_rtos.interface.reader import read_interface
+from patina_rtos.interface.uses import used_functions, uses_headers
 from patina_rtos.interface.views import View, view_of
 from patina_rtos.model import Component, System
 
@@ -14,11 +17,11 @@ _Provided = Mapping[str, tuple[Function, ...]]
 
 
 def check_interfaces(system: System) -> dict[str, View]:
-    """Servers before their clients, and otherwise in the script's order."""
+    """In the order of the components' numbers."""
     views: dict[str, View] = {}
     provided = {}
     mistakes: list[Diagnostic] = []
-    for server in _servers_first(system):
+    for server in (system.components[name] for name in system.numbers):
         view, interfaces = view_of(system, server, {name: views[name] for name in server.servers}), []
         for header in server.provides:
             try:
@@ -34,23 +37,16 @@ def check_interfaces(system: System) -> dict[str, View]:
         mistakes += _check_provided(server.name, view.functions)
     for client in system.components.values():
         mistakes += _check_uses(system, client, provided)
-        mistakes += _check_clashes(system, client, provided)
     raise_if_any(mistakes)
-    return views
+    return {name: _with_uses(system, system.components[name], view, provided) for name, view in views.items()}
 
 
-def _servers_first(system: System) -> list[Component]:
-    order: dict[str, Component] = {}
-
-    def visit(name: str) -> None:
-        if name not in order:
-            for server in system.components[name].servers:
-                visit(server)
-            order[name] = system.components[name]
-
-    for name in system.components:
-        visit(name)
-    return list(order.values())
+def _with_uses(system: System, client: Component, view: View, provided: _Provided) -> View:
+    if not client.servers:
+        return view
+    used = used_functions(system, client, provided)
+    flags = (f"-idirafter{header_folder(uses_headers(used, view.functions))}",)
+    return replace(view, command=(*view.command, *flags), used=used, uses_flags=flags)
 
 
 def _check_provided(server: str, functions: tuple[Function, ...]) -> Iterator[Diagnostic]:
@@ -80,17 +76,3 @@ def _check_uses(system: System, client: Component, provided: _Provided) -> Itera
         else:
             continue
         yield Diagnostic(system.where("component", client.name, "uses", index), message, hint)
-
-
-def _check_clashes(system: System, client: Component, provided: _Provided) -> Iterator[Diagnostic]:
-    """C has one namespace, so each name that a component may call must lead to one place."""
-    origins = {function.name: client.name for function in provided.get(client.name, ())}
-    for index, use in enumerate(client.uses):
-        for function in provided.get(use.server, ()):
-            if use.function not in (None, function.name):
-                continue
-            origin = origins.setdefault(function.name, use.server)
-            if origin != use.server:
-                message = f"uses: {function.name} is provided by both {quote(origin)} and {quote(use.server)}"
-                hint = 'rename one, or name the functions that are needed as "server.function"'
-                yield Diagnostic(system.where("component", client.name, "uses", index), message, hint)

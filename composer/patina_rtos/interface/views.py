@@ -2,31 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from patina_rtos.compiler import (
-    DEBUG_FLAGS,
-    LIBC_FLAGS,
-    PUBLIC_HEADERS,
-    common_flags,
-    compiler,
-    system_folders,
-)
 from patina_rtos.diagnostics import Diagnostic, quote
-from patina_rtos.files import write_if_changed
-from patina_rtos.freshness import fingerprint
+from patina_rtos.interface.commands import compile_command, library_defines
 from patina_rtos.interface.model import Function, Interface
 from patina_rtos.interface.reader import words_of
-from patina_rtos.model import Component, System
-from patina_rtos.paths import cache_dir
+from patina_rtos.interface.uses import Used
+from patina_rtos.model import Component, Library, System
 
 
 @dataclass(frozen=True)
 class View:
     command: tuple[str, ...]  # to be run in the script's folder
-    defines: Mapping[str, str]  # its own, and those that it has from its servers
+    defines: Mapping[str, str]  # its own, and those of the system, its libraries and its servers
     interfaces: tuple[Interface, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
+    used: tuple[Used, ...] = ()  # every function of its servers
+    uses_flags: tuple[str, ...] = ()  # the end of its command, which finds <uses/SERVER.h>
 
     @property
     def functions(self) -> tuple[Function, ...]:
@@ -47,61 +39,58 @@ class View:
         return replace(self, interfaces=tuple(interfaces), warnings=(*self.warnings, *doubts))
 
 
-def _forwarding_folder(header: Path) -> Path:
-    """Holds that one name. The header's own folder may have other files, which must hide nothing."""
-    folder = cache_dir() / "headers" / fingerprint(header)
-    name = f"<{header}>" if '"' in str(header) else f'"{header}"'
-    write_if_changed(folder / header.name, f"#include {name}\n")
-    return folder
-
-
-def _header_flags(system: System, component: Component) -> Iterator[str]:
-    """Served headers come last, so as to hide nothing. But in quotes, a name of the C library's is theirs."""
-    servers = [system.components[name] for name in component.servers]
-    served = [header for owner in (component, *servers) for header in owner.provides]
-    namesakes = [
-        h for h in served if any((top / h.name).exists() for top in (*system_folders(), PUBLIC_HEADERS))
-    ]
-    if namesakes:
-        yield from (
-            f"-iquote{folder}" for folder in (*component.include, *map(_forwarding_folder, namesakes))
-        )
-    folders = [
-        *(header.parent for header in served),
-        *(path for server in servers for path in server.include),
-    ]
-    # So that a call outside `uses` is refused as that, and not as a missing header.
-    folders += [header.parent for other in system.components.values() for header in other.provides]
-    yield from (f"-I{folder}" for folder in component.include)
-    yield from (f"-idirafter{folder}" for folder in dict.fromkeys(folders))
-
-
-def view_of(system: System, component: Component, servers: Mapping[str, View]) -> View:
-    """Without its own interfaces, which are read with this command."""
-    defines, origins, warnings = dict(component.defines), dict[str, str](), []
+def _server_defines(
+    system: System, component: Component, servers: Mapping[str, View], warnings: list[Diagnostic]
+) -> dict[str, str]:
+    defines, origins = dict[str, str](), dict[str, str]()
     for server, view in servers.items():
         for name, value in view.shared_defines.items():
-            if name not in defines:
-                defines[name], origins[name] = value, server
-            elif name in origins and defines[name] != value:
+            origin = origins.setdefault(name, server)
+            if defines.setdefault(name, value) != value and name not in component.defines:
                 message = (
-                    f"warning: the headers of {quote(origins[name])} and {quote(server)} need different "
+                    f"warning: the headers of {quote(origin)} and {quote(server)} need different "
                     f"values of {name}, and {quote(component.name)} sees that of the first"
                 )
                 where = system.where("component", component.name, "uses")
                 warnings.append(
                     Diagnostic(where, message, "rename one, or choose a value in its own `defines`")
                 )
-    command = (
-        *compiler(system.board),
-        *common_flags(),
-        "-fstack-clash-protection",
-        "-Werror=implicit-function-declaration",
-        f"-fmacro-prefix-map={system.script.parent}/=",
-        *_header_flags(system, component),
-        *(f"-D{name}={value}" for name, value in defines.items()),
-        *component.cflags,
-        *LIBC_FLAGS,
-        *DEBUG_FLAGS,
-    )
-    return View(command, defines, warnings=tuple(warnings))
+    return defines
+
+
+def _library_conflicts(
+    system: System, component: Component, defines: Mapping[str, str]
+) -> Iterator[Diagnostic]:
+    """A library that is compiled once would not see what its user sees."""
+    for library in (library for library in system.libraries_of(component) if not library.per_user):
+        for name in (name for name, value in library.defines.items() if defines[name] != value):
+            message = (
+                f"warning: {quote(component.name)} has {name} as {quote(defines[name])}, but library "
+                f"{quote(library.name)} is compiled with {quote(library.defines[name])}"
+            )
+            where = system.where(
+                "component", component.name, "defines" if name in component.defines else "libraries"
+            )
+            yield Diagnostic(where, message, "change it in the library, or give that per_user = true")
+
+
+def view_of(system: System, component: Component, servers: Mapping[str, View]) -> View:
+    """Without its own interfaces, which are read with this command."""
+    warnings: list[Diagnostic] = []
+    defines = {
+        **system.common.defines,
+        **_server_defines(system, component, servers, warnings),
+        **library_defines(system, component),
+        **component.defines,
+    }
+    warnings += _library_conflicts(system, component, defines)
+    return View(compile_command(system, component, component, defines), defines, warnings=tuple(warnings))
+
+
+def library_command(system: System, library: Library, user: tuple[Component, View] | None) -> tuple[str, ...]:
+    """`user` is for one that is compiled for each."""
+    defines = {**system.common.defines, **library_defines(system, library), **library.defines}
+    if not user:
+        return compile_command(system, library, None, defines)
+    component, view = user
+    return (*compile_command(system, library, component, {**defines, **view.defines}), *view.uses_flags)

@@ -7,6 +7,7 @@ from typing import Literal
 from patina_rtos.compose.layout import EXECUTE, WRITE
 from patina_rtos.compose.placement import Placement
 from patina_rtos.diagnostics import quote
+from patina_rtos.model import System
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.harm import Harm, ceiling, harms
 
@@ -29,8 +30,9 @@ class Reachable:
 class Device:
     name: str
     address: int
-    irq: int | None
+    irq: int | None  # the first of `irqs`
     dma: bool
+    irqs: list[int]
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Part:
     devices: list[Device]
     can_harm: list[Harm]
     must_trust: list[Harm]
+    package: str | None
+    libraries: list[str]
+    access: dict[str, dict[str, str]]  # its rights in each package that it uses, as a script spells them
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,17 @@ def _devices(placement: Placement, name: str) -> list[Device]:
     if name in graph.applications and not graph.calls(name, "capmgr_device_open"):
         return []
     owned = (graph.system.devices[device] for device, driver in graph.devices if driver == name)
-    return [Device(device.name, device.address, device.irq, device.dma) for device in owned]
+    return [
+        Device(device.name, device.address, device.irq, device.dma, list(device.irqs)) for device in owned
+    ]
+
+
+def _access(system: System, client: str) -> dict[str, dict[str, str]]:
+    return {
+        server: {name: instance.package.manifest.access[name].format(value) for name, value in rights.items()}
+        for server, component in system.components.items()
+        if (instance := component.instance) and (rights := instance.access.get(client))
+    }
 
 
 def _functions(invocations: list[Invocation], client: str) -> dict[str, list[str]]:
@@ -184,6 +199,9 @@ def authority_of(placement: Placement) -> Authority:
             _devices(placement, name),
             [harm for harm in all_harms if harm.attacker == name],
             [harm for harm in all_harms if harm.victim == name],
+            component.instance.package.name if component and component.instance else None,
+            [library.name for library in system.libraries_of(component)] if component else [],
+            _access(system, name),
         )
 
     parts = [part(name) for name in (*system.components, *graph.parts, "kernel")]

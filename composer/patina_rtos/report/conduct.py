@@ -8,7 +8,7 @@ from pathlib import Path
 
 from patina_rtos.compiler import ask
 from patina_rtos.compose.graph import Graph
-from patina_rtos.compose.runtime_plan import lock_count
+from patina_rtos.compose.runtime_plan import application_locks
 from patina_rtos.compose.stubs import CALL_PREFIX
 from patina_rtos.compose.toolchain import binutil
 from patina_rtos.model import Component, Task
@@ -113,7 +113,9 @@ class Conduct:
 
     def links_of_chains(self, stranger: Stranger) -> int:
         """The most owners that its threads can lead to in all, if one after the other stops lending."""
-        locks = sum(lock_count(self.graph, place) for place in self.lock_places(stranger.component.name))
+        locks = sum(
+            application_locks(self.graph, place) for place in self.lock_places(stranger.component.name)
+        )
         return sum(min(others, locks) for others in range(stranger.threads))
 
     def meets_preemption_lock(self, name: str) -> bool:
@@ -163,7 +165,9 @@ class Conduct:
     def interrupts(self) -> list[str]:
         """The driver of each device whose interrupt is ever unmasked, but for the console."""
         unmasking = self._linking(CALL_PREFIX + "sched_device_unmask", CALL_PREFIX + "sched_device_wait")
-        return [driver for d, driver in self.graph.devices if self.graph.interrupt(d) and driver in unmasking]
+        return [
+            driver for d, driver in self.graph.devices if self.graph.interrupts(d) and driver in unmasking
+        ]
 
     def uses_floating_point(self, name: str) -> bool:
         applications = self.visits[name] & self.components.keys()
@@ -184,7 +188,7 @@ class Conduct:
             if (other := stranger.component.name) == name:
                 continue
             for place in sorted(self.lock_places(name) & self.visits[other]):
-                yield Hold(stranger, place, min(stranger.threads, lock_count(self.graph, place)))
+                yield Hold(stranger, place, min(stranger.threads, application_locks(self.graph, place)))
             if self._places(name, _TIMERS) & self.visits[other]:
                 yield Hold(stranger, "timermgr", 1)
             for manager in managers:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from patina_rtos.compose.graph import Graph
+from patina_rtos.managers import MANAGERS
 
 Kind = Literal["memory", "control", "service", "data", "time"]
 
@@ -71,7 +72,7 @@ def callees(graph: Graph, name: str) -> set[str]:
         servers = {i.server for i in application.called_imports}
         pending += servers - found
         found |= servers | graph.managers_of(application.component.name)
-    return found | {"timermgr"} if "evtmgr" in found else found
+    return found.union(*(MANAGERS[name].visits & graph.numbers.keys() for name in found & MANAGERS.keys()))
 
 
 def sets_parameters(graph: Graph, name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from patina_rtos.diagnostics import quote
-from patina_rtos.model import Component, Task
+from patina_rtos.model import Component, System, Task
 from patina_rtos.report.conduct import Conduct
 from patina_rtos.report.harm import sets_parameters
 
@@ -18,13 +18,14 @@ _SETS_SLICE = re.compile(
 )
 
 
-def _text_with_headers(component: Component) -> Iterator[str]:
-    pending, seen = list(component.sources), set[Path]()
+def _text_with_headers(system: System, component: Component) -> Iterator[str]:
+    builds = (system.common, component, *system.libraries_of(component))
+    pending, seen = [source for build in builds for source in build.sources], set[Path]()
     while pending:
         if (path := pending.pop().resolve()) not in seen and path.is_file():
             seen.add(path)
             text = _COMMENT.sub("", path.read_text(encoding="utf-8", errors="replace"))
-            folders = (path.parent, *component.include)
+            folders = (path.parent, *(folder for build in builds for folder in build.include))
             pending += (folder / name for name in _INCLUDE.findall(text) for folder in folders)
             yield text
 
@@ -51,7 +52,7 @@ def _hides_slices(conduct: Conduct, name: str) -> bool:
     return (
         all(task.slice is None for task in conduct.tasks_of[name])
         and sets_parameters(conduct.graph, name)
-        and any(map(_SETS_SLICE.search, _text_with_headers(conduct.components[name])))
+        and any(map(_SETS_SLICE.search, _text_with_headers(conduct.graph.system, conduct.components[name])))
     )
 
 

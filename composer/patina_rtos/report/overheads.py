@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from patina_rtos.abi import ABI
 from patina_rtos.board import Board, emulated_boards
 from patina_rtos.compose.mpu.maps import FREE_REGIONS
 from patina_rtos.report.conduct import Conduct
@@ -14,8 +15,9 @@ COSTS = Path(__file__).with_name("costs.json")
 _MARGIN = 1.2
 #: The most instructions that the kernel or the scheduler runs with interrupts off.
 _STEP = 500
-#: Ten bits at 115200 baud, in nanoseconds.
-_CONSOLE_BYTE = 86_805
+#: Ten bits, in nanoseconds.
+_CONSOLE_BYTE = 10 * 10**9 // ABI["CONSOLE_BAUD"]
+#: The length of the line whose cost is measured.
 _CONSOLE_LINE = 120
 
 
@@ -49,7 +51,7 @@ class Costs:
 class Overheads:
     """In nanoseconds, for one system. Those without a comment are as in Costs."""
 
-    measured_on: str  # the emulated board with the same chip and profile
+    measured_on: str  # the emulated board with the same CPU and profile
     instruction: int
     release: int  # from a task's due time until it runs
     suspend: int  # from a job's end until the next thread runs
@@ -77,12 +79,12 @@ class Overheads:
 
 
 def measured_on(board: Board) -> str:
-    return next(other.name for other in emulated_boards(board.soc) if other.compact == board.compact)
+    return next(other.name for other in emulated_boards(board.cpu) if other.compact == board.compact)
 
 
 def instruction_time(board: Board) -> int:
-    cycles_a_second = board.timer_hz * board.chip.cycles_per_tick
-    on_silicon = -(-(10**9) * board.chip.cycles_per_instruction // cycles_a_second)
+    cycles_a_second = board.timer_hz * board.chip.facts.cycles_per_tick
+    on_silicon = -(-(10**9) * board.chip.cpu.cycles_per_instruction // cycles_a_second)
     return 1 if board.emulated else on_silicon  # QEMU counts 1 ns
 
 
@@ -109,7 +111,7 @@ def overheads_of(conduct: Conduct) -> Overheads:
     tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP)
     interrupt, idle_alarm = at_most(costs.interrupt + crowding), at_most(costs.idle_alarm + crowding / 2)
     lockable = max(len(conduct.graph.lockable_domains(name)) for name in system.components)
-    fifo = board.chip.uart_fifo
+    fifo = board.chip.facts.console.fifo
     return Overheads(
         measured_on=measured_on(board),
         instruction=instruction,

@@ -2,7 +2,7 @@
 
 import jinja2
 
-from patina_rtos.limits import RESERVED_NAMES
+from patina_rtos.managers import RESERVED_NAMES
 from patina_rtos.report.contents import Report
 from patina_rtos.report.drawing import draw
 from patina_rtos.report.harm import Harm

@@ -15,6 +15,7 @@ from patina_rtos.report.sources import THUMB, Sources
 THREAD_BEGIN, RUN_THREAD = "thread_begin", "run_thread"
 
 _LIBRARY = SOURCE_ROOT / "lib"
+_REPLACEMENTS = (_LIBRARY / "libc/replace", _LIBRARY / "libc/fallback")
 
 
 @cache
@@ -68,7 +69,7 @@ class Pointers:
         if caller.name == "__libc_fini_array":
             return self._destructors
         # What replaces a part of the C library calls the program's functions, as that part would.
-        if not (origin.file and origin.in_patina) or origin.file.is_relative_to(_LIBRARY / "libc"):
+        if not (origin.file and origin.in_patina) or origin.file.parent in _REPLACEMENTS:
             return None
         if caller.name == RUN_THREAD:
             return {thread_entry} if thread_entry else set()

@@ -10,8 +10,7 @@ from typing import Literal
 from patina_rtos.compose import Image
 from patina_rtos.compose.callgraph import Function, deepest, read_call_graph
 from patina_rtos.compose.depth import Step
-from patina_rtos.compose.linked import THREAD_ENTRY
-from patina_rtos.compose.parts import CLIENT_ENDED, INIT, SCHEDULER_ENTRY
+from patina_rtos.compose.entries import CLIENT_ENDED, INIT, SCHEDULER_ENTRY, THREAD_ENTRY
 from patina_rtos.compose.placement import Placement
 from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.demangle import demangle

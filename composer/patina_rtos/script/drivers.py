@@ -1,143 +1,101 @@
-"""The shipped drivers. `driver = "NAME"` expands to the keys of an ordinary component."""
+"""Gives each package that is a driver its device, and works out the divisors of that device's clock."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from math import prod
 
-from patina_rtos.diagnostics import Diagnostic, quote
-from patina_rtos.limits import GPIO_PINS
-from patina_rtos.model import Component, System
-from patina_rtos.paths import SOURCE_ROOT
+from patina_rtos.board import Board
+from patina_rtos.device import Device
+from patina_rtos.diagnostics import quote
+from patina_rtos.model import Instance
+from patina_rtos.package.manifest import Package
 from patina_rtos.script.draft import Draft
-from patina_rtos.soc import SOCS
 
-_DEFAULT_BAUD = 115200
-_BAUD_TOLERANCE = 0.02
-_BANK_STARTS = (0, 32, 54, 86, GPIO_PINS)
+_RATE_TOLERANCE = 0.02
 
 
-def expand_drivers(draft: Draft, system: System) -> System:
-    components = dict(system.components)
-    for name, table in draft.components.items():
-        if table.driver:
-            components[name] = _expand(draft, system, components[name])
-        if "led" in table.pins.write + table.pins.read and system.board.led is not None:
-            defines = {**components[name].defines, "GPIO_LED": str(system.board.led)}
-            components[name] = replace(components[name], defines=defines)
-    draft.diagnostics += _check_keys(draft, system)
-    draft.diagnostics += _check_pins(draft, system)
-    return replace(system, components=components)
+def driver_key(package: Package, compatible: Sequence[str]) -> str | None:
+    """The most specific of a device's strings that the package drives."""
+    return next((each for each in compatible if each in package.manifest.driver), None)
 
 
-def _expand(draft: Draft, system: System, driver: Component) -> Component:
-    folder = SOURCE_ROOT / "packages" / str(driver.driver)
-    device = _choose_device(draft, system, driver)
-    defines = {"DEVICE_NAME": f'"{device}"', "INTERRUPT_PRIORITY": str(driver.priority)}
-    locks = 0
-    if driver.driver == "uart":
-        defines |= _uart_divisors(draft, system, driver.name)
-        locks = 4
-    elif driver.driver == "gpio":
-        defines["GPIO_GRANTS"] = "".join(_grants(draft, system, driver.name))
-        locks = GPIO_PINS + 1
-    limits = replace(
-        driver.limits, locks=max(driver.limits.locks, locks), threads=max(driver.limits.threads, 2)
-    )
-    return replace(
-        driver,
-        sources=tuple(sorted(folder.glob("*.c"))),
-        provides=(folder / "include" / f"{driver.driver}.h",),
-        include=(*driver.include, folder / "include", SOURCE_ROOT / "lib"),
-        defines={**driver.defines, **defines},
-        devices=(device,) if device else (),
-        limits=limits,
-    )
+def best_divisors(clock_hz: int, rate: int, spans: Sequence[Sequence[int]]) -> tuple[int, ...]:
+    """One or two. Of equally good pairs, the one whose second is the largest, such as samples a bit."""
+    (least, most), (second_least, second_most) = (*spans, (1, 1))[:2]
+    seconds = range(second_most, second_least - 1, -1)
+    pairs = ((min(max(round(clock_hz / rate / second), least), most), second) for second in seconds)
+    return min(pairs, key=lambda pair: abs(clock_hz / prod(pair) - rate))[: len(spans)]
 
 
-def _choose_device(draft: Draft, system: System, driver: Component) -> str:
-    addresses = system.board.chip.driven.get(str(driver.driver), ())
-    fitting = [
-        name
-        for name, device in system.devices.items()
-        if device.address in addresses and name != system.board.console
-        if device.irq is not None or driver.driver == "leds"
-    ]
-    wanted = list(driver.devices) or fitting[:1]
-    if len(wanted) == 1 and wanted[0] in fitting:
-        return wanted[0]
-    hint = f"on board {system.board.name} it can drive {', '.join(map(quote, fitting)) or 'none'}"
-    message = f"the {driver.driver} driver needs one device of its kind that is not the console"
-    if not addresses:
-        chips = " or ".join(name for name, soc in SOCS.items() if driver.driver in soc.driven)
-        message = f"there is no {driver.driver} driver for the chip of board {system.board.name}"
-        hint = f"take a board whose chip is {chips}, or write a driver with `sources` and `devices`"
-    draft.diagnostics.append(draft.mistake(("component", driver.name, "devices"), message, hint))
-    return ""
+class Drivers:
+    def __init__(self, draft: Draft, board: Board, devices: Mapping[str, Device]) -> None:
+        self._draft, self._board, self._devices = draft, board, devices
+        self._owners = {device: name for name, table in draft.components.items() for device in table.devices}
 
+    def bind(self, name: str, instance: Instance) -> Instance:
+        package = instance.package
+        if not package.manifest.driver or not (device := self._choose(name, package)):
+            return instance
+        driver = package.manifest.driver[str(driver_key(package, device.compatible))]
+        if len(device.irqs) < driver.interrupts:
+            needs = f"{driver.interrupts} interrupt{'s' * (driver.interrupts > 1)}"
+            message = f"package {quote(package.name)} needs {needs}, and {quote(device.name)} has fewer"
+            self._draft.refuse(("component", name, "devices"), message, "list them in the device's `irq`")
+        divisors: dict[str, int] = {}
+        for option, spans in driver.divide.items():
+            if isinstance(rate := instance.options.get(option), int):
+                divisors |= zip(
+                    spans, self._divide(name, device, option, rate, list(spans.values())), strict=False
+                )
+        return replace(instance, device=device.name, divisors=divisors)
 
-def _uart_divisors(draft: Draft, system: System, name: str) -> dict[str, str]:
-    """baud = clock / (divisor * samples). Of equally good pairs, the one with the most samples a bit."""
-    baud, clock = draft.components[name].baud or _DEFAULT_BAUD, system.board.uart_clock_hz
-    pairs = [(min(max(round(clock / baud / samples), 2), 0xFFFF), samples) for samples in range(255, 4, -1)]
-    divisor, samples = min(pairs, key=lambda pair: abs(clock / (pair[0] * pair[1]) - baud))
-    nearest = clock / (divisor * samples)
-    if abs(nearest - baud) > baud * _BAUD_TOLERANCE:
-        message = f"baud = {baud} is more than 2% from any rate of board {system.board.name}"
-        draft.diagnostics.append(
-            draft.mistake(("component", name, "baud"), message, f"the nearest is {nearest:.0f}")
+    def _choose(self, name: str, package: Package) -> Device | None:
+        draft, board, named = self._draft, self._board, self._draft.components[name].devices
+        fitting = [each for each, device in self._devices.items() if driver_key(package, device.compatible)]
+        usable = [each for each in fitting if each != board.console]
+        free = [each for each in usable if each not in self._owners]
+        if chosen := [each for each in named if each in fitting]:
+            return self._devices[chosen[0]]
+        if draft.is_wrong("component", name, "devices") or not set(named) <= self._devices.keys():
+            return None
+        if not named and len(free) == 1 and package.is_shipped:
+            self._owners[free[0]] = name
+            return self._devices[free[0]]
+
+        subject, hint = f"package {quote(package.name)}", f"it can drive {', '.join(map(quote, usable))}"
+        if not usable:
+            message = f"{subject} drives no device of board {board.name}" + " but its console" * bool(fitting)
+            hint = f"it needs one that is compatible with {' or '.join(map(quote, package.manifest.driver))}"
+        elif named:
+            message = f"devices: {subject} does not drive {', '.join(map(quote, named))}"
+        elif not free:
+            message = f"{subject} has no free device"
+            hint = ", and ".join(
+                f"{quote(each)} already belongs to {quote(self._owners[each])}" for each in usable
+            )
+        else:
+            message = f"{subject} needs `devices` to name its device"
+        draft.refuse(("component", name, "devices"), message, hint)
+        return None
+
+    def _divide(
+        self, name: str, device: Device, option: str, rate: int, spans: Sequence[Sequence[int]]
+    ) -> tuple[int, ...]:
+        draft = self._draft
+        key = (
+            "component",
+            name,
+            *["options"] * (option not in draft.components[name].model_fields_set),
+            option,
         )
-    return {"CLOCK_DIVISOR": str(divisor), "SAMPLES_PER_BIT": str(samples)}
-
-
-def _grants(draft: Draft, system: System, driver: str) -> Iterator[str]:
-    """Initialisers of `struct grant` in components/gpio/gpio.c."""
-
-    def masks(pins: list[int | str]) -> str:
-        numbers = {_number(system, pin) for pin in pins}
-        banks = (range(*ends) for ends in pairwise(_BANK_STARTS))
-        return ",".join(hex(sum(1 << pin - bank.start for pin in bank if pin in numbers)) for bank in banks)
-
-    for name, table in draft.components.items():
-        if driver in system.components[name].servers:
-            readable, writable = masks(table.pins.write + table.pins.read), masks(table.pins.write)
-            yield f'{{"{name}",{{{readable}}},{{{writable}}}}},'
-
-
-def _number(system: System, pin: int | str) -> int | None:
-    return pin if isinstance(pin, int) else system.board.led
-
-
-def _check_keys(draft: Draft, system: System) -> Iterator[Diagnostic]:
-    for name, table in draft.components.items():
-        key = ("component", name)
-        if table.driver:
-            for own in {"sources", "provides"} & table.model_fields_set:
-                yield draft.mistake((*key, own), f"{own}: a component with `driver` gets these from Patina")
-            if system.exit_with == name:
-                yield draft.mistake(("system", "exit_with"), f"exit_with: driver {quote(name)} never ends")
-        elif not (table.sources or draft.is_wrong(*key, "sources") or draft.is_wrong(*key, "driver")):
-            yield draft.mistake(key, f"[component.{name}] needs the key 'sources'")
-        if table.baud and table.driver != "uart" and not draft.is_wrong(*key, "driver"):
-            yield draft.mistake((*key, "baud"), 'baud belongs to a component with driver = "uart"')
-
-
-def _check_pins(draft: Draft, system: System) -> Iterator[Diagnostic]:
-    drivers = {
-        name
-        for name, table in draft.components.items()
-        if table.driver == "gpio" or draft.is_wrong("component", name, "driver")
-    }
-    writers: dict[int, str] = {}
-    for name, table in draft.components.items():
-        key = ("component", name, "pins")
-        if (table.pins.write or table.pins.read) and drivers.isdisjoint(system.components[name].servers):
-            yield draft.mistake(key, f'pins: {quote(name)} uses no component with driver = "gpio"')
-        for right, pins in (("write", table.pins.write), ("read", table.pins.read)):
-            for index, pin in enumerate(pins):
-                number, position = _number(system, pin), (*key, right, index)
-                if number is None:
-                    message = f"pins: board {system.board.name} has no LED on a pin of the processor"
-                    yield draft.mistake(position, message, "give a pin's number")
-                elif right == "write" and writers.setdefault(number, name) != name:
-                    message = f"pins: {quote(writers[number])} already writes pin {number}"
-                    yield draft.mistake(position, message, "a pin has one writer")
+        if not device.clock_hz:
+            draft.refuse(
+                key, f"{option} needs the clock of {quote(device.name)}", "give the device a `clock_hz`"
+            )
+            return ()
+        divisors = best_divisors(device.clock_hz, max(rate, 1), spans)
+        nearest = device.clock_hz / prod(divisors)
+        if abs(nearest - rate) > rate * _RATE_TOLERANCE:
+            message = f"{option} = {rate} is more than 2% from any rate of {quote(device.name)} on this board"
+            draft.refuse(key, message, f"the nearest is {nearest:.0f}")
+        return divisors

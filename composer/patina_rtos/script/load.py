@@ -1,21 +1,28 @@
 """Resolves a draft into the model, and raises everything that the passes found."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from patina_rtos.board import Board, Device, load_board
+from patina_rtos.board import Board, load_board
+from patina_rtos.board_devices import recognise
+from patina_rtos.device import Device
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote, raise_if_any
-from patina_rtos.document import Document
-from patina_rtos.model import Channel, Component, Region, System, Task, Use
+from patina_rtos.model import Build, Channel, Component, Region, System, Task, Use
+from patina_rtos.script.access import grant_access
+from patina_rtos.script.builds import Builds, check_code, fields_of
 from patina_rtos.script.claims import TooLarge, check_claims
 from patina_rtos.script.draft import Draft
-from patina_rtos.script.drivers import expand_drivers
-from patina_rtos.script.files import absolute, find_files, find_folders
+from patina_rtos.script.drivers import Drivers
+from patina_rtos.script.files import Finder, absolute
+from patina_rtos.script.instances import Instances, with_defaults
+from patina_rtos.script.layers import Layers
 from patina_rtos.script.relations import check_relations
 from patina_rtos.script.resources import check_resources
 from patina_rtos.script.schema import ComponentTable, RegionTable, TaskTable
+from patina_rtos.script.warnings import idle_keys
 
 _POLICIES: tuple[Literal["fixed-priority", "edf"], ...] = ("fixed-priority", "edf")
 
@@ -31,17 +38,19 @@ def find_script(path: Path | str) -> Path:
     return script
 
 
-def load_system(path: Path | str, board: str | None = None) -> System:
-    """`board`, a built-in name or a path relative to the current folder, overrides the script's."""
-    draft = Draft(Document(find_script(path)))
+def load_system(path: Path | str, board: str | None = None, overrides: Sequence[str] = ()) -> System:
+    """`board` is a built-in name or a path from the current folder, and each override a KEY=VALUE."""
+    draft = Draft(Layers(find_script(path), overrides))
     chosen = _choose_board(draft, board)
-    system = expand_drivers(draft, _resolve(draft, chosen or load_board()))
+    system = grant_access(draft, _resolve(draft, chosen or load_board(), binds_devices=bool(chosen)))
+    check_code(draft, system)
     draft.diagnostics += check_relations(draft)
     excesses = list(check_claims(system)) if chosen else []
     if chosen:
         draft.diagnostics += check_resources(draft, system)
     if any(diagnostic not in excesses for diagnostic in draft.diagnostics):
         raise_if_any([*draft.diagnostics, *excesses])
+    system = replace(system, warnings=(*draft.findings.warnings, *idle_keys(draft)))
     if excesses:
         raise TooLarge(system, *excesses)
     return system
@@ -57,27 +66,39 @@ def _choose_board(draft: Draft, override: str | None) -> Board | None:
         return None
 
 
-def _resolve(draft: Draft, board: Board) -> System:
+def _resolve(draft: Draft, board: Board, binds_devices: bool) -> System:
+    added = {name: Device.described(name, table) for name, table in draft.devices.items()}
+    devices = recognise(board.devices, added, board.chip_devices)
+    instances, drivers = Instances(draft, board), Drivers(draft, board, devices)
+    builds = Builds(draft, instances)
     started = {child for table in draft.components.values() for child in table.starts}
-    added_devices = {name: Device(name, **table.model_dump()) for name, table in draft.devices.items()}
+    components = {}
+    for name, table in draft.components.items():
+        instance = instances.of(("component", name), table)
+        if instance and binds_devices:
+            instance = drivers.bind(name, instance)
+        compatible = devices[instance.device].compatible if instance and instance.device else ()
+        build = builds.of(("component", name), table, instance, compatible)
+        draft.components[name] = with_defaults(table, instance)
+        components[name] = _component(board, name, draft.components[name], build, name not in started)
     return System(
         name=draft.system.name or draft.document.path.parent.name,
         board=board,
         scheduler=_scheduler(draft),
         exit_with=draft.system.exit_with,
-        components={
-            name: _component(draft, board, name, table, starts_at_boot=name not in started)
-            for name, table in draft.components.items()
-        },
+        components=components,
         channels={name: Channel(name, **table.model_dump()) for name, table in draft.channels.items()},
         regions={name: _region(name, table) for name, table in draft.regions.items()},
-        devices={**board.devices, **added_devices},
+        devices=devices,
         tasks={
             name: _task(name, table, draft.components[table.component])
             for name, table in draft.tasks.items()
             if table.component in draft.components
         },
-        document=draft.document,
+        common=builds.common(),
+        libraries=builds.libraries(),
+        script=draft.document.path,
+        origin=draft.document,
     )
 
 
@@ -89,7 +110,7 @@ def _scheduler(draft: Draft) -> Literal["fixed-priority", "edf"] | Path:
     if not wanted.endswith(".c"):
         message = f"scheduler = {quote(wanted)} is not 'fixed-priority', 'edf' or a .c file"
         draft.diagnostics.append(draft.mistake(key, message, did_you_mean(wanted, _POLICIES)))
-    elif len(files := find_files(draft, key, [wanted])) > 1:
+    elif len(files := Finder(draft.document, key[:1], draft.findings).files("scheduler", [wanted])) > 1:
         draft.diagnostics.append(
             draft.mistake(key, f"scheduler = {quote(wanted)} matches more than one file")
         )
@@ -99,16 +120,12 @@ def _scheduler(draft: Draft) -> Literal["fixed-priority", "edf"] | Path:
 
 
 def _component(
-    draft: Draft, board: Board, name: str, table: ComponentTable, starts_at_boot: bool
+    board: Board, name: str, table: ComponentTable, build: Build, starts_at_boot: bool
 ) -> Component:
-    key = ("component", name)
+    driven = [build.instance.device] if build.instance and build.instance.device else []
     return Component(
         name=name,
-        sources=find_files(draft, (*key, "sources"), table.sources),
-        include=find_folders(draft, (*key, "include"), table.include),
-        defines=table.defines,
-        cflags=tuple(table.cflags),
-        libraries=find_files(draft, (*key, "libraries"), table.libraries),
+        **fields_of(build),
         priority=table.priority,
         max_priority=table.max_priority or table.priority,
         stack=table.stack or board.stack,
@@ -116,17 +133,15 @@ def _component(
         limits=replace(board.limits, **table.limits.model_dump(exclude_none=True)),
         budget=table.budget,
         period=table.period,
-        provides=find_files(draft, (*key, "provides"), table.provides),
         call_size=max(table.call_size or 0, board.call_size),
         uses=tuple(map(Use.parse, table.uses)),
         starts=tuple(dict.fromkeys(table.starts)),
-        devices=tuple(dict.fromkeys(table.devices)),
+        devices=tuple(dict.fromkeys([*table.devices, *driven])),
         dma_memory=-(-table.dma_memory // board.page_size) * board.page_size,
         on_fault=table.on_fault,
         max_restarts=table.max_restarts,
         restart_delay=table.restart_delay,
         starts_at_boot=starts_at_boot,
-        driver=table.driver,
         indirect_calls={caller: tuple(targets) for caller, targets in table.indirect_calls.items()},
         recursion=table.recursion,
         critical_section=table.critical_section,

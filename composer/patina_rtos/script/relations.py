@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from patina_rtos import limits
 from patina_rtos.diagnostics import Diagnostic, quote, suggest
 from patina_rtos.document import Key
+from patina_rtos.managers import RESERVED_NAMES
 from patina_rtos.model import Use
 from patina_rtos.script.draft import Draft
 from patina_rtos.units import format_duration
@@ -35,7 +35,7 @@ def _check_components_exist(draft: Draft) -> Iterator[Diagnostic]:
     if not names:
         message = "the script has no component, so nothing could start"
         yield draft.mistake((), message, "add a [component.NAME] table with its sources")
-    for name in limits.RESERVED_NAMES.intersection(names):
+    for name in RESERVED_NAMES.intersection(names):
         message = f"the name {quote(name)} is reserved for a part of the system"
         yield draft.mistake(("component", name), message, "give the component another name")
 
@@ -66,7 +66,7 @@ def _check_references(draft: Draft) -> Iterator[Diagnostic]:
     for position, key, name in _references(draft):
         if name in components:
             continue
-        if name in limits.RESERVED_NAMES:
+        if name in RESERVED_NAMES:
             hint = "a script names applications only, and the composer adds the managers that they call"
             yield draft.mistake(position, f"{key}: {quote(name)} is a part of the system", hint)
         else:
@@ -122,8 +122,11 @@ def _check_scheduling(draft: Draft) -> Iterator[Diagnostic]:
 
 def _check_together(draft: Draft, kind: str, first: str, second: str) -> Iterator[Diagnostic]:
     for name, written in draft.section(kind).items():
+        keys = set(written) if isinstance(written, dict) else set()
+        if kind == "component" and name in draft.components:  # It may have one from its package.
+            keys |= draft.components[name].model_fields_set
         for present, absent in ((first, second), (second, first)):
-            if isinstance(written, dict) and present in written and absent not in written:
+            if present in keys and absent not in keys:
                 message = f"{kind} {quote(name)} has {present} but no {absent}"
                 yield draft.mistake((kind, name, present), message, "give both or neither")
 

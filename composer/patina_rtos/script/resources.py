@@ -11,7 +11,11 @@ from patina_rtos.script.draft import Draft
 
 def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
     added = {name: system.devices[name] for name in draft.devices}
-    yield from check_devices(system.board, system.board.devices, added, draft.document)
+    known = {
+        name: device if name in added else system.devices[name]
+        for name, device in system.board.devices.items()
+    }
+    yield from check_devices(system.board, known, added, draft.document)
     yield from _check_device_owners(draft, system)
     yield from _check_dma_memory(draft, system)
     yield from _check_threads(draft, system)
@@ -34,11 +38,11 @@ def _check_device_owners(draft: Draft, system: System) -> Iterator[Diagnostic]:
 
 
 def _check_dma_memory(draft: Draft, system: System) -> Iterator[Diagnostic]:
-    for name, table in draft.components.items():
+    for name, component in system.components.items():
         may_have_master = draft.is_wrong("component", name, "devices") or any(
-            device not in system.devices or system.devices[device].dma for device in table.devices
+            device not in system.devices or system.devices[device].dma for device in component.devices
         )
-        if "dma_memory" in table.model_fields_set and not may_have_master:
+        if "dma_memory" in draft.section("component")[name] and not may_have_master:
             message = f"dma_memory: {quote(name)} owns no device with dma = true"
             yield draft.mistake(("component", name, "dma_memory"), message)
 

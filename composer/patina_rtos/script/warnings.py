@@ -2,28 +2,39 @@
 
 from collections.abc import Iterator
 
+from patina_rtos.build_tables import CompilerTable
 from patina_rtos.diagnostics import Diagnostic, quote
-from patina_rtos.model import System
+from patina_rtos.document import Key
+from patina_rtos.script.draft import Draft
 
 _LINKER_FLAGS = ("-Wl,", "-Xlinker", "-l", "-L", "-T")
 
 
-def idle_keys(system: System) -> Iterator[Diagnostic]:
-    for name, component in system.components.items():
-        written = system.document.values["component"][name]
+def idle_keys(draft: Draft) -> Iterator[Diagnostic]:
+    for name, table in draft.components.items():
         idle = {}
-        if component.on_fault != "restart":
+        if table.on_fault != "restart":
             idle = dict.fromkeys(
                 ("max_restarts", "restart_delay"), ("never restarts", 'add on_fault = "restart"')
             )
-        if not component.provides:
+        if not (table.provides or table.package or table.driver):
             idle["call_size"] = ("provides nothing", "it belongs in the server's table")
         for key, (reason, advice) in idle.items():
-            if key in written:
+            if key in draft.section("component")[name]:
                 message = f"warning: {key} has no effect, since {quote(name)} {reason}"
-                yield Diagnostic(system.where("component", name, key), message, advice)
-        for index, flag in enumerate(component.cflags):
-            if flag.startswith(_LINKER_FLAGS):
-                message = f"warning: {flag} has no effect, since cflags do not reach the linker"
-                hint = "name an archive under `libraries`" if flag.startswith(("-l", "-L")) else None
-                yield Diagnostic(system.where("component", name, "cflags", index), message, hint)
+                yield draft.mistake(("component", name, key), message, advice)
+        yield from _linker_flags(draft, ("component", name), table)
+    for name, library in draft.libraries.items():
+        yield from _linker_flags(draft, ("library", name), library)
+    yield from _linker_flags(draft, ("system",), draft.system)
+
+
+def _linker_flags(draft: Draft, key: Key, table: CompilerTable) -> Iterator[Diagnostic]:
+    for index, flag in enumerate(table.cflags):
+        if flag.startswith(_LINKER_FLAGS):
+            message = f"warning: {flag} has no effect, since cflags do not reach the linker"
+            is_archive = flag.startswith(("-l", "-L"))
+            hint = (
+                "name an archive under `libraries`" if is_archive else "put it in the component's `ldflags`"
+            )
+            yield draft.mistake((*key, "cflags", index), message, hint)

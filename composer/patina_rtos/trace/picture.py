@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from patina_rtos.compose.parts import PARTS
+from patina_rtos.managers import MANAGERS
 from patina_rtos.trace.timeline import IDLE, Timeline
 
 _WIDTH, _DPI = 13, 130  # inches, and dots in one
@@ -23,7 +23,7 @@ def draw_timeline(timeline: Timeline, window: tuple[int, int], title: str, path:
     present = {run.thread for run in runs}
     rows = {thread: row for row, thread in enumerate(t for t in timeline.threads() if t in present)}
     palette = [colormaps["tab20"](shade + 2 * hue) for shade in (0, 1) for hue in range(10) if hue != 7]
-    components = sorted({run.component for run in runs} - {IDLE}, key=lambda name: (name in PARTS, name))
+    components = sorted({run.component for run in runs} - {IDLE}, key=lambda name: (name in MANAGERS, name))
     colours = {name: palette[index % len(palette)] for index, name in enumerate(components)}
 
     height = 1.4 + 0.32 * max(len(rows), min(len(components) + 4, 20) * 0.7)
@@ -34,7 +34,7 @@ def draw_timeline(timeline: Timeline, window: tuple[int, int], title: str, path:
         bars[run.thread, run.component].append((run.start / scale, (run.end - run.start) / scale))
     # An outline keeps a bar of less than a pixel visible. Applications are drawn last, on top.
     for thread, component in sorted(
-        bars, key=lambda key: (key[1] not in PARTS, key[0].startswith(f"{key[1]}."))
+        bars, key=lambda key: (key[1] not in MANAGERS, key[0].startswith(f"{key[1]}."))
     ):
         span = (rows[thread] - 0.25, 0.5)
         axes.broken_barh(bars[thread, component], span, color=colours.get(component, _IDLE), linewidth=0.5)

@@ -7,8 +7,8 @@ therefore run since the entry before. So the kernel's own time counts for the si
 from collections import defaultdict
 from collections.abc import Iterable
 
+from patina_rtos.abi import ABI
 from patina_rtos.compose import Image
-from patina_rtos.compose.abi import ABI
 from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.demangle import demangle
 from patina_rtos.thread_names import thread_names
@@ -39,7 +39,7 @@ class _Replay:
         }
         names = demangle(function for _, function in served.values())
         self._entries = {address: (server, names[function]) for address, (server, function) in served.items()}
-        self._interrupts = {graph.interrupt(name): name for name, _ in graph.devices}
+        self._interrupts = {number: name for name, _ in graph.devices for number in graph.interrupts(name)}
         self._interrupts |= {ABI["INTERRUPT_ALARM"]: "timer", ABI["INTERRUPT_NONE"]: "spurious"}
 
         self._timeline = Timeline()

@@ -10,7 +10,7 @@
 #include "registers.h"
 #include <kernel/abi.h>
 #include "offsets.inc"
-#include "ticks.h"
+#include <ticks.h>
 
     .syntax unified
     .arm

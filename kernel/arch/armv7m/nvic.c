@@ -1,9 +1,10 @@
 /* The interrupt controller. Interrupts never nest: the scheduler ranks them by their threads. */
-#include "chip.h"
 #include "platform.h"
 #include "registers.h"
+#include <chip.h>
 
 enum { WORDS = (CHIP_INTERRUPTS + 31) / 32, EACH_BYTE = 0x01010101 };
+enum { ALARM_INTERRUPT = FIRST_INTERRUPT + CHIP_ALARM_IRQ };
 
 static uint32_t edges[WORDS];
 
@@ -26,6 +27,7 @@ void nvic_init(void)
     *system_register(SHPR1) = 0;
     *system_register(SHPR2) = PRIORITY_CALL << 24;
     *system_register(SHPR3) = PRIORITY_CALL << 16;
+    write_bit(NVIC_SET_ENABLE, ALARM_INTERRUPT);
 }
 
 void nvic_pend(uint32_t number) { write_bit(NVIC_SET_PENDING, number); }

@@ -1,12 +1,21 @@
 /* From reset to kernel_main(), and the ways to stop. */
 #include "registers.h"
-#include "chip.h"
+#include <chip.h>
+
+/* The table is aligned to its size, rounded up to a power of two. */
+#if CHIP_INTERRUPTS <= 48
+#define VECTOR_ALIGNMENT 256
+#elif CHIP_INTERRUPTS <= 112
+#define VECTOR_ALIGNMENT 512
+#else
+#define VECTOR_ALIGNMENT 1024
+#endif
 
     .syntax unified
     .thumb
 
     .section .vectors, "a"
-    .balign 256                         /* enough for 48 interrupts */
+    .balign VECTOR_ALIGNMENT
     .global vectors
 vectors:
     .word   kernel_stack_top

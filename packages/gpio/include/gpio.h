@@ -1,5 +1,5 @@
-/* The Zynq's pins: 0 to 53 are MIO, 54 to 117 go to the FPGA. Served by `driver = "gpio"`.
- * A pin outside the caller's `pins` is -EPERM. When a client's run ends, its outputs become inputs. */
+/* The Zynq's pins: 0 to 53 are MIO, 54 to 117 go to the FPGA. Served by `package = "gpio"`.
+ * A pin outside the caller's rights is -EPERM. When a client's run ends, its outputs become inputs. */
 #ifndef GPIO_H
 #define GPIO_H
 
@@ -8,7 +8,7 @@
 
 enum gpio_edge { GPIO_RISING = 1, GPIO_FALLING = 2, GPIO_EITHER = 3 };
 
-/* These three need the pin in `pins.write`. An output has its level before it starts to drive. */
+/* These three need the pin in the right `write`. An output has its level before it starts to drive. */
 int gpio_make_output(unsigned pin, bool level);
 int gpio_make_input(unsigned pin);
 int gpio_write(unsigned pin, bool level);

@@ -1,4 +1,4 @@
-/* The LEDs of an MPS2. Served by `driver = "leds"`. An LED that the board lacks is -EINVAL. */
+/* The LEDs of an MPS2. Served by `package = "leds"`. An LED that the board lacks is -EINVAL. */
 #ifndef LEDS_H
 #define LEDS_H
 

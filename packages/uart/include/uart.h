@@ -1,4 +1,4 @@
-/* A buffered serial port: 8 data bits, no parity, one stop bit. Served by `driver = "uart"`.
+/* A buffered serial port: 8 data bits, no parity, one stop bit. Served by `package = "uart"`.
  * Each call succeeds if it can at once, so a deadline of 0 polls. Otherwise -ETIMEDOUT. */
 #ifndef UART_H
 #define UART_H
@@ -6,7 +6,7 @@
 #include <patina.h>
 #include <stdbool.h>
 
-#define UART_BUFFER_BYTES 4096 /* each way */
+#define UART_BUFFER_BYTES 4096 /* each way, unless the option `buffer` says otherwise */
 #define UART_MAX_WRITE    512
 
 /* How often the driver has seen each since it started. One overrun may stand for many bytes. */

@@ -3,9 +3,11 @@
 #include "controller.h"
 #include <assert.h>
 #include <gpio.h>
+#include <package.h>
 #include <string.h>
 
-enum { EVEN = 1, ODD = 2 };
+#define EVEN package_client(0).id
+#define ODD  package_client(1).id
 
 static uint32_t caller;
 static int (*interrupt_thread)(void *);
@@ -16,12 +18,6 @@ patina_component_t patina_component_caller(void) { return (patina_component_t){c
 int patina_device_open(patina_device_t *device, const char *name) { return strcmp(name, "gpio"); }
 int patina_mutex_create(patina_mutex_t *mutex, unsigned flags) { return 0; }
 int patina_semaphore_create(patina_semaphore_t *semaphore, uint32_t initial, uint32_t max) { return 0; }
-
-int patina_component_find(patina_component_t *component, const char *name)
-{
-    component->id = strcmp(name, "even") == 0 ? EVEN : ODD;
-    return 0;
-}
 
 int patina_mutex_lock(patina_mutex_t *mutex)
 {

@@ -52,7 +52,7 @@ static void a_full_buffer_keeps_the_oldest_and_counts_the_loss(void)
     EQUAL(write_pattern(UART_BUFFER_BYTES, 0), UART_MAX_WRITE);
     OK(uart_get_errors(&errors));
     EQUAL(errors.overruns, 1);
-    read_pattern(UART_BUFFER_BYTES + 16); /* QEMU's FIFO holds 16. */
+    read_pattern(UART_BUFFER_BYTES + (HAS_MMU ? 16 : 1)); /* what QEMU's UART itself holds */
 }
 
 int main(void)

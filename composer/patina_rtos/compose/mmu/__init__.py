@@ -1,1 +1,1 @@
-"""Chips with an MMU: the image is loaded into RAM, and the constructor builds the system from it."""
+"""Chips with an MMU: the image is loaded into RAM, and the root domain builds the system from it."""

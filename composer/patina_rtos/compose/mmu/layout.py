@@ -7,18 +7,16 @@ from the top of RAM downwards, so its place does not depend on the size of the i
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from patina_rtos.compose.abi import ABI, PAGE, SECTION
-from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.abi import ABI, PAGE, SECTION
+from patina_rtos.compose.cdata import Array, Value
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.layout import Area, Layout, Window
 from patina_rtos.compose.linked import Starts, Tls
 from patina_rtos.compose.placement import Totals
+from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY
 from patina_rtos.regions import round_up
 
 _MANAGER_STACK = 4096
-#: Addresses set aside for a system part, with its tables.
-_PART_SPAN = {"sched": 256 << 20, "capmgr": 64 << 20}
-_OTHER_PART_SPAN = 32 << 20
 
 
 @dataclass(frozen=True)
@@ -52,13 +50,13 @@ class PagedLayout(Layout):
         self.ram_start = self.board.ram_end
         self._next_address = ABI["USER_START"]
 
-        spans = {name: _PART_SPAN.get(name, _OTHER_PART_SPAN) for name in graph.parts}
+        spans = {name: MANAGERS[name].manifest.address_space for name in graph.parts}
         # The extra is for the runtime's plan.
         spans |= {name: round_up(a.probe.size + SECTION, SECTION) for name, a in graph.applications.items()}
         self.spans = spans
         self.starts = {name: Starts(self._take_addresses(span)) for name, span in spans.items()}
 
-        self.pool_pages = self._pool_pages() if "capmgr" in graph.numbers else 0
+        self.pool_pages = self._pool_pages() if MEMORY in graph.numbers else 0
         self.pool_physical = self.take_ram(self.pool_pages)
         self.dma = {device: self._area(size) for device, size in self.dma_sizes.items()}
         self.visitor_stacks = {
@@ -67,13 +65,19 @@ class PagedLayout(Layout):
         }
         self.home_stacks = {name: self._stacks(name, self.home_stack_count(name)) for name in graph.numbers}
         self.slots = {pair: self._area(self.slot_area_bytes(*pair)) for pair in self.slot_strides}
-        #: capmgr, the constructor and the console have no window. They see the pool, the image and the
-        #: UART here.
+        #: The manager of memory, the root domain and the console have no window. They see the pool, the
+        #: image and the console's registers here.
         self.alias = self.console_address = round_up(self._next_address, SECTION) + SECTION
         self.windows = self._windows()
 
-    def pool_plan(self, file: CFile) -> Value:
-        return [self.pool_physical, self.alias, self.pool_pages, file.array("uint32_t", self.pool_pages)]
+    def pool_plan(self) -> dict[str, Value]:
+        pages = self.pool_pages
+        return {
+            "physical": self.pool_physical,
+            "address": self.alias,
+            "pages": pages,
+            "next_frame": Array(pages),
+        }
 
     def bus_address(self, device: str) -> int:
         return self.dma[device].physical
@@ -88,7 +92,7 @@ class PagedLayout(Layout):
         """Before the link, which adds the system's own parts and the kernel's objects."""
         segments = [application.probe.segments for application in self.graph.applications.values()]
         loaded = sum(sum(len(s.contents) for s in each) + each[-1].size for each in segments)
-        shared = self.pool_pages - sum(map(self.quota, self.graph.clients_of("capmgr")))
+        shared = self.pool_pages - sum(map(self.quota, self.graph.clients_of(MEMORY)))
         return Totals(SECTION + loaded + self.board.ram_end - self.ram_start, 0, 0, shared * PAGE)
 
     def take_ram(self, count: int) -> int:
@@ -113,7 +117,7 @@ class PagedLayout(Layout):
     def _pool_pages(self) -> int:
         system = self.graph.system
         return (
-            sum(map(self.quota, self.graph.clients_of("capmgr")))
+            sum(map(self.quota, self.graph.clients_of(MEMORY)))
             + sum(self.board.pages(region.size or 0) for region in system.regions.values())
             + sum(map(self.ring_pages, system.channels))
         )
@@ -123,7 +127,7 @@ class PagedLayout(Layout):
         windows, address = {}, self.alias
         for name, quota in self.window_quotas().items():
             mappable = self.mappable(name)
-            heap = 0 if name == "chanmgr" else quota
+            heap = 0 if name == CHANNELS else quota
             most = quota + sum(mappable) + len(mappable)
             size = round_up((heap + 2 + most * (2 + most.bit_length())) * PAGE, SECTION)
             # Very large windows cannot all have addresses of their own. They are in different spaces anyway.

@@ -1,15 +1,15 @@
-"""The kernel's objects as C data. With an MMU the constructor would make the same by system calls."""
+"""The kernel's objects as C data. With an MMU the root domain would make the same by system calls."""
 
 from collections.abc import Iterator
 
-from patina_rtos.compose.abi import ABI
-from patina_rtos.compose.cdata import CFile, Value, initialiser
-from patina_rtos.compose.grants import Grant, domain_flags, domain_slot, thread_slot
+from patina_rtos.abi import ABI
+from patina_rtos.compose.capability import Grant, domain_flags, domain_slot, thread_slot
+from patina_rtos.compose.cdata import Array, CFile, Value
+from patina_rtos.compose.entries import FAULT, SCHEDULER_ENTRY, THREAD_ENTRY
 from patina_rtos.compose.kernel_plan import add_kernel_plan
-from patina_rtos.compose.linked import THREAD_ENTRY
 from patina_rtos.compose.mpu.maps import FIRST_FREE_REGION, FlatPlacement
-from patina_rtos.compose.parts import FAULT, SCHEDULER_ENTRY
 from patina_rtos.compose.stubs import ENTRY_PREFIX
+from patina_rtos.managers import ROOT, SCHEDULER, SUPERVISOR
 from patina_rtos.regions import SUBREGIONS
 
 _INVOCATIONS = {"INVOKE": "path_invoke", "WIDE": "path_invoke_wide", "PAST_GATE": "path_invoke_past_gate"}
@@ -43,11 +43,11 @@ class _Former:
         self.domains = {name: f"&domain{number}" for name, number in self.graph.numbers.items()}
         self.domain_in_slot = {domain_slot(self.graph, name): at for name, at in self.domains.items()}
         #: Each distinct capability once, with its index. An empty slot has the first.
-        self.capabilities = {initialiser(_call("call_nothing")): 0}
+        self.capabilities = {self.file.initialiser(_call("call_nothing")): 0}
 
     def _capability(self, grant: Grant) -> Value:
         if grant.invokes:
-            path = "path_scheduler" if grant.invokes[0] == "sched" else _INVOCATIONS[grant.kind]
+            path = "path_scheduler" if grant.invokes[0] == SCHEDULER else _INVOCATIONS[grant.kind]
             return dict[str, Value](domain=self.domain_in_slot[grant.source], entry=grant.first, path=path)
         if grant.kind == "RIGHTS":
             return _call("call_domain", domain=self.domain_in_slot[grant.source], rights=grant.first)
@@ -58,16 +58,16 @@ class _Former:
             return {"thread": thread, "path": "path_dispatch"}
         return _call("call_thread", thread=thread)
 
-    def _table(self, name: str) -> str:
+    def _table(self, name: str) -> Array:
         held = {slot: _KERNELS_OWN[slot] for slot in (ABI["SLOT_CLOCK"], ABI["SLOT_ABORT"])}
         held |= {
             grant.slot: self._capability(grant) for grant in self.placement.grants if grant.holder == name
         }
         indexes = {
-            slot: self.capabilities.setdefault(initialiser(capability), len(self.capabilities))
+            slot: self.capabilities.setdefault(self.file.initialiser(capability), len(self.capabilities))
             for slot, capability in held.items()
         }
-        return self.file.array("table_entry", self.placement.slot_counts[name], indexes)
+        return Array(self.placement.slot_counts[name], indexes)
 
     def _map(self, name: str) -> Value:
         layout, areas, window = self.layout, self.placement.areas[name], self.layout.windows.get(name)
@@ -78,10 +78,10 @@ class _Former:
         return {
             "code": _span(layout.code[name]),
             "data": _span(layout.data[name]),
-            "areas": self.file.array("const struct area", len(areas), entries),
+            "areas": Array.holding(entries),
             "area_count": len(areas),
-            "mapped": self.file.array("uint8_t", -(-len(areas) // 8)) if window else 0,
-            "pool_pages": self.file.array("uint8_t", 2 * groups) if window else 0,
+            "mapped": Array(-(-len(areas) // 8)) if window else 0,
+            "pool_pages": Array(2 * groups) if window else 0,
             "own_pages": [window.plan["heap"], window.plan["sharing"]] if window else [0, 0],
             "stack_reserve": layout.home_stacks[name].reserve,
             "first_spare_region": FIRST_FREE_REGION + sum(area.region > 0 for area in areas),
@@ -89,7 +89,7 @@ class _Former:
 
     def _domain(self, name: str) -> dict[str, Value]:
         return {
-            "own_space": [self.file.array("struct protection", 1)],
+            "own_space": {"protection": Array(1)},
             "slots": self._table(name),
             "slot_count": self.placement.slot_counts[name],
             "number": self.graph.numbers[name],
@@ -105,11 +105,11 @@ class _Former:
             for index in threads.indexes:
                 yield index, threads.home, range(0)
                 yield from ((index, name, next(stacks[name])) for name in sorted(threads.visits))
-        yield graph.thread_count, "constructor", range(0)
-        yield graph.thread_count + 1, "sched", range(0)
+        yield graph.thread_count, ROOT, range(0)
+        yield graph.thread_count + 1, SCHEDULER, range(0)
 
     def _frame_tables(self) -> dict[str, Value]:
-        graph, file, plans = self.graph, self.file, list[Value]()
+        graph, plans = self.graph, list[Value]()
         lent = {
             graph.own_threads[name].first: self.layout.home_stacks[name].pieces[0]
             for name in self.layout.lenders
@@ -123,42 +123,41 @@ class _Former:
             stacks |= {number: _span(stack)} if stack else {}
             with_fpu |= {number} if name in graph.applications else set()
         return {
-            "frame_plans": file.array("const struct frame_plan", len(plans), plans),
+            "frame_plans": Array.holding(plans),
             "frame_plan_count": len(plans),
-            "visit_stacks": file.array("const struct range", max(stacks, default=0) + 1, stacks),
-            "frames": file.array("struct whole_frame", len(numbers)),
-            "fpu_states": file.array("struct fpu_state", len(with_fpu)),
+            "visit_stacks": Array(max(stacks, default=0) + 1, stacks),
+            "frames": Array(len(numbers)),
+            "fpu_states": Array(len(with_fpu)),
         }
 
     def plan(self) -> CFile:
         graph, file, layout, linked = self.graph, self.file, self.layout, self.placement.linked
         words = f"sizeof(struct thread) / sizeof(void *) + {graph.domain_count}"
-        file.define(f"static void *threads[{graph.thread_count + 2}][{words}]")
+        file.declare(f"void *{{}}[{graph.thread_count + 2}][{words}]", "threads")
         for name, address in self.domains.items():
-            file.define(f"static struct domain {address[1:]}", self._domain(name))
-        file.define("const struct capability kernel_capabilities[]", list(self.capabilities))
+            file.declare("struct domain {}", address[1:], self._domain(name))
+        file.define("kernel_capabilities", list(self.capabilities))
 
         domains: dict[int, Value] = {graph.numbers[name]: address for name, address in self.domains.items()}
         maps: dict[int, Value] = {
-            number: file.array("const struct memory_map", 1, [self._map(name)])
-            for name, number in graph.numbers.items()
+            number: Array.holding([self._map(name)]) for name, number in graph.numbers.items()
         }
         memory: dict[str, Value] = {
             "pool": _span(layout.pool),
-            "domains": file.array("struct domain *const", graph.domain_count, domains),
-            "maps": file.array("const struct memory_map *const", graph.domain_count, maps),
+            "domains": Array(graph.domain_count, domains),
+            "maps": Array(graph.domain_count, maps),
             **self._frame_tables(),
-            "edge_interrupts": file.array(
-                "const uint16_t", len(graph.edge_interrupts), graph.edge_interrupts
-            ),
+            "edge_interrupts": Array.holding(graph.edge_interrupts),
             "edge_interrupt_count": len(graph.edge_interrupts),
             "threads": "threads",
             "thread_count": graph.thread_count + 2,
             "thread_bytes": "sizeof *threads",
-            "constructor_stack": layout.home_stacks["constructor"].stack(),
-            "scheduler_stack": layout.home_stacks["sched"].stack(),
-            "interrupt_entry": linked["sched"].symbols[SCHEDULER_ENTRY],
-            "fault_entry": linked["procmgr"].symbols[ENTRY_PREFIX + FAULT],
+            "root_stack": layout.home_stacks[ROOT].stack(),
+            "scheduler_stack": layout.home_stacks[SCHEDULER].stack(),
+            "interrupt_entry": linked[SCHEDULER].symbols[SCHEDULER_ENTRY],
+            "fault_entry": linked[SUPERVISOR].symbols[ENTRY_PREFIX + FAULT],
+            "scheduler": graph.numbers[SCHEDULER],
+            "fault_handler": graph.numbers[SUPERVISOR],
         }
         return add_kernel_plan(file, graph, memory)
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from patina_rtos.compose.abi import MPU
-from patina_rtos.compose.cdata import CFile, Value
+from patina_rtos.abi import MPU
+from patina_rtos.compose.cdata import Array, Value
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.layout import Area, Layout, Window
 from patina_rtos.compose.linked import Starts, Tls
 from patina_rtos.compose.mpu.packing import Block, Packer
-from patina_rtos.compose.parts import PARTS
 from patina_rtos.compose.placement import Totals
 from patina_rtos.compose.stubs import ENTRY_PREFIX
+from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY, SCHEDULER, SUPERVISOR
 from patina_rtos.regions import LEAST_UNIT, round_up, unit_for
 
 #: For the calls of a scheduling policy, which the scheduler's own figure lacks.
@@ -32,9 +32,9 @@ class Size:
 
 
 def _level(part: str, among: frozenset[str]) -> int:
-    """A thread is never in two parts of one level at once. A fault takes it to procmgr from any."""
-    callers = [name for name, other in PARTS.items() if part in other.visits and name in among]
-    return 0 if part == "procmgr" else 1 + max((_level(caller, among) for caller in callers), default=0)
+    """A thread is never in two parts of one level at once. A fault takes it to the supervisor from any."""
+    callers = [name for name, other in MANAGERS.items() if part in other.visits and name in among]
+    return 0 if part == SUPERVISOR else 1 + max((_level(caller, among) for caller in callers), default=0)
 
 
 class FlatLayout(Layout):
@@ -92,14 +92,13 @@ class FlatLayout(Layout):
             self.ram_used, self.flash_used, 0, shared + sum(map(self.ring_pages, self.rings)) * page
         )
 
-    def pool_plan(self, file: CFile) -> Value:
+    def pool_plan(self) -> dict[str, Value]:
         page, made = self.board.page_size, [*self.regions.values(), *self.rings.values()]
-        uses = file.array("uint8_t", len(self.pool) // page)
-        return [
-            self.pool.start // page,
-            uses,
-            file.array("const uintptr_t", len(made), [s.start for s in made]),
-        ]
+        return {
+            "first_frame": self.pool.start // page,
+            "uses": Array(len(self.pool) // page),
+            "boot_objects": Array.holding([span.start for span in made]),
+        }
 
     def pool_bytes(self, name: str) -> int:
         return self.windows[name].plan["end"] - self.windows[name].plan["heap"]
@@ -123,10 +122,10 @@ class FlatLayout(Layout):
 
     def _manager_stack(self, name: str, home: bool) -> int:
         """From the compiler's figures. The scheduler serves its calls at home."""
-        ranked = name == "sched" and self.graph.system.scheduler != "fixed-priority"
+        ranked = name == SCHEDULER and self.graph.system.scheduler != "fixed-priority"
         depths = self.graph.prebuilt.needs[f"{name}-ranked" if ranked else name].stacks
         entries = (
-            e for e in self.graph.entries(name) if name == "sched" or e.startswith(ENTRY_PREFIX) != home
+            e for e in self.graph.entries(name) if name == SCHEDULER or e.startswith(ENTRY_PREFIX) != home
         )
         deepest = max((depths[entry] for entry in entries), default=0) + _POLICY_STACK * ranked
         return deepest + self.exception_bytes + Tls().reserve
@@ -143,10 +142,10 @@ class FlatLayout(Layout):
         """One thread's stacks. On a compact board the managers of one level take turns on the same."""
         groups: dict[int | str, list[str]] = {}
         for name in sorted(names):
-            key = _level(name, names) if self.board.compact and name in PARTS else name
+            key = _level(name, names) if self.board.compact and name in MANAGERS else name
             groups.setdefault(key, []).append(name)
         for group in groups.values():
-            largest = max(group, key=lambda name: self._manager_stack(name, False) if name in PARTS else 0)
+            largest = max(group, key=lambda name: self._manager_stack(name, False) if name in MANAGERS else 0)
             stack = self._stack(largest, home=False)
             yield from ((name, stack) for name in group)
 
@@ -173,14 +172,14 @@ class FlatLayout(Layout):
         regions = {
             name: self._block(region.size, region.writers, alignment=page)
             for name, region in system.regions.items()
-            if region.size and "capmgr" in present
+            if region.size and MEMORY in present
         }
         rings = {
             name: self._block(
                 self.ring_pages(name) * page, (channel.sender, channel.receiver), alignment=page
             )
             for name, channel in system.channels.items()
-            if channel.depth and "chanmgr" in present
+            if channel.depth and CHANNELS in present
         }
         return regions, rings
 
@@ -188,23 +187,23 @@ class FlatLayout(Layout):
         """The quota, and for each stack its guard and what its alignment can waste."""
         stacks = self.graph.own_threads[name].count - self.graph.applications[name].has_main
         stack = self.thread_stack(name) // self.board.page_size
-        stacks = min(stacks, self.quota(name)) * self.graph.calls(name, "capmgr_alloc_stack")
+        stacks = min(stacks, self.quota(name)) * self.graph.can(name, "make_stacks")
         return self.quota(name) + stacks * (self.board.pages(self._guards[name]) + stack - 1)
 
     def _pages_to_share(self, name: str) -> int:
         """What a component made stays for as long as a neighbour holds it, at that one's cost."""
         graph = self.graph
-        if not graph.calls(name, "capmgr_region_create", "chanmgr_create"):
+        if not graph.can(name, "make_regions", "make_channels"):
             return 0
         holders = (other for other in graph.applications if (name, other) in graph.neighbours)
         return sum(
-            self.quota(o) for o in holders if o == name or graph.calls(o, "capmgr_region_map", "chanmgr_open")
+            self.quota(o) for o in holders if o == name or graph.can(o, "map_regions", "open_channels")
         )
 
     def _place_pool(self) -> None:
         page, windows, address = self.board.page_size, {}, self.board.ram_base
         for name, quota in self.window_quotas().items():
-            own, shared = (0, 0) if name == "chanmgr" else (self._own_pages(name), self._pages_to_share(name))
+            own, shared = (0, 0) if name == CHANNELS else (self._own_pages(name), self._pages_to_share(name))
             plan = {"heap": address, "sharing": address + own * page, "end": address + (own + shared) * page}
             plan["guard_pages"] = self.board.pages(self._guards.get(name, 0))
             windows[name], address = Window(plan, quota + len(self.mappable(name))), plan["end"]

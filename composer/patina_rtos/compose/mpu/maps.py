@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from patina_rtos.abi import MPU
 from patina_rtos.compose import placement
-from patina_rtos.compose.abi import MPU
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.layout import EXECUTE, READ, WRITE
 from patina_rtos.compose.linked import Linked
 from patina_rtos.compose.mpu.layout import FlatLayout
 from patina_rtos.compose.placement import Placement, Reach, Totals
 from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any
+from patina_rtos.managers import CHANNELS, CONSOLE, MEMORY, ROOT
 from patina_rtos.regions import LEAST_UNIT, round_up
 
 FIRST_FREE_REGION = MPU["FIRST_FREE_REGION"]
@@ -32,12 +33,12 @@ class MapArea:
 def _declared(graph: Graph, name: str) -> Iterator[tuple[str, str]]:
     """What the script gives an application to map, by its table and name."""
     system = graph.system
-    if graph.calls(name, "capmgr_device_open"):
+    if graph.can(name, "open_devices"):
         yield from (("device", device) for device in system.components[name].devices)
-    for channel in system.channels.values() if graph.calls(name, "chanmgr_open") else ():
+    for channel in system.channels.values() if graph.can(name, "open_channels") else ():
         if channel.depth and channel.transport == "shared" and name in (channel.sender, channel.receiver):
             yield "channel", channel.name
-    for region in system.regions.values() if graph.calls(name, "capmgr_region_map") else ():
+    for region in system.regions.values() if graph.can(name, "map_regions") else ():
         if region.size and name in region.writers + region.readers:
             yield "region", region.name
 
@@ -121,7 +122,7 @@ class FlatPlacement(Placement):
             if name in pair:
                 yield MapArea(area.pieces[0], placement.call_buffers(pair[pair[0] == name]))
         for device, area in layout.dma.items():
-            if name in ("constructor", dict(graph.devices)[device]):
+            if name in (ROOT, dict(graph.devices)[device]):
                 yield MapArea(area.pieces[0], placement.dma_memory(device))
         for index, (table, item) in enumerate(_declared(graph, name) if is_application else ()):
             region = FIRST_FREE_REGION + index if index < _MOST_KEPT else 0
@@ -130,15 +131,15 @@ class FlatPlacement(Placement):
 
     def _part_areas(self, name: str) -> Iterator[MapArea]:
         layout = self.layout
-        if name == "constructor":
+        if name == ROOT:
             for other in layout.graph.numbers.keys() - {name}:
                 yield MapArea(layout.data[other], placement.ALL_DATA)
                 yield MapArea(layout.images[other], placement.ALL_IMAGES, READ)
-        elif name == "capmgr":
+        elif name == MEMORY:
             spans = (layout.pool, *layout.regions.values(), *layout.rings.values())
             yield from (MapArea(span, placement.POOL) for span in spans if span)
-        elif name == "console":
+        elif name == CONSOLE:
             yield self._device(layout.board.console)
-        elif name == "chanmgr":
+        elif name == CHANNELS:
             copied = (c for c in layout.rings if layout.graph.system.channels[c].transport == "copy")
             yield from (MapArea(layout.rings[c], f"channel {c}", is_switched=True) for c in copied)

@@ -7,15 +7,15 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from patina_rtos.compose.callgraph import largest_frame
-from patina_rtos.compose.cdata import CFile, Value
 from patina_rtos.compose.fit import Measured
 from patina_rtos.compose.linked import ANYWHERE, Linked, Starts
 from patina_rtos.compose.linker import Linker
-from patina_rtos.compose.manager_plans import component_plan
 from patina_rtos.compose.mpu.fit import check_fit
 from patina_rtos.compose.mpu.formed import formed_kernel
 from patina_rtos.compose.mpu.layout import RESET_VECTOR_BYTES, FlatLayout, Size
 from patina_rtos.compose.mpu.maps import FlatPlacement, check_regions
+from patina_rtos.compose.runtime_plan import component_plan
+from patina_rtos.managers import SCHEDULER
 from patina_rtos.regions import LEAST_UNIT
 
 #: The compiler probes a large frame as it makes it, and is never further ahead of its probes than this.
@@ -24,26 +24,11 @@ _LINKABLE_BYTES = 1 << 28
 _ERASED = b"\xff"
 
 
-def _constructor_plan(layout: FlatLayout) -> CFile:
-    graph, file = layout.graph, CFile("constructor/plan.h")
-    data: list[Value] = [[0, 0, 0, 0]] * graph.domain_count
-    for name in graph.numbers.keys() - {"constructor"}:
-        span, initialised = layout.data[name], layout.sizes[name].initialised
-        data[graph.numbers[name]] = [span.start, layout.images[name].start, initialised, len(span)]
-    data += [[area.address, 0, 0, area.bytes] for area in layout.dma.values()]
-    plan = {"data": file.listing("struct data_plan", data), "domain_count": graph.domain_count}
-    file.define("const struct constructor_plan constructor_plan", plan)
-    return file
-
-
 def _link(
     linker: Linker, layout: FlatLayout, starts: Mapping[str, Starts], *, probing: bool
 ) -> tuple[FlatPlacement, dict[str, Linked]]:
     step, probes = "probing-" * probing, starts if probing else ()
-    plans = {
-        name: _constructor_plan(layout) if name == "constructor" else component_plan(layout, name)
-        for name in layout.graph.numbers
-    }
+    plans = {name: component_plan(layout, name) for name in layout.graph.numbers}
     components = linker.link(f"{step}components", plans, starts, probes)
     placement = FlatPlacement(layout, components)
     return placement, components | linker.link(
@@ -71,7 +56,7 @@ def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
     frames = {name: largest_frame(a.probe.path) or _PROBE_BYTES for name, a in graph.applications.items()}
     guards = {name: min(frame, _PROBE_BYTES) + FlatLayout.exception_bytes for name, frame in frames.items()}
     if isinstance(graph.system.scheduler, Path):  # Nothing has measured a user's policy.
-        guards["sched"] = _PROBE_BYTES
+        guards[SCHEDULER] = _PROBE_BYTES
 
     names = [*graph.numbers, "kernel"]
     draft = FlatLayout(graph, guards, dict.fromkeys(names, Size()))

@@ -1,0 +1,35 @@
+"""Sizes chanmgr's tables."""
+
+from patina_rtos.abi import power_of_two
+from patina_rtos.compose.cdata import Array, Value
+from patina_rtos.compose.planning import ManagerPlanner, Plan
+
+
+class Planner(ManagerPlanner):
+    def lock_count(self) -> int:
+        return 1
+
+    def sources(self) -> dict[str, int]:
+        return {"ENDPOINT": 2 * max(self.graph.channel_count, 1)}
+
+    def plan(self) -> Plan:
+        graph, count = self.graph, self.graph.channel_count
+        names: list[Value] = [
+            {
+                "ends": [graph.numbers[channel.sender], graph.numbers[channel.receiver]],
+                "message_size": channel.message_size or 0,
+                "depth": channel.depth or 0,
+                "by_copy": channel.transport == "copy",
+            }
+            for channel in self.system.channels.values()
+        ]
+        return {
+            "channels": self.table("channel", count, "CHANNEL"),
+            "ends": self.table("end", self.sources()["ENDPOINT"], "ENDPOINT"),
+            "channel_count": count,
+            "rights": Array(power_of_two(count) * graph.domain_count),
+            "channels_left": self.by_domain(graph.channel_limits),
+            "names": Array.holding(names),
+            "name_count": len(names),
+            "neighbours": self.neighbours(),
+        }

@@ -1,0 +1,103 @@
+"""Sizes the scheduler's tables, and tells it each component's rights and each manager's part."""
+
+from collections.abc import Iterator, Mapping
+
+from patina_rtos.abi import ABI, handle_id, numbers, power_of_two
+from patina_rtos.compose.capability import Grant, dispatch_slot, thread_slot
+from patina_rtos.compose.cdata import Array, Value
+from patina_rtos.compose.graph import Threads
+from patina_rtos.compose.kernel_plan import clock_rate
+from patina_rtos.compose.linked import Linked
+from patina_rtos.compose.planning import ManagerPlanner, Plan, Pools, planner_of
+from patina_rtos.compose.runtime_plan import lock_count
+from patina_rtos.limits import MAX_PRIORITY
+from patina_rtos.managers import CONSOLE, FIRST_APPLICATION, MANAGERS, SUPERVISOR
+
+_KINDS = numbers("components/sched/plan.h")["BLOCKPOINT_KINDS"]
+
+
+def _budget(size: int, period: int, hz: int) -> Plan:
+    """In ticks, rounded so that the share is never more than the script's, nor the size 0."""
+    return {
+        "size": max(size * hz // 10**9, 1),
+        "period": -(-period * hz // 10**9),
+        "refill": {"is_refill": 1},
+    }
+
+
+class Planner(ManagerPlanner):
+    def macros(self) -> list[str]:
+        return ["SCHED_RANKED"] * (self.system.scheduler != "fixed-priority")
+
+    def grants(self, linked: Mapping[str, Linked]) -> Iterator[Grant]:
+        for index in range(self.graph.thread_count):
+            yield Grant(self.name, dispatch_slot(index), thread_slot(self.graph, index), "DISPATCH")
+            yield Grant(self.name, dispatch_slot(index) + 1, thread_slot(self.graph, index), "COPY")
+
+    def _component(self, name: str, locks: range) -> Plan:
+        graph = self.graph
+        fields: Plan = {"first_lock": locks.start, "lock_count": len(locks), "max_priority": MAX_PRIORITY}
+        if name in (SUPERVISOR, *graph.keepers):
+            fields["keeper_bell"] = Array(1)
+        if application := graph.applications.get(name):
+            component, own = application.component, graph.own_threads[name]
+            fields |= {"priority": component.priority, "max_priority": component.max_priority}
+            fields |= {"first_thread": own.first, "thread_count": own.count}
+            fields["main_stack"] = self.layout.home_stacks[name].stack() if application.has_main else 0
+            if component.budget and component.period:
+                hz = self.system.board.timer_hz
+                fields["budget"] = Array.holding([_budget(component.budget, component.period, hz)])
+            if lockable := graph.lockable_domains(name):
+                fields["lockable_domains"] = Array.holding([*lockable, 0])
+        return fields
+
+    def _thread(self, threads: Threads) -> Value:
+        graph, stack = self.graph, 0
+        if threads.priority:
+            fellows = [other for other in graph.threads if other.home == threads.home]
+            stack = self.layout.home_stacks[threads.home].stack(fellows.index(threads))
+        return [graph.numbers[threads.home], graph.numbers[threads.acts_for], threads.priority, stack]
+
+    def _blockpoints(self, locks: int) -> Plan:
+        """A kind that nobody manages has the locks' table, in which none of its ids matches."""
+        tables: dict[int, Value] = dict.fromkeys(range(_KINDS), self.table("blockpoint", locks, "LOCK"))
+        managers = {}
+        for name, manager in MANAGERS.items():
+            for kind, count in planner_of(name, self.layout).sources().items():
+                tables[ABI[f"KIND_{kind}"]] = self.table("firing_point", count, kind, member="blockpoint")
+                managers[ABI[f"KIND_{kind}"]] = manager.number
+        return {"blockpoints": tables, "manager_of_kind": managers}
+
+    def _interrupts(self) -> Plan:
+        lines = [self.graph.interrupts(device) for device, _ in self.graph.devices]
+        interrupts: dict[int, Value] = {
+            line: {"device": index, "next": following}
+            for index, own in enumerate(lines)
+            for line, following in zip(own, [*own[1:], 0], strict=False)
+        }
+        firsts = [own[0] if own else 0 for own in lines]
+        return {"first_interrupts": Array(power_of_two(len(lines)), firsts), "interrupts": interrupts}
+
+    def plan(self) -> Plan:
+        graph = self.graph
+        locks = Pools({name: lock_count(self.layout, name) for name in graph.numbers})
+        return {
+            **self._blockpoints(locks.total),
+            "threads": self.table("thread", graph.thread_count, "THREAD"),
+            "components": Array(graph.domain_count),
+            "component_plans": self.by_domain(
+                {n: self._component(n, own) for n, own in locks.ranges.items()}
+            ),
+            "domain_count": graph.domain_count,
+            "first_application": FIRST_APPLICATION,
+            "reaches": self.matrix(
+                {(t.acts_for, name) for t in graph.threads for name in (t.home, *t.visits)}
+            ),
+            "thread_plans": Array.holding([self._thread(t) for t in graph.threads for _ in t.indexes]),
+            "thread_count": graph.thread_count,
+            "boot_thread": graph.boot.first,
+            "clock": clock_rate(self.system.board.timer_hz),
+            "console_device": handle_id("DEVICE", 0),
+            "console_driver": graph.numbers[CONSOLE],
+            **self._interrupts(),
+        }

@@ -1,0 +1,139 @@
+"""Places every component in physical memory, and lists the mappings that the root domain is to make."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from patina_rtos.abi import ABI, PAGE, SECTION
+from patina_rtos.compose import placement
+from patina_rtos.compose.capability import Grant, thread_slot
+from patina_rtos.compose.cdata import Value
+from patina_rtos.compose.layout import EXECUTE, READ, WRITE
+from patina_rtos.compose.linked import Linked, Segment
+from patina_rtos.compose.mmu.layout import PagedLayout, Pages, runs
+from patina_rtos.compose.placement import Placement, Reach, Totals
+from patina_rtos.compose.planning import ManagerPlanner, Plan
+from patina_rtos.managers import CONSOLE, MEMORY, ROOT
+from patina_rtos.regions import round_up
+
+
+@dataclass(frozen=True)
+class Mapped:
+    domain: str
+    purpose: str
+    area: Pages
+    access: int
+    memory: str = "RAM"  # the root domain's capability to it
+
+
+class PagedPlacement(Placement):
+    """The image holds the kernel's MiB, then each component's segments; the root domain's come last."""
+
+    layout: PagedLayout
+
+    def __init__(self, layout: PagedLayout, linked: Mapping[str, Linked]) -> None:
+        super().__init__(layout, linked)
+        graph = layout.graph
+        self.image_start = layout.board.ram_base + SECTION
+        self.image = bytearray()
+        self.mappings: list[Mapped] = []
+        self.data: dict[int, Value] = {}
+        self.slot_counts[ROOT] = thread_slot(graph, graph.thread_count)
+        self._grant_memory()
+
+        for name in graph.numbers:
+            self.mappings.append(Mapped(name, placement.STACKS, layout.visitor_stacks[name], WRITE))
+            if name != ROOT:
+                self._place_component(name)
+        self._place_shared()
+        self.mappings = [mapped for mapped in self.mappings if mapped.area.bytes]
+
+    def reaches(self) -> list[Reach]:
+        return [Reach(m.domain, m.purpose, m.access, m.area.bytes) for m in self.mappings]
+
+    def totals(self) -> Totals:
+        layout, objects = self.layout, round_up(self.untyped_bytes(), SECTION)
+        image = round_up(self.image_start + len(self.image), SECTION) - layout.board.ram_base
+        shared = layout.pool_pages - sum(map(layout.quota, layout.graph.clients_of(MEMORY)))
+        return Totals(image + objects + layout.board.ram_end - layout.ram_start, 0, objects, shared * PAGE)
+
+    def append(self, segment: Segment) -> Pages:
+        pages = self.layout.board.pages(len(segment.contents))
+        area = runs(segment.address, self.image_start + len(self.image), pages)
+        self.image += segment.contents.ljust(area.bytes, b"\0")
+        return area
+
+    def _grant_memory(self) -> None:
+        layout, pool = self.layout, self.layout.pool_physical
+        ram, devices = ABI["SLOT_RAM"], ABI["SLOT_DEVICES"]
+        if MEMORY in layout.graph.numbers:
+            self.grants.append(Grant(MEMORY, ram, ram, "RANGE", pool, pool + layout.pool_pages * PAGE))
+            self.grants += [Grant(MEMORY, devices, devices, "COPY")] * (len(layout.graph.devices) > 1)
+
+    def _place_component(self, name: str) -> None:
+        layout = self.layout
+        code, constants, data = self.linked[name].segments
+        image, pages = self.append(data), layout.board.pages(data.size)
+        image_view = runs(layout.alias + image.physical - self.image_start, image.physical, image.pages)
+        writable = runs(data.address, layout.take_ram(pages), pages)
+        self.mappings += [
+            Mapped(name, placement.CODE, self.append(code), EXECUTE, "IMAGE"),
+            Mapped(name, "its constants", self.append(constants), READ, "IMAGE"),
+            Mapped(name, placement.DATA, writable, WRITE),
+            Mapped(name, placement.STACKS, layout.home_stacks[name], WRITE),
+            Mapped(ROOT, placement.ALL_IMAGES, image_view, READ, "IMAGE"),
+            Mapped(ROOT, placement.ALL_DATA, writable, WRITE),
+        ]
+        self.data[layout.graph.numbers[name]] = [
+            data.address,
+            image_view.address,
+            len(data.contents),
+            writable.bytes,
+        ]
+
+    def _place_shared(self) -> None:
+        layout, graph = self.layout, self.layout.graph
+        for pair, area in layout.slots.items():
+            self.mappings += [
+                Mapped(a, placement.call_buffers(b), area, WRITE) for a, b in (pair, pair[::-1])
+            ]
+        registers = runs(layout.console_address, graph.system.devices[layout.board.console].address, 1)
+        self.mappings += [
+            Mapped(CONSOLE, placement.CONSOLE, registers, WRITE, "DEVICES"),
+            Mapped(
+                MEMORY, placement.POOL, runs(layout.alias, layout.pool_physical, layout.pool_pages), WRITE
+            ),
+        ]
+        drivers = dict(graph.devices)
+        for index, (device, area) in enumerate(layout.dma.items()):
+            purpose, access = placement.dma_memory(device), WRITE | ABI["ACCESS_UNCACHED"]
+            self.mappings += [Mapped(name, purpose, area, access) for name in (drivers[device], ROOT)]
+            self.data[graph.domain_count + index] = [area.address, 0, 0, area.bytes]
+
+    def untyped_bytes(self) -> int:
+        """An upper bound on what the kernel's objects take, with what their alignment wastes."""
+        graph = self.layout.graph
+        spans = [(m.domain, m.area.address, m.area.pieces[-1].stop + PAGE) for m in self.mappings]
+        spans += [
+            (name, window.plan["heap"], window.plan["end"]) for name, window in self.layout.windows.items()
+        ]
+        tables = {
+            (name, at) for name, start, end in spans for at in range(start // SECTION, end // SECTION + 1)
+        }
+        frames = [name for t in graph.threads for name in (t.home, *t.visits) for _ in t.indexes]
+        return (
+            sum(
+                2 * ABI["SPACE_ROOT_BYTES"] + ABI["DOMAIN_BYTES"] + n * ABI["CAPABILITY_BYTES"]
+                for n in self.slot_counts.values()
+            )
+            + len(tables) * ABI["SPACE_TABLE_BYTES"]
+            + graph.thread_count * round_up(ABI["THREAD_BYTES"] + 4 * graph.domain_count, 8)
+            + sum(ABI["FRAME_BYTES"] + ABI["FPU_BYTES"] * (name in graph.applications) for name in frames)
+            + SECTION // 8  # for the root domain's own tables, and the threads that the kernel makes
+        )
+
+
+class RootPlanner(ManagerPlanner):
+    """With an MMU the root domain builds all others, so its plan comes after their link."""
+
+    def plan_of_placement(self, placement: PagedPlacement) -> Plan:
+        raise NotImplementedError

@@ -1,0 +1,103 @@
+"""What a manager's planner.py builds on. docs/managers.md shows one."""
+
+import importlib.util
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from patina_rtos.abi import power_of_two
+from patina_rtos.compose.capability import Grant
+from patina_rtos.compose.cdata import Array, CFile, Element, ElementSize, Value
+from patina_rtos.compose.layout import Layout
+from patina_rtos.compose.linked import Linked
+from patina_rtos.managers import MANAGERS
+
+Plan = dict[str, Value]
+
+
+class Pools:
+    """Each client's part of one table."""
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        self.ranges, self.total = {}, 0
+        for name, count in counts.items():
+            self.ranges[name] = range(self.total, self.total + count)
+            self.total += count
+
+    def __getitem__(self, name: str) -> Value:
+        """A struct handle_pool."""
+        own = self.ranges.get(name, range(0))
+        return {"first": own.start, "count": len(own)}
+
+
+class ManagerPlanner:
+    def __init__(self, name: str, layout: Layout) -> None:
+        self.name, self.layout, self.graph, self.system = name, layout, layout.graph, layout.graph.system
+
+    def plan(self) -> Plan:
+        """The members of NAME_plan, which the plan.h beside it declares."""
+        raise NotImplementedError
+
+    def macros(self) -> list[str]:
+        """Those that plan.h must see defined."""
+        return []
+
+    def lock_count(self) -> int:
+        """The mutexes and blockpoints that it makes."""
+        return 0
+
+    def sources(self) -> dict[str, int]:
+        """How many objects it can bind to blockpoints, by kind. It is asked even if it is absent."""
+        return {}
+
+    def grants(self, linked: Mapping[str, Linked]) -> Iterator[Grant]:
+        """Its capabilities, beyond the calls and the kernel's rights that its manifest gives it."""
+        return iter(())
+
+    def file(self, plan: Plan) -> CFile:
+        file = CFile()
+        for macro in self.macros():
+            file.macro(macro)
+        file.include("plan.h")
+        file.define(f"{self.name}_plan", plan)
+        return file
+
+    @property
+    def clients(self) -> list[str]:
+        return self.graph.clients_of(self.name)
+
+    def table(self, struct: str, count: int, kind: str, value: Value = (), member: str | None = None) -> Plan:
+        """A struct handle_table. With `member`, each entry's handle is in that member of it."""
+        size = max(count, 1) if self.system.board.compact else power_of_two(count)
+        entries = Array(size, value, of=struct)
+        shape: Plan = {"mask": power_of_two(count) - 1, "kind": f"KIND_{kind}", "count": size}
+        return {"entries": Element(entries, 0, member), "stride": ElementSize(entries), **shape}
+
+    def by_domain(self, values: Mapping[str, Value]) -> Array:
+        return Array(self.graph.domain_count, {self.graph.numbers[name]: v for name, v in values.items()})
+
+    def records(self, values: Mapping[str, Value], other: Value) -> list[Element]:
+        """The address of a record for each domain. Those without a value share `other`."""
+        places = {self.graph.numbers[name]: index for index, name in enumerate(values, 1)}
+        entries = Array.holding([other, *values.values()])
+        return [Element(entries, places.get(number, 0)) for number in range(self.graph.domain_count)]
+
+    def matrix(self, pairs: set[tuple[str, str]]) -> Array:
+        numbers, count = self.graph.numbers, self.graph.domain_count
+        return Array(count**2, dict.fromkeys(sorted(numbers[a] * count + numbers[b] for a, b in pairs), 1))
+
+    def neighbours(self) -> Plan:
+        return {"linked": self.matrix(self.graph.neighbours), "domain_count": self.graph.domain_count}
+
+
+@cache
+def _planner_class(name: str) -> type[ManagerPlanner]:
+    spec = importlib.util.spec_from_file_location(f"{name}_planner", MANAGERS[name].folder / "planner.py")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    found: type[ManagerPlanner] = module.Planner
+    return found
+
+
+def planner_of(name: str, layout: Layout) -> ManagerPlanner:
+    return _planner_class(name)(name, layout)

@@ -1,0 +1,1 @@
+"""Packages: their manifests, their outside source, and the header that each instance gets."""

@@ -1,1 +1,0 @@
-#include <uart/cmsdk.h>

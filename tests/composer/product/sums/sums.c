@@ -1,0 +1,3 @@
+#include "sums.h"
+
+int sum_up_to(int last) { return last * (last + 1) / 2; }

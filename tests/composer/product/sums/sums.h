@@ -1,0 +1,1 @@
+int sum_up_to(int last);

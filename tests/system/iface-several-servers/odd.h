@@ -1,0 +1,2 @@
+long long store_mark(int extra);
+int odd_one(void);

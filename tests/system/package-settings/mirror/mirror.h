@@ -1,0 +1,3 @@
+#include <stdbool.h>
+
+int mirror_check(bool is_rich);
