@@ -1,10 +1,13 @@
 """Pinned source, from a registry that is a folder here, and the bill of materials."""
 
+import base64
 import hashlib
+import http.server
 import io
 import json
 import shutil
 import tarfile
+import threading
 
 import pytest
 
@@ -122,3 +125,29 @@ def test_without_the_registry_the_message_says_what_to_do(project, publish):
     next(publish()[0].iterdir()).unlink()
     [said] = project.mistakes(SCRIPT)
     assert "pip says: No matching distribution" in said and 'source = "FOLDER"' in said
+
+
+def test_a_mirror_that_needs_a_password(project, publish, monkeypatch):
+    [archive] = publish()[0].iterdir()
+
+    class Mirror(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            is_known = self.headers["Authorization"] == f"Basic {base64.b64encode(b'team:word').decode()}"
+            is_page = self.path.endswith("/")
+            self.send_response(200 if is_known else 401)
+            self.send_header("Content-Type", "text/html" if is_page else "application/gzip")
+            self.end_headers()
+            self.wfile.write(f'<a href="{archive.name}">it</a>'.encode() if is_page else archive.read_bytes())
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for name in ("PIP_NO_INDEX", "PIP_FIND_LINKS", "PIP_EXTRA_INDEX_URL", "PIP_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("PIP_CONFIG_FILE", "/dev/null")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://team:word@127.0.0.1:{server.server_port}/simple")
+        try:
+            [source] = project.load(SCRIPT).libraries["answer"].sources
+        finally:
+            server.shutdown()
+    assert source.read_text() == FILES["top/c/answer.c"]

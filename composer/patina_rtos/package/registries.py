@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import urllib.parse
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -41,9 +42,6 @@ def _run(client: str, command: Sequence[str], folder: Path) -> str:
 
 def from_pypi(name: str, version: str, folder: Path) -> list[Path]:
     """pip only finds the archive: `pip download` would run the setup.py in it."""
-    import urllib.parse
-    import urllib.request  # slow to import
-
     command = [
         sys.executable,
         "-m",
@@ -60,15 +58,13 @@ def from_pypi(name: str, version: str, folder: Path) -> list[Path]:
     )
     if not links:
         raise FetchFailed("the registry has no source archive of that version")
-    archive = folder / PurePosixPath(urllib.parse.urlsplit(links[0]).path).name
-    try:
-        with urllib.request.urlopen(links[0], timeout=_PATIENCE_S) as answer:
-            content = answer.read(limits.SOURCE_BYTES + 1)
-    except OSError as error:
-        raise FetchFailed(f"{archive.name} could not be read: {error}") from None
-    if len(content) > limits.SOURCE_BYTES:
+    # pip shows a password as stars, and finds the true one again in its settings.
+    link = urllib.parse.urlsplit(links[0])
+    url = link._replace(netloc=link.netloc.rpartition("@")[2]).geturl()
+    archive, program = folder / PurePosixPath(link.path).name, Path(__file__).with_name("pip_download.py")
+    _run("pip", [sys.executable, "-P", str(program), url, str(archive), str(limits.SOURCE_BYTES + 1)], folder)
+    if archive.stat().st_size > limits.SOURCE_BYTES:
         raise FetchFailed(f"{archive.name} is larger than the limit of {format_size(limits.SOURCE_BYTES)}")
-    archive.write_bytes(content)
     return [archive]
 
 
