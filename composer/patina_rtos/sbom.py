@@ -13,13 +13,12 @@ from urllib.parse import quote
 
 from patina_rtos.compiler import ask, compiler
 from patina_rtos.files import write_whole
+from patina_rtos.licences import is_known_expression
 from patina_rtos.model import Build, Instance, System
 from patina_rtos.package.outside import Pin
 
 _UNKNOWN = "NOASSERTION"
 _PURL_TYPES = {"pypi": "pypi", "debian": "deb/debian"}
-_LICENCE = r"\(*[\w.-]+\+?\)*"
-_EXPRESSION = re.compile(rf"{_LICENCE}( (AND|OR|WITH) {_LICENCE})*", re.ASCII)
 
 
 def _checksum(algorithm: str, file: Path) -> dict[str, str]:
@@ -39,8 +38,8 @@ class _Bill:
     def package(
         self, key: object, name: str, purpose: str, licence: str | None = None, **facts: object
     ) -> str:
-        """A licence that is no SPDX expression is kept as a comment."""
-        is_expression = bool(licence and _EXPRESSION.fullmatch(licence))
+        """A rare licence is kept as a comment, since one unknown name makes the whole file invalid."""
+        is_expression = bool(licence and is_known_expression(licence))
         entry = {
             "SPDXID": f"SPDXRef-Package-{len(self.packages)}",
             "name": name,

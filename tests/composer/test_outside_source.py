@@ -12,6 +12,7 @@ import threading
 import pytest
 
 from patina_rtos.cli import main
+from patina_rtos.licences import is_known_expression
 from patina_rtos.package import outside
 
 SCRIPT = (
@@ -151,3 +152,9 @@ def test_a_mirror_that_needs_a_password(project, publish, monkeypatch):
         finally:
             server.shutdown()
     assert source.read_text() == FILES["top/c/answer.c"]
+
+
+def test_only_what_spdx_knows_is_declared_as_a_licence():
+    known = ["MIT", "MIT-0", "(MIT OR Apache-2.0) AND Zlib", "GPL-3.0-or-later WITH GCC-exception-3.1"]
+    others = ["Proprietary", "BSD", "LicenseRef-Acme", "(MIT", "MIT OR", "MIT WITH Zlib", "MIT Zlib", "MITx"]
+    assert [text for text in (*known, *others) if is_known_expression(text)] == known
