@@ -158,3 +158,9 @@ def test_only_what_spdx_knows_is_declared_as_a_licence():
     known = ["MIT", "MIT-0", "(MIT OR Apache-2.0) AND Zlib", "GPL-3.0-or-later WITH GCC-exception-3.1"]
     others = ["Proprietary", "BSD", "LicenseRef-Acme", "(MIT", "MIT OR", "MIT WITH Zlib", "MIT Zlib", "MITx"]
     assert [text for text in (*known, *others) if is_known_expression(text)] == known
+
+
+def test_the_image_does_not_hold_the_path_of_the_cache(project, publish, patina):
+    publish(FILES | {"top/c/answer.c": "#include <stdio.h>\nint answer(void) { return !puts(__FILE__); }\n"})
+    project.write("app.c", "#include <answer.h>\nint main(void) { answer(); }\n")
+    assert "[app] answer/answer.c\n" in patina("run")

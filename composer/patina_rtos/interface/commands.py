@@ -56,6 +56,14 @@ def _served_flags(system: System, component: Component | None, own: Sequence[Pat
     yield from (f"-idirafter{folder}" for folder in dict.fromkeys(folders))
 
 
+def _short_file_names(builds: Iterable[Build]) -> Iterator[str]:
+    """__FILE__ goes into the image, which must not depend on where the cache or Patina lies."""
+    for instance in filter(None, (build.instance for build in builds)):
+        package = instance.package
+        for folder in filter(None, (package.folder if package.is_shipped else None, instance.outside)):
+            yield f"-fmacro-prefix-map={folder}/={package.name.replace('=', '-')}/"
+
+
 def compile_command(
     system: System, build: Build, user: Component | None, defines: Mapping[str, str]
 ) -> tuple[str, ...]:
@@ -73,6 +81,7 @@ def compile_command(
         "-fstack-clash-protection",
         "-Werror=implicit-function-declaration",
         f"-fmacro-prefix-map={system.script.parent}/=",
+        *_short_file_names((build, *libraries.values())),
         *(f"-I{folder}" for folder in dict.fromkeys(own)),
         *_library_flags(library for library in libraries.values() if library is not build),
         *_served_flags(system, user, own),
