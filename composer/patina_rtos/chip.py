@@ -14,6 +14,7 @@ from patina_rtos.cpus import CPUS, Cpu
 from patina_rtos.device import ChangeTable, Device, DeviceTable, RegisterChange
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
 from patina_rtos.document import Document
+from patina_rtos.files import visible_files
 from patina_rtos.paths import shipped
 from patina_rtos.regions import is_region, round_up
 from patina_rtos.tables import (
@@ -142,6 +143,9 @@ class Chip:
     @property
     def is_shipped(self) -> bool:
         return self.folder in shipped_chips().values()
+
+    def files(self, pattern: str) -> list[Path]:
+        return visible_files(self.folder, pattern)
 
     @property
     def ram(self) -> list[range]:

@@ -30,3 +30,8 @@ def exclusively(folder: Path) -> Iterator[None]:
     with (folder / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
+
+
+def visible_files(folder: Path, pattern: str) -> list[Path]:
+    """Editors and macOS leave hidden files beside a source, with its suffix."""
+    return sorted(file for file in folder.glob(pattern) if not file.name.startswith("."))

@@ -134,7 +134,7 @@ class _Bill:
             parts.append(
                 self.package("chip", board.chip.name, "SOURCE", summary=board.chip.facts.description)
             )
-            for source in sorted(board.chip.folder.glob("*.[cS]")):
+            for source in board.chip.files("*.[cS]"):
                 self.relate(parts[-1], "GENERATED_FROM", self.file(source, None))
         for part in parts:
             self.relate(image, "CONTAINS", part)

@@ -33,6 +33,8 @@ def test_a_product_adds_a_chip_a_driver_and_a_library(project, patina):
         new='compatible = ["acme,ticker", "arm,cmsdk-timer"], clock = "uart"',
     )
     shutil.copytree(PRODUCT, project.folder, dirs_exist_ok=True)
+    project.write("ports/my chip/._timer.c", "What macOS leaves on a shared drive")
+    (project.folder / "ports/my chip/.#timer.c").symlink_to("the lock of an editor")
     options = ("--board", "ports/board.toml")
     assert "[app] 5 ticks took 500 us, sum 15" in patina("run", *options)
 

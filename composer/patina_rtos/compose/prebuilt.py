@@ -16,7 +16,7 @@ from patina_rtos.compose.linked import ANYWHERE, link_component, read_linked
 from patina_rtos.compose.stage import Stage
 from patina_rtos.compose.stubs import ENTRY_PREFIX, Server, inline_client_stub, server_stub
 from patina_rtos.compose.toolchain import source_folders, system_compiler
-from patina_rtos.files import exclusively, write_if_changed
+from patina_rtos.files import exclusively, visible_files, write_if_changed
 from patina_rtos.freshness import Inputs, Receipt, Survey, fingerprint, recall, store
 from patina_rtos.interface import Function, read_interface
 from patina_rtos.managers import MANAGERS, ROOT, SCHEDULER, Manager
@@ -81,7 +81,9 @@ class _Builder:
         return read_interface(header, command, SOURCE_ROOT, self.board.call_size).functions
 
     def sources(self, part: str, pattern: str) -> list[Path]:
-        return [file for folder in source_folders(self.board, part) for file in sorted(folder.glob(pattern))]
+        return [
+            file for folder in source_folders(self.board, part) for file in visible_files(folder, pattern)
+        ]
 
     def compiler(self, part: str | None = None) -> list[str]:
         return system_compiler(self.board, self.folder, part) + ["-DPATINA_TRACE"] * self.traced
@@ -180,7 +182,7 @@ def _fingerprint(board: Board) -> str:
     """Systems that differ in any of this keep their objects apart, and so do not rebuild each other's."""
     tops, kinds = ("interfaces", "lib", "kernel", "components"), ("*.[chS]", "*.ld", "manager.toml")
     files = system_sources(*(f"{top}/**/{kind}" for top in tops for kind in kinds))
-    files += sorted(file for kind in ("*.[chS]", "chip.toml") for file in board.chip.folder.glob(kind))
+    files += sorted(file for kind in ("*.[chS]", "chip.toml") for file in board.chip.files(kind))
     sources = hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in files))
     target = (compiler(board), compiler_files(), board.call_size, board.compact)
     return fingerprint(cache_dir(), target, sources.digest())
