@@ -122,9 +122,18 @@ def test_exclude_takes_files_patterns_and_folders(project):
         ('libraries = ["gone.a"]', "libraries: 'gone.a' does not exist"),
         ('exclude = ["*.c"]', "exclude leaves 'app' no source"),
         ('ldflags = ["-u symbol"]', "give each an entry of its own"),
+        ("[library.littlefs]\ndefines.LFS_NO_MALLOC = 1", 'to change that one, add package = "littlefs"'),
         ("[library.empty]", "[library.empty] needs the key 'sources'"),
     ],
 )
 def test_mistake(project, script, words):
     [said] = project.mistakes(APP + script)
     assert said.startswith("system.toml:3: ") and words in said
+
+
+def test_settings_for_a_misspelt_library_get_a_warning(project):
+    script = APP + 'libraries = ["json"]\n[library.json]\nsources = ["app.c"]'
+    [warning] = map(str, project.load(script, overrides=["library.jsn.defines.DEPTH=4"]).warnings)
+    assert "[library.jsn] has no effect" in warning and "did you mean 'json'?" in warning
+    [said] = project.mistakes(script + '\nexclude = ["*.c"]')
+    assert said == "system.toml:6: exclude leaves 'json' no source"

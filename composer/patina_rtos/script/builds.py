@@ -156,8 +156,24 @@ def check_code(draft: Draft, system: System) -> None:
                 draft.refuse(key, f"[component.{name}] needs the key 'sources'", hint)
         elif table.exclude and not (component.sources or component.libraries or component.archives):
             draft.refuse((*key, "exclude"), f"exclude leaves {quote(name)} no source")
-    for name, written in draft.section("library").items():
-        if written == {}:
-            draft.refuse(
-                ("library", name), f"[library.{name}] needs the key 'sources'", "or else a `package`"
-            )
+    for name in draft.libraries:
+        _check_library(draft, system, name)
+
+
+def _check_library(draft: Draft, system: System, name: str) -> None:
+    """A table of settings alone is most likely meant for another library, which it would never reach."""
+    key, table, written = ("library", name), draft.libraries[name], draft.section("library")[name]
+    library = system.libraries.get(name)
+    if library and table.exclude and table.sources and not (library.sources or draft.diagnostics):
+        draft.refuse((*key, "exclude"), f"exclude leaves {quote(name)} no source")
+    if not written.keys() <= {"defines", "cflags", "exclude", "per_user", "warnings"}:
+        return
+    if name in shipped_packages():
+        message = f"[library.{name}] has no code, and hides the shipped package of that name"
+        draft.refuse(key, message, f'to change that one, add package = "{name}"')
+    elif not written:
+        draft.refuse(key, f"[library.{name}] needs the key 'sources'", "or else a `package`")
+    elif not library:
+        message = f"warning: [library.{name}] has no effect, since it has no code and nothing names it"
+        hint = did_you_mean(name, draft.libraries.keys() - {name})
+        draft.findings.warnings.append(draft.mistake(key, message, hint))
