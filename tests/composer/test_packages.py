@@ -6,6 +6,7 @@ import pytest
 
 from patina_rtos.cli import main
 from patina_rtos.package.flags import unsafe_flags
+from patina_rtos.package.header import package_header
 from patina_rtos.package.manifest import load_shipped
 from patina_rtos.script.schema import Script
 
@@ -244,3 +245,11 @@ def test_the_editors_schema_has_the_keys():
     assert {"import", "library"} <= set(schema["properties"])
     assert {"package", "options", "access", "source", "exclude", "ldflags"} <= keys["ComponentTable"]
     assert {"package", "per_user", "warnings"} <= keys["LibraryTable"] and "cflags" in keys["SystemTable"]
+
+
+def test_an_options_type_in_c_does_not_depend_on_its_value(project, manifest):
+    wide = 'wide = { type = "integer", default = 5, max = 0x1_0000_0000 }\n'
+    manifest(HEAD + SETTINGS.replace("[access]", wide + "[access]"))
+    system = project.load(USE)
+    lines = package_header(system, system.components["server"].instance, None).splitlines()
+    assert {"#define OPTION_STEP 1", "#define OPTION_ROOM 1024u", "#define OPTION_WIDE 5LL"} <= set(lines)

@@ -16,6 +16,7 @@ _TYPES = {
     "string": "const char *",
     "pin": "unsigned",
 }
+_SUFFIXES = {"size": "u", "duration": "ULL", "pin": "u"}
 
 
 def _constant(setting: Setting, value: Value) -> str:
@@ -24,7 +25,8 @@ def _constant(setting: Setting, value: Value) -> str:
         return "{" + ", ".join(_constant(setting, entry) for entry in value) + "}"
     if isinstance(value, str):
         return string_literal(value)
-    text = f"{value:d}" + ("ULL" if setting.element == "duration" else "LL" * (value not in _INT))
+    is_wide = _element_type(setting, [value]) == "long long"
+    text = f"{value:d}" + _SUFFIXES.get(setting.element, "LL" * is_wide)
     return f"({text})" if value < 0 else text
 
 
@@ -45,11 +47,11 @@ def _device(system: System, instance: Instance) -> Iterator[str]:
         yield f"#define DIVISOR_{c_name(name).upper()} {divisor}"
 
 
-def _element_type(right: Setting, held: Sequence[Value]) -> str:
+def _element_type(setting: Setting, held: Sequence[Value]) -> str:
     """The manifest's bounds decide where they can, so that the type is the same in every system."""
-    if right.element != "integer":
-        return _TYPES[right.element]
-    numbers: list[Scalar] = [bound for bound in (right.min, right.max) if bound is not None]
+    if setting.element != "integer":
+        return _TYPES[setting.element]
+    numbers: list[Scalar] = [bound for bound in (setting.min, setting.max) if bound is not None]
     numbers += [entry for value in held for entry in (value if isinstance(value, tuple) else [value])]
     return "int" if all(number in _INT for number in numbers) else "long long"
 
