@@ -80,6 +80,7 @@ def test_a_manifest_gives_defaults_and_the_script_adds_or_overrides(project, man
         (HEAD + "[library]", 5, "either [component] or [library]"),
         (HEAD + STEP.replace("integer", "interger"), 6, "did you mean 'integer'?"),
         (HEAD + STEP + "default = 0\nmin = 1", 7, "default = 0 is out of range"),
+        (HEAD + STEP.replace("integer", "pin") + 'default = "led"', 7, "must give pins by number"),
         (HEAD + STEP + 'min = "one"', 7, "must be a whole number"),
         (HEAD + STEP + "min = 2\nmax = 1", 7, "min = 2 is above max = 1"),
         (HEAD + STEP.replace("integer", "string") + "max = 1", 7, "max has no meaning for a string"),
@@ -153,6 +154,10 @@ def test_ordinary_flags_are_allowed():
     [
         (USE + "options.stpe = 1", 3, "unknown option 'stpe' of package 'my pack'; did you mean 'step'?"),
         (USE + "options.step = 101", 3, "options.step = 101 is out of range: it must be from 1 to 100"),
+        (USE + "step = 2", 3, "for an option of the package, write options.step"),
+        (USE + CLIENT + "access.listen = [1]", 6, "write access.SERVER = { RIGHT = VALUE }"),
+        ('[component.app]\nlibraries = ["my pack"]', 2, 'for a folder write "./my pack"'),
+        ('[component.app]\nlibraries = ["./my pack"]', 2, "libraries: 'my pack' is a component"),
         (USE + "options.step = true", 3, "must be a whole number"),
         (USE + 'options.room = "1M"', 3, "it must be from 0 bytes to 64K"),
         (USE + "options.pause = 5", 3, "has no unit"),
@@ -180,7 +185,7 @@ def test_ordinary_flags_are_allowed():
             "access.server.listen: 'a' already has 80",
         ),
         (USE.replace("./", ""), 2, 'for a folder write package = "./my pack"'),
-        (USE.replace('pack"', 'pakc"'), 2, "is not a folder with a package.toml; did you mean 'my pack'?"),
+        (USE.replace('pack"', 'pakc"'), 2, "is not a folder with a package.toml; did you mean './my pack'?"),
         (USE.replace("./my pack", "urat"), 2, "is not a shipped package; did you mean 'uart'?"),
         (USE.replace("./my pack", "littlefs"), 2, "is a library, not a component"),
         (

@@ -95,7 +95,11 @@ class Setting(Table):
                 key, written = "default", self.default
                 self.read(written, {})
         except WrongValue as wrong:
-            yield key, f"{key} = {show(written)} {wrong}"
+            is_label = "label" in str(wrong) and self.element == "pin"
+            problem = (
+                "must give pins by number: only a script can use a board's labels" if is_label else wrong
+            )
+            yield key, f"{key} = {show(written)} {problem}"
 
     def _bounds(self) -> tuple[int, int]:
         least, most = _RANGES.get(self.element, (0, 0))

@@ -121,6 +121,8 @@ class Builds:
             return self._implied(os.path.realpath(folder / written) if is_folder else written, finder, index)
         known = [*draft.section("library"), *(n for n, p in load_shipped().items() if p.kind == "library")]
         hint = did_you_mean(written, known) or f"add a [library.{written}] table, or name a .a file"
+        if os.path.isfile(folder / written / MANIFEST):
+            hint = f'for a folder write "./{written}"'
         where = finder.origin.where(*finder.table, "libraries", index)
         draft.diagnostics.append(Diagnostic(where, f"libraries: unknown library {quote(written)}", hint))
         return ""

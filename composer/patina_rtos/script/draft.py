@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from patina_rtos import limits
@@ -105,9 +106,22 @@ class Draft:
             self.refuse((*key, "import"), "the key 'import' belongs at the top of the file, before any table")
             values = {name: value for name, value in values.items() if name != "import"}
         validated = Validated(schema, self.document, key, values)
-        self.diagnostics += validated.diagnostics
+        self.diagnostics += (_with_hint(each, values) for each in validated.diagnostics)
         self._wrong |= {(*key, wrong) for wrong in validated.bad_keys}
         return validated.table
+
+
+def _with_hint(mistake: Diagnostic, table: dict[str, Any]) -> Diagnostic:
+    """For an option or a right that stands one table too high."""
+    if mistake.hint:
+        return mistake
+    if "package" in table and (
+        found := re.match(r"unknown key '([\w-]+)' in \[\w+\.[\w-]+\]", mistake.message)
+    ):
+        return replace(mistake, hint=f"for an option of the package, write options.{found[1]}")
+    if re.fullmatch(r"access\.[\w-]+ = .* must be a table", mistake.message):
+        return replace(mistake, hint="write access.SERVER = { RIGHT = VALUE }")
+    return mistake
 
 
 def _refuse_composite(document: Layers) -> None:

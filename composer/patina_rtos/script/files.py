@@ -126,4 +126,5 @@ def nearest_file(folder: Path, name: str, suffixes: tuple[str, ...]) -> str | No
     if "\\" in name:
         return "write paths with /"
     siblings = _glob(folder, str(Path(glob.escape(str(Path(name).parent)), "*")))
-    return did_you_mean(name, (sibling for sibling in siblings if sibling.endswith(suffixes)))
+    start = "./" * name.startswith("./")  # It tells a package's folder from a shipped package.
+    return did_you_mean(name, (start + sibling for sibling in siblings if sibling.endswith(suffixes)))

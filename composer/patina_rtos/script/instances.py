@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from patina_rtos.board import Board
 from patina_rtos.build_tables import BuildTable, NeedsTable
-from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, suggest
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote, suggest
 from patina_rtos.document import Key, Origin
 from patina_rtos.model import Instance
 from patina_rtos.package.manifest import MANIFEST, Package, load_package, load_shipped, shipped_packages
@@ -149,8 +149,9 @@ class Instances:
             return package
         else:
             problem, hint = f"is a {package.kind}, not a {kind}", f"name it in a [{package.kind}.NAME] table"
+        shown = str(Where(Path(written))) if spelling == "libraries" else written  # which is resolved by now
         self._draft.diagnostics.append(
-            Diagnostic(origin.where(*key), f"{spelling}: {quote(written)} {problem}", hint)
+            Diagnostic(origin.where(*key), f"{spelling}: {quote(shown)} {problem}", hint)
         )
         return None
 
