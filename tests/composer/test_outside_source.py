@@ -5,6 +5,7 @@ import hashlib
 import http.server
 import io
 import json
+import os
 import shutil
 import tarfile
 import threading
@@ -164,3 +165,16 @@ def test_the_image_does_not_hold_the_path_of_the_cache(project, publish, patina)
     publish(FILES | {"top/c/answer.c": "#include <stdio.h>\nint answer(void) { return !puts(__FILE__); }\n"})
     project.write("app.c", "#include <answer.h>\nint main(void) { answer(); }\n")
     assert "[app] answer/answer.c\n" in patina("run")
+
+
+def test_a_source_that_is_damaged_in_the_cache_is_fetched_again(project, publish):
+    registry, _ = publish()
+    [source] = project.load(SCRIPT).libraries["answer"].sources
+    for damage in (source.unlink, lambda: source.write_text("edited")):
+        damage()
+        project.load(SCRIPT)
+        assert source.read_text() == FILES["top/c/answer.c"]
+
+    shutil.rmtree(registry)
+    os.utime(source, (1, 1))  # as in a cache that was copied to a machine without a network
+    project.load(SCRIPT)

@@ -1,6 +1,8 @@
 """Another project's source, as a manifest pins it. It is fetched once, checked, and kept in the cache."""
 
 import hashlib
+import json
+import os
 import re
 import shutil
 import sys
@@ -13,7 +15,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from patina_rtos import limits
-from patina_rtos.files import exclusively
+from patina_rtos.files import exclusively, write_whole
 from patina_rtos.package.registries import FetchFailed, from_debian, from_pypi
 from patina_rtos.paths import cache_dir
 from patina_rtos.tables import Table, Text
@@ -50,13 +52,49 @@ def outside_source(pin: Pin) -> Path:
     """Raises FetchFailed. Nothing enters the cache before its hash is known to be right."""
     sources = cache_dir() / "sources"
     home = sources / pin.sha256
-    if not home.is_dir():
+    if not _is_intact(home, pin.folder):
         with exclusively(sources), tempfile.TemporaryDirectory(dir=sources) as scratch:
-            if not home.is_dir():  # Another build may have had the lock for just this.
-                _unpack(_download(pin, Path(scratch)), Path(scratch, "unpacked")).rename(home)
+            if not _is_intact(home, pin.folder):  # Another build may have had the lock for just this.
+                unpacked = _unpack(_download(pin, Path(scratch)), Path(scratch, "unpacked"))
+                shutil.rmtree(home, ignore_errors=True)
+                unpacked.rename(home)
+                listing = {name: [_modified(home / name), _sha256(home / name)] for name in _names(home, ".")}
+                write_whole(home.with_suffix(".json"), json.dumps(listing).encode())
     if not (home / pin.folder).is_dir():
         raise FetchFailed(f"its archive has no folder '{pin.folder}'")
     return (home / pin.folder).resolve()
+
+
+def _names(home: Path, folder: str) -> set[str]:
+    """Without hidden files, which editors and file managers leave."""
+    return {
+        os.path.relpath(Path(parent, name), home)
+        for parent, _, names in os.walk(home / folder)
+        for name in names
+        if not name.startswith(".")
+    }
+
+
+def _modified(file: Path) -> int:
+    return file.stat().st_mtime_ns
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def _is_intact(home: Path, folder: str) -> bool:
+    """The bill of materials vouches for these files. A copied cache has other times, and must still do."""
+    try:
+        listing = json.loads(home.with_suffix(".json").read_bytes())
+        names = {name for name in listing if PurePosixPath(name).is_relative_to(folder)}
+        return names == _names(home, folder) and all(
+            _modified(home / name) == listing[name][0] or _sha256(home / name) == listing[name][1]
+            for name in names
+        )
+    except (OSError, ValueError):
+        return False
 
 
 def _download(pin: Pin, scratch: Path) -> Path:
@@ -67,9 +105,8 @@ def _download(pin: Pin, scratch: Path) -> Path:
         archives = from_debian(pin.name, pin.suite, scratch)
     found = []
     for archive in archives:
-        with archive.open("rb") as file:
-            if (digest := hashlib.file_digest(file, "sha256").hexdigest()) == pin.sha256:
-                return archive
+        if (digest := _sha256(archive)) == pin.sha256:
+            return archive
         found.append(f"{archive.name} has the SHA-256 hash {digest}")
     raise FetchFailed(
         f"the manifest pins {pin.sha256}, but {', and '.join(found) or 'the registry has no archive'}"
