@@ -4,7 +4,12 @@
  * interrupted, and the forest may change in between. That can mislead the search only if something new comes
  * to lead to the searcher, which is itself a root, or to the blockpoint's other waiters. So the searcher
  * stands in as their owner meanwhile, and whoever attaches anything to a root makes that root's search start
- * over. */
+ * over.
+ *
+ * A search that passed a thread while that still waited takes another for the root, and so cannot warn that
+ * thread's own search. This hides no cycle, but can make one up from links that never existed together. So a
+ * search that has found a cycle looks again if another has ended meanwhile. Each thread can mislead it once.
+ */
 #ifndef SCHED_CYCLES_H
 #define SCHED_CYCLES_H
 
@@ -53,10 +58,18 @@ static OUT_OF_LINE enum verdict follow_owners(struct blockpoint *blockpoint, str
     bool goes_on =
         self->search.from == owner && (!has_waiters(blockpoint) || blockpoint->owner == self->handle.id);
     struct thread *thread = goes_on ? self->search.reached : owner;
-    if (thread->awaited == blockpoint || awaited_owner(thread)) {
+    bool doubts = goes_on && thread == self && self->search.ended_before != scheduler.searches_ended &&
+                  self->search.doubts < sched_plan.thread_count;
+    if (doubts || !goes_on) {
+        self->search.doubts = doubts ? self->search.doubts + 1 : 0;
+        self->search.ended_before = scheduler.searches_ended;
+        thread = owner;
+    }
+    if (doubts || thread->awaited == blockpoint || awaited_owner(thread)) {
         search_in_steps(blockpoint, owner, thread);
         return SEARCH_AGAIN;
     }
+    scheduler.searches_ended++;
     self->search.from = thread->search.from = NULL;
     return thread == self ? CYCLE : NO_CYCLE;
 }

@@ -14,11 +14,14 @@ struct standing {
     struct thread *donor;
 };
 
-/* Among loans of one priority the latest is the best. Under a policy that ranks it is also the best ranked,
- * unless the borrower has slept: its lender could not have run to block otherwise. */
+/* Among loans of one priority the best ranked goes first, and then the latest. So a new loan never sets its
+ * borrower back. A rank that changes later leaves its loan in its place. */
 ALWAYS_INLINE bool loan_goes_before(const struct tree_node *added, const struct tree_node *other)
 {
-    return lender_of(added)->loan_priority >= lender_of(other)->loan_priority;
+    const struct thread *lender = lender_of(added), *rival = lender_of(other);
+    if (lender->loan_priority == rival->loan_priority)
+        return !rank_is_better(rival->donor, lender->donor);
+    return lender->loan_priority > rival->loan_priority;
 }
 
 FAST_INLINE struct standing standing_of(struct thread *thread)
@@ -109,7 +112,8 @@ static inline void loan_settle(struct thread *lender, struct thread *borrower)
 /* These two do at once what chores would, if that takes no search and starts no chain. */
 ALWAYS_INLINE void loan_begin(struct thread *lender, struct thread *borrower)
 {
-    if (UNLIKELY(lender->has_chore || !tree_is_empty(&borrower->loans) || !moves_quickly(borrower))) {
+    if (!ready_is_quick_to_move() ||
+        UNLIKELY(lender->has_chore || !tree_is_empty(&borrower->loans) || !moves_quickly(borrower))) {
         chore_post(lender);
         return;
     }

@@ -138,7 +138,8 @@ struct thread {
     struct tree loans;
     struct {
         struct thread *from, *reached; /* `from` is null unless the search may go on */
-    } search;                          /* for a cycle of owners */
+        uint16_t ended_before, doubts;
+    } search; /* for a cycle of owners */
 
     struct payer own_payer;
     struct slice slice;

@@ -20,6 +20,8 @@ ALWAYS_INLINE void ready_remove(struct thread *thread);
 FAST_INLINE void ready_move_back(struct thread *thread);
 /* Can its removal share a step with other work? */
 ALWAYS_INLINE bool ready_is_quick_to_remove(const struct thread *thread);
+/* Can a move to another level share a step with the caller's own removal? */
+ALWAYS_INLINE bool ready_is_quick_to_move(void);
 ALWAYS_INLINE bool ready_is_settled(void);
 /* Does a step of what the functions above have left for later. */
 ALWAYS_INLINE void ready_settle(void);

@@ -31,6 +31,7 @@ FAST_INLINE void ready_move_back(struct thread *thread)
 }
 
 ALWAYS_INLINE bool ready_is_quick_to_remove(const struct thread *) { return true; }
+ALWAYS_INLINE bool ready_is_quick_to_move(void) { return true; }
 ALWAYS_INLINE bool ready_is_settled(void) { return true; }
 ALWAYS_INLINE void ready_settle(void) {}
 

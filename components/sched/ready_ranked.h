@@ -123,6 +123,8 @@ FAST_INLINE void ready_move_back(struct thread *thread)
     ready_add_back(thread);
 }
 
+ALWAYS_INLINE bool ready_is_quick_to_move(void) { return !HAS_SLOW_CODE; }
+
 ALWAYS_INLINE bool ready_is_quick_to_remove(const struct thread *thread)
 {
     return thread->rank.place != PLACE_BEHIND || tree_has_one(&ranked.behind[thread->priority]);

@@ -27,6 +27,7 @@ static struct {
     struct thread *mover;
     enum move { MOVE_OUT_AND_IN, MOVE_IN, MOVE_OUT_AND_WAKE, MOVE_WAKE } move;
     uint8_t postponed_interrupt; /* The last of those that came meanwhile, or 0. */
+    uint16_t searches_ended;     /* see cycles.h */
     struct thread *lock_runner;  /* ran last, and may hold a preemption lock */
     struct queue chores;
 } scheduler;

@@ -82,13 +82,17 @@ int sched_thread_configure(uint32_t id, uint32_t priority, uint64_t slice, uint6
     if (thread != scheduler.current && thread->state == THREAD_READY && priority != thread->base_priority)
         thread->back_below = LEVELS;
     thread->base_priority = (uint8_t)priority;
-    if (slice != thread->slice.nanoseconds)
+    bool has_new_slice = slice != thread->slice.nanoseconds;
+    if (has_new_slice)
         thread_set_slice(thread, slice);
     rank_set_deadline(thread, deadline);
     rank_again(thread);
     if (UNLIKELY(thread->stops & STOP_THROTTLED)) {
         chore_post(thread);
         chore_post_at(thread, priority, timing.meter.payer.budget); /* It may be due to run at once. */
+    } else if (UNLIKELY(has_new_slice)) {                           /* That has taken most of a step. */
+        chore_post(thread);
+        end_step();
     } else {
         reconsider(thread);
     }

@@ -20,6 +20,11 @@ POLICIES = {"fixed-priority": [], "edf": ["-DSCHED_RANKED"]}
 PROFILES = ["roomy", "compact"]  # The second has more preemption points, and fewer short cuts.
 STEPS_IN_A_WORLD = 10_000
 WORLDS = 2500 if FULL else 50  # for each policy and profile
+#: Worlds that only the long run comes to, and in which the scheduler once went wrong.
+KEPT_WORLDS = {
+    ("edf", "compact"): [3327],  # Two searches for a cycle pass each other.
+    ("edf", "roomy"): [1917],  # Two take one mutex's waiters from each other, and lose their rank by it.
+}
 FIRST_WORLD = (int(os.environ.get("SEED", "1")) - 1) * WORLDS * len(PROFILES) + 1
 
 INCLUDES = ["tests/scheduler", "components", "lib", "interfaces/api", "interfaces"]
@@ -80,6 +85,8 @@ def test_scheduler_agrees_with_the_model(model, policy, profile, tmp_path):
     program = tmp_path / "lockstep"
     gcc("-Og", *SANITIZERS, HERE / "real.c", model(policy), "-o", program, policy=policy, profile=profile)
 
+    for world in KEPT_WORLDS.get((policy, profile), ()):
+        assert run(program, world, 1).returncode == 0, world
     done = run(program, FIRST_WORLD + WORLDS * PROFILES.index(profile), WORLDS)
 
     assert done.returncode == 0, f"{done.stderr}To see its steps: {program} WORLD 1 verbose"
