@@ -6,14 +6,16 @@ import sys
 import tempfile
 import tomllib
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from patina_rtos.bench import plots, tables
 from patina_rtos.bench.results import Results, Statistics, committed_path, misses, read_results
-from patina_rtos.bench.rows import ROWS
+from patina_rtos.bench.rows import CYCLE_BARS, ROWS
 from patina_rtos.bench.scripts import rows_on
 from patina_rtos.bench.tables import Table, number
 from patina_rtos.bench.variants import CROWD_SERIES, FEATURES, VARIANTS, rows_of
@@ -38,7 +40,7 @@ CORTEX_M_BOARDS = ("qemu-mps2", "qemu-mps2-64k")
 CORTEX_M_HEADLINES = {row: HEADLINES[row] for row in ("invocation", "switch_thread", "interrupt")} | {
     "led": "Set an LED through its driver"
 }
-PAGES = ("README.md", "docs/performance.md")
+PAGES = ("README.md", "docs/performance.md", "docs/cycles.md")
 _GENERATED = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 #: Table III of the Patina paper: its Composite and seL4 columns, then the files here. The first match counts.
@@ -112,10 +114,18 @@ def footprint() -> Table:
     return Table("", ["bytes", "RAM", "flash"], [[name, *map(number, row)] for name, row in sums.items()])
 
 
-def medians(results: Results) -> Medians:
-    peers = tomllib.loads((SOURCE_ROOT / "bench/peers.toml").read_text(encoding="utf-8"))
+def recorded(name: str) -> dict[str, Any]:
+    """Other systems' figures, from a file beside this one."""
+    peers = tomllib.loads((SOURCE_ROOT / "bench" / name).read_text(encoding="utf-8"))
     del peers["version"]
-    ours = {name: row.median for name, row in results.rows.items() if row.bar}
+    return peers
+
+
+def medians(results: Results) -> Medians:
+    peers = recorded("peers.toml")
+    ours = {
+        name: row.median for name, row in results.rows.items() if any(name in each for each in peers.values())
+    }
     return {"Patina": ours, **peers, LINUX: {name: row.median for name, row in results.linux.items()}}
 
 
@@ -171,7 +181,8 @@ def verdict(boards: dict[str, Results]) -> str:
     for board, results in boards.items():
         plain = plain_misses(results)
         others = len(dict(misses(results))) - len(plain)
-        first = "".join(f" Missed by {miss}." for miss in plain.values()) or " The plain rows meet every bar."
+        names = ", ".join(f"`{name.replace(' ', '` in ', 1)}" + "`" * (" " not in name) for name in plain)
+        first = f" The plain rows miss the bars of {names}." if plain else " The plain rows meet every bar."
         second = (
             f"The other tables miss {others}, each marked MISSED."
             if others
@@ -216,12 +227,47 @@ def on_cortex_m(boards: dict[str, Results]) -> Table:
     return Table("", ["row", "bar", *headings], rows)
 
 
-def cortex_m_headlines(boards: dict[str, Results]) -> Table:
+def beside_cortex_m_peers(boards: dict[str, Results], titles: Mapping[str, str]) -> Table:
+    systems = {
+        f"`{board}`": {n: row.median for n, row in each.rows.items()} for board, each in boards.items()
+    }
+    systems |= recorded("peers-cortex-m.toml")
     rows = [
-        [title, *(number(results.rows[row].median) for results in boards.values())]
-        for row, title in CORTEX_M_HEADLINES.items()
+        [title, *(number(figures.get(row)) for figures in systems.values())] for row, title in titles.items()
     ]
-    return Table("", ["", *(f"`{board}`" for board in boards)], rows)
+    return Table("", ["", *systems], rows)
+
+
+def in_cycles(results: Results, cpu: str) -> Table:
+    peers = recorded("peers-cycles.toml")[cpu]
+    rows = [
+        [
+            HEADLINES[name],
+            *map(number, (results.rows[name].median, results.rows[name].modelled_cycles)),
+            *(figures.get(name, "") for figures in peers.values()),
+        ]
+        for name in CYCLE_BARS[cpu]
+    ]
+    return Table(
+        "",
+        ["", "Patina, instructions", "Patina, modelled cycles", *(f"{name} cycles" for name in peers)],
+        rows,
+    )
+
+
+def all_cycles(boards: dict[str, Results]) -> Table:
+    def cell(row: Statistics | None) -> str:
+        if not (row and row.modelled_cycles):
+            return ""
+        bar = (
+            f", bar {row.cycle_bar:,} {'met' if row.modelled_cycles <= row.cycle_bar else 'MISSED'}"
+            if row.cycle_bar
+            else ""
+        )
+        return f"{row.modelled_cycles:,} ({row.modelled_cycles / row.median:.1f}){bar}"
+
+    rows = [[name, *(cell(each.rows.get(name)) for each in boards.values())] for name in ROWS]
+    return Table("", ["row", *(f"`{board}`" for board in boards)], rows)
 
 
 def sections() -> dict[str, str]:
@@ -235,7 +281,15 @@ def sections() -> dict[str, str]:
         "verdict": verdict({DEFAULT_BOARD: results}),
         "cortex_m": markdown(on_cortex_m(cortex_m)),
         "cortex_m_verdict": verdict(cortex_m),
-        "cortex_m_headlines": markdown(cortex_m_headlines(cortex_m)),
+        "cortex_m_headlines": markdown(beside_cortex_m_peers(cortex_m, CORTEX_M_HEADLINES)),
+        "cortex_m_peers": markdown(
+            beside_cortex_m_peers(
+                cortex_m, {row: row for peer in recorded("peers-cortex-m.toml").values() for row in peer}
+            )
+        ),
+        "cortex_a_cycles": markdown(in_cycles(results, "cortex-a9")),
+        "cortex_m_cycles": markdown(in_cycles(roomy, "cortex-m4")),
+        "all_cycles": markdown(all_cycles({DEFAULT_BOARD: results, **cortex_m})),
         "headlines": markdown(headlines(medians(results))),
         "peers": markdown(beside_peers(medians(results))),
         "load": markdown(tables.under_load(results)),

@@ -82,11 +82,10 @@ static int read_register(struct frame *frame, uint32_t which, uint32_t *value)
     return 0;
 }
 
-static int find_code(const struct frame *frame, const struct frame *handler, uintptr_t address,
-                     uint32_t *value)
+static int find_code(const struct frame *frame, uintptr_t address, uint32_t *value)
 {
     uint32_t words[FAULT_SCAN_WORDS];
-    size_t count = address % sizeof *words == 0 ? frame_read(frame, handler, address, words) : 0;
+    size_t count = address % sizeof *words == 0 ? frame_read(frame, address, words) : 0;
     if (count == 0)
         return -EFAULT;
     for (size_t i = 0; i < count; i++) {
@@ -118,7 +117,7 @@ int call_fault(const struct capability *, uint32_t *word, struct frame *handler)
     case FAULT_REGISTER:
         return read_register(frame, word[2], &word[1]);
     case FAULT_FIND_CODE:
-        return find_code(frame, handler, word[2], &word[1]);
+        return find_code(frame, word[2], &word[1]);
     default:
         return -EINVAL;
     }

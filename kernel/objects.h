@@ -20,6 +20,7 @@ struct capability {
     union {
         struct domain *domain;
         struct thread *thread;
+        struct frame *frame;
         uintptr_t start;
     };
     union {

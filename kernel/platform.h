@@ -18,7 +18,7 @@ void fpu_reset(struct frame *frame);
  * is 0 for a stack that the composer has placed. */
 bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t bottom);
 /* Copies up to FAULT_SCAN_WORDS words for the fault handler. Gives their count, 0 if none can be read. */
-size_t frame_read(const struct frame *frame, const struct frame *handler, uintptr_t address, uint32_t *to);
+size_t frame_read(const struct frame *frame, uintptr_t address, uint32_t *to);
 /* For a call of the scheduler's. All zeros if the frame has none. With `holds_back`, it sets that member. */
 struct thread_header frame_read_header(const struct frame *frame, bool holds_back);
 struct space space_empty(void);

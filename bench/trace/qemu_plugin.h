@@ -3,12 +3,18 @@
 #ifndef BENCH_QEMU_PLUGIN_H
 #define BENCH_QEMU_PLUGIN_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct block;
 struct instruction;
+struct place;
 typedef void instruction_watcher(unsigned cpu, void *address);
+typedef void access_watcher(unsigned cpu, uint32_t facts, uint64_t address, void *unused);
+
+/* A plugin that also wants each load and store sets this. */
+static access_watcher *on_access;
 
 /* The plugin defines these two. The first is asked about each instruction, before it first runs. */
 static instruction_watcher *watcher_of(uintptr_t address);
@@ -21,6 +27,13 @@ struct instruction *qemu_plugin_tb_get_insn(const struct block *, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const struct instruction *);
 void qemu_plugin_register_vcpu_insn_exec_cb(struct instruction *, instruction_watcher *, int flags,
                                             void *data);
+void qemu_plugin_register_vcpu_mem_cb(struct instruction *, access_watcher *, int flags, int kinds,
+                                      void *data);
+unsigned qemu_plugin_mem_size_shift(uint32_t facts);
+struct place *qemu_plugin_get_hwaddr(uint32_t facts, uint64_t address);
+bool qemu_plugin_hwaddr_is_io(const struct place *);
+
+enum { LOADS_AND_STORES = 3 };
 
 static void watch_block(const struct block *block)
 {
@@ -28,6 +41,8 @@ static void watch_block(const struct block *block)
         struct instruction *instruction = qemu_plugin_tb_get_insn(block, i);
         uintptr_t address = qemu_plugin_insn_vaddr(instruction);
         qemu_plugin_register_vcpu_insn_exec_cb(instruction, watcher_of(address), 0, (void *)address);
+        if (on_access)
+            qemu_plugin_register_vcpu_mem_cb(instruction, on_access, 0, LOADS_AND_STORES, NULL);
     }
 }
 

@@ -6,6 +6,8 @@ from typing import Literal
 from patina_rtos.abi import MPU, PAGE
 from patina_rtos.regions import LEAST_UNIT
 
+PredictorFlush = Literal["always", "applications", "never"]
+
 
 @dataclass(frozen=True)
 class Cpu:
@@ -17,7 +19,6 @@ class Cpu:
     page_sizes: range
     device_alignment: int
     first_irq: int  # the kernel's number for the controller's interrupt 0
-    cycles_per_instruction: int  # of the system's own code on silicon: docs/deadlines.md gives the model
     traced_symbols: tuple[str, ...]  # of the kernel, which kernel/trace/ goes in front of
 
 
@@ -31,7 +32,6 @@ _ALL = (
         page_sizes=range(PAGE, PAGE + 1),
         device_alignment=PAGE,
         first_irq=0,
-        cycles_per_instruction=7,
         traced_symbols=("vectors",),
     ),
     Cpu(
@@ -48,7 +48,6 @@ _ALL = (
         page_sizes=range(0x100, 0x1001),
         device_alignment=LEAST_UNIT,
         first_irq=MPU["FIRST_INTERRUPT"],
-        cycles_per_instruction=4,
         traced_symbols=("system_call_entry", "interrupt_entry", "fault_entry"),
     ),
 )

@@ -29,6 +29,7 @@ class Manifest(Table):
     role: _Role | None = None
     optional: bool = False
     vital: bool = False
+    resident: bool = False
     provides: list[Text] = Field([])
     provides_to_managers: list[Text] = Field([])
     uses: list[Text] = Field([])

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from patina_rtos.board import Board, Limits
+from patina_rtos.cpus import PredictorFlush
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import Diagnostic, Where
 from patina_rtos.document import Origin
@@ -135,6 +136,7 @@ class System:
     board: Board
     scheduler: Literal["fixed-priority", "edf"] | Path
     exit_with: str | None
+    flush_predictor: PredictorFlush
     components: Mapping[str, Component]
     channels: Mapping[str, Channel]
     regions: Mapping[str, Region]

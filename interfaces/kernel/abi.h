@@ -12,6 +12,8 @@
 #define SLOT_ABORT  2
 /* The scheduler has nowhere to return to. For it, that slot reads the timer. */
 #define SLOT_TICKS 0
+/* With an MMU it dispatches by this number, with the thread's slot as the third argument. */
+#define SLOT_DISPATCH 0xFFFFFFFF
 /* The root domain starts with these, and gives each to one part. */
 #define SLOT_ALARM            3
 #define SLOT_INTERRUPTS       4
@@ -50,9 +52,10 @@
 #define ACCESS_EXECUTE  4
 #define ACCESS_UNCACHED 8
 
-#define DOMAIN_HAS_FPU  1
-#define DOMAIN_IS_VITAL 2 /* nothing survives a fault in it */
-#define DOMAIN_DRIVES   4 /* a device may refuse its writes */
+#define DOMAIN_HAS_FPU     1
+#define DOMAIN_IS_VITAL    2 /* nothing survives a fault in it */
+#define DOMAIN_DRIVES      4 /* a device may refuse its writes */
+#define DOMAIN_IS_RESIDENT 8 /* With an MMU: its addresses are its own in every address space. */
 
 /* What a capability to a domain allows. */
 #define RIGHT_BUILD  1 /* fill its capability table, and map anywhere */

@@ -20,7 +20,7 @@
 #define TRACE_FAULT 9 /* (domain, address) */
 
 /* Past the end of every capability table, so the call itself does nothing. */
-#define SLOT_TRACE 0xFFFFFFFF
+#define SLOT_TRACE 0x7FFFFFFF
 
 #ifdef PATINA_TRACE
 #define TRACE(note, first, second) ((void)system_call4(SLOT_TRACE, note, first, (uint32_t)(second), 0))

@@ -22,13 +22,18 @@ kernel_call call_memory;
 
 /* ---- From the CPU ---- */
 
-/* A frame's two ways to go on with a system call, in entry.S. */
-void path_return(void), path_look_up(void), path_ticks(void);
+/* In entry.S: where the system calls of each kind of frame begin, and the ways into a resident manager. */
+void path_look_up(void), path_from_server(void), path_from_resident(void), path_from_scheduler(void);
+void path_resident(void), path_resident_wide(void), path_resident_past_gate(void);
 
-/* `root` is SPACE_ROOT_BYTES long and so aligned; `table` likewise, by SPACE_TABLE_BYTES. */
-struct space space_create(void *root, uint32_t number, bool drives);
+/* `root` is SPACE_ROOT_BYTES long and so aligned; `table` likewise, by SPACE_TABLE_BYTES. Each entry into
+ * the space may write to `spare`, so that should lie where the TLB has an entry anyway. */
+struct space space_create(void *root, uint32_t number, bool drives, struct frame **spare);
+/* False if the CPU has room for no more of them. */
+bool space_create_resident(struct space *space);
 bool space_has_table(struct space space, uintptr_t address);
-void space_add_table(struct space space, uintptr_t address, void *table);
+/* False if a resident manager's addresses would meet another component's. */
+bool space_add_table(struct space space, uintptr_t address, void *table);
 int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_t access, bool device);
 void space_unmap(struct space space, uintptr_t address);
 

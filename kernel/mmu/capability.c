@@ -22,15 +22,20 @@ static bool is_buildable_domain(const struct capability *source)
     return source->path == path_call && source->call == call_domain && (source->rights & RIGHT_BUILD);
 }
 
-/* The token is the client's number: not even the root domain can make one client pass for another. */
+/* The token is the client's number: not even the root domain can make one client pass for another.
+ * The ordinary paths leave the access of a resident client in place, so it may call only its like. */
 static bool derive_invocation(struct capability *made, const struct domain *client, uintptr_t entry,
-                              void (*path)(void))
+                              void (*path)(void), void (*path_if_resident)(void))
 {
-    if (!is_buildable_domain(made))
+    if (!is_buildable_domain(made) || (client->flags & ~made->domain->flags & DOMAIN_IS_RESIDENT))
         return false;
     made->token = client->number;
     made->entry = entry;
-    made->path = made->domain == scheduler.domain ? path_scheduler : path;
+    made->path = made->domain->flags & DOMAIN_IS_RESIDENT ? path_if_resident : path;
+    if (made->domain == scheduler.domain) {
+        made->frame = scheduler.frame;
+        made->path = path_scheduler;
+    }
     return true;
 }
 
@@ -55,11 +60,11 @@ static bool derive(struct capability *made, const struct domain *to, enum grant 
         made->path = path_dispatch;
         return type == call_thread && to == scheduler.domain;
     case GRANT_INVOKE:
-        return derive_invocation(made, to, first, path_invoke);
+        return derive_invocation(made, to, first, path_invoke, path_resident);
     case GRANT_WIDE:
-        return derive_invocation(made, to, first, path_invoke_wide);
+        return derive_invocation(made, to, first, path_invoke_wide, path_resident_wide);
     case GRANT_PAST_GATE:
-        return derive_invocation(made, to, first, path_invoke_past_gate);
+        return derive_invocation(made, to, first, path_invoke_past_gate, path_resident_past_gate);
     }
     return false;
 }

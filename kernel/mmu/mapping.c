@@ -41,12 +41,14 @@ static int map(const struct capability *target, const uint32_t *word, const stru
 
 static int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, uintptr_t stack)
 {
+    if (!(domain->flags & DOMAIN_IS_RESIDENT))
+        return -EINVAL;
     /* Never dispatched: it only absorbs the state that an interrupt saves while the CPU idles. */
     struct thread *idler = retype_thread(domain);
     if (!idler)
         return -ENOMEM;
     idler->home->stack = idler->home->thread_pointer = stack;
-    idler->home->return_path = path_ticks;
+    idler->home->call_path = path_from_scheduler;
     scheduler = (struct scheduler){idler->home, domain, interrupt_entry};
     return 0;
 }

@@ -28,12 +28,22 @@ static void *cut(size_t bytes, size_t alignment)
 
 static void *cut_object(size_t bytes) { return cut(bytes, sizeof(uint64_t)); }
 
+static bool make_space(struct space *space, uint32_t number, uint32_t flags)
+{
+    if (flags & DOMAIN_IS_RESIDENT)
+        return !(flags & (DOMAIN_HAS_FPU | DOMAIN_DRIVES)) && space_create_resident(space);
+    void *root = cut(SPACE_ROOT_BYTES, SPACE_ROOT_BYTES);
+    struct frame **spare = cut_object(sizeof(struct frame *));
+    if (root && spare)
+        *space = space_create(root, number, flags & DOMAIN_DRIVES, spare);
+    return root && spare;
+}
+
 struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flags)
 {
-    void *root = cut(SPACE_ROOT_BYTES, SPACE_ROOT_BYTES);
     struct capability *slots = cut_object(slot_count * sizeof *slots);
     struct domain *domain = cut_object(sizeof *domain);
-    if (!root || !slots || !domain)
+    if (!slots || !domain || !make_space(&domain->own_space, number, flags))
         return NULL;
 
     for (uint32_t slot = 0; slot < slot_count; slot++)
@@ -41,7 +51,6 @@ struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flag
     slots[SLOT_CLOCK].call = call_clock;
     slots[SLOT_ABORT].call = call_abort;
 
-    domain->own_space = space_create(root, number, flags & DOMAIN_DRIVES);
     domain->slots = slots;
     domain->slot_count = slot_count;
     domain->number = number;
@@ -61,7 +70,9 @@ struct frame *retype_frame(struct thread *thread, struct domain *domain, uintptr
     frame->slots = domain->slots;
     frame->slot_count = domain->slot_count;
     frame->stack = frame->thread_pointer = stack;
-    frame->return_path = thread->home ? path_return : path_look_up;
+    frame->call_path = path_look_up;
+    if (thread->home)
+        frame->call_path = domain->flags & DOMAIN_IS_RESIDENT ? path_from_resident : path_from_server;
     if (domain->flags & DOMAIN_HAS_FPU) {
         frame->fpu = cut_object(sizeof *frame->fpu);
         if (!frame->fpu)
@@ -88,8 +99,7 @@ int retype_table(struct domain *domain, uintptr_t address)
     void *table = cut(SPACE_TABLE_BYTES, SPACE_TABLE_BYTES);
     if (!table)
         return -ENOMEM;
-    space_add_table(domain->own_space, address, table);
-    return 0;
+    return space_add_table(domain->own_space, address, table) ? 0 : -EEXIST;
 }
 
 static struct domain *buildable_domain(const struct frame *caller, uint32_t slot)

@@ -50,6 +50,8 @@ static bool describe_call(const struct frame *frame, uint32_t slot, const uint32
         record.kind = TRACE_RETURN;
         return frame != scheduler.frame; /* SLOT_TICKS */
     }
+    if (slot == SLOT_DISPATCH && frame == scheduler.frame)
+        slot = argument[2];
     if (slot == SLOT_TRACE && argument[0] >= TRACE_START) {
         record.kind = argument[0];
         record.word[0] = argument[1];

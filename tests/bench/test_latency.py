@@ -4,7 +4,7 @@ import pytest
 
 from patina_rtos.bench import suite, trace
 from patina_rtos.bench.results import Results, committed_path, grown, load_ran, misses, read_results
-from patina_rtos.bench.rows import BARS, RELEASES
+from patina_rtos.bench.rows import BARS, CYCLE_BARS, GROWTH_BAR, RELEASES
 from patina_rtos.bench.scripts import rows_on
 from patina_rtos.bench.variants import CROWD_SERIES, FEATURES, rows_of
 from patina_rtos.board import DEFAULT_BOARD, load_board
@@ -92,5 +92,9 @@ def test_the_trace_and_the_clock_agree(work, board):
             slack = range(-20, 1)
         assert traced.measured - len(traced.steps) in slack, name
     crossings = {name: (found.kernel_entries, found.address_space_switches) for name, found in traces.items()}
-    assert crossings["invocation"] == crossings["interrupt"] == (2, 2)
+    assert crossings["invocation"] == (2, 2)
+    assert crossings["interrupt"] == (2, 0 if board == DEFAULT_BOARD else 2)  # The scheduler is resident.
+    committed = read_results(committed_path(board)).rows
+    for name in CYCLE_BARS[load_board(board).cpu]:
+        assert traces[name].price.total() <= GROWTH_BAR * committed[name].modelled_cycles, name
     assert crossings["mutex_uncontended"] == crossings["semaphore_uncontended"] == (0, 0)

@@ -7,6 +7,7 @@ import resource
 
 import pytest
 
+from patina_rtos.bench.results import committed_path, read_results
 from patina_rtos.board import built_in_boards
 from patina_rtos.compose import build_system
 from patina_rtos.diagnostics import CompositionError
@@ -160,11 +161,11 @@ def test_overheads_alone_can_cause_a_miss(analyse):
     assert "the system's overheads" in finding
 
 
-#: Cycles by a model of each CPU, and instructions: an invocation, a switch, an interrupt, a contended mutex.
+#: The CPU's clock, and the board on which the cycle model has priced the benchmarks for it.
 MODELLED = {
-    "zedboard": (666_666_667, [(465, 77), (510, 94), (835, 179), (2090, 634)]),
-    "qemu-zynq": (200_000_000, [(465, 77), (510, 94), (835, 179), (2090, 634)]),
-    "qemu-mps2": (25_000_000, [(399, 129), (437, 143), (567, 211), (1683, 726)]),
+    "zedboard": (666_666_667, "qemu-zynq"),
+    "qemu-zynq": (200_000_000, "qemu-zynq"),
+    "qemu-mps2": (25_000_000, "qemu-mps2"),
 }
 
 
@@ -175,8 +176,9 @@ def test_a_copied_board_file_is_silicon_and_no_faster_than_the_model(folder, wri
     system = load_system(write(folder, {"system.toml": components()}), str(tmp_path / "mine.toml"))
     assert system.board.semihosting
     nanoseconds = instruction_time(system.board)
-    hertz, terms = MODELLED[board]
-    assert all(nanoseconds * count >= cycles * 10**9 / hertz for cycles, count in terms)
+    hertz, priced_on = MODELLED[board]
+    rows = read_results(committed_path(priced_on)).rows.values()
+    assert all(nanoseconds * row.median >= row.modelled_cycles * 10**9 / hertz for row in rows)
 
 
 def test_a_more_urgent_component_must_be_bounded(analyse):

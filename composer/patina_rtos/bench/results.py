@@ -33,6 +33,8 @@ class Statistics(BaseModel):
     bar: int | None = None
     kernel_entries: int | None = None
     address_space_switches: int | None = None
+    modelled_cycles: int | None = None  # an estimate, for one sample
+    cycle_bar: int | None = None
     work_beside: int | None = None  # the load's chores, or the crowd's wake-ups, during the row
     idle_turns: int | None = None  # of a loop that runs only when the load does not
 
@@ -116,6 +118,9 @@ def misses(results: Results) -> Iterator[tuple[str, str]]:
     for name, row in results.rows.items():
         if row.bar is not None and row.median > row.bar:
             yield name, f"{name}: the median of {row.median:,} is over the bar of {row.bar:,}"
+        if row.cycle_bar and row.modelled_cycles and row.modelled_cycles > row.cycle_bar:
+            over = f"are over the bar of {row.cycle_bar:,}"
+            yield f"{name} cycles", f"{name}: the {row.modelled_cycles:,} modelled cycles {over}"
         if row.bar is not None and row.max > SPREAD_BAR * row.median:
             over = f"over {SPREAD_BAR} times the median, {row.median:,}"
             yield f"{name} spread", f"{name}: the maximum of {row.max:,} is {over}"

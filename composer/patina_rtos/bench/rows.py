@@ -64,35 +64,32 @@ ROWS = {
 OWN_SCRIPTS = {"led": "led", "preemption_lock": "lockable", "switch_lockable": "lockable"}
 
 #: For the median, in instructions, by CPU.
+_PLAIN_BARS = {
+    "invocation": (80, 110),
+    "switch_thread": (100, 120),
+    "switch_process": (100, 120),
+    "mutex_uncontended": (32, 35),
+    "semaphore_uncontended": (28, 30),
+    "mutex_contended": (500, 580),
+    "semaphore_contended": (430, 490),
+    "event_l2h": (220, 260),
+    "timer": (480, 580),
+    "release": (300, 370),
+    "channel_l2h": (300, 340),
+    "channel_h2l": (400, 440),
+    "channel_event_l2h": (380, 430),
+    "channel_event_h2l": (680, 800),
+    "interrupt": (120, 140),
+    "preemption_lock": (40, 40),
+}
 BARS = {
-    "cortex-a9": {
-        "invocation": 110,
-        "switch_thread": 200,
-        "switch_process": 200,
-        "mutex_uncontended": 38,
-        "semaphore_uncontended": 30,
-        "mutex_contended": 640,
-        "semaphore_contended": 600,
-        "event_l2h": 480,
-        "event_h2l": 900,
-        "event_equal": 900,
-        "timer": 650,
-        "channel_l2h": 380,
-        "channel_h2l": 450,
-        "channel_event_l2h": 600,
-        "channel_event_h2l": 900,
-        "interrupt": 260,
-        "preemption_lock": 40,
-    },
-    "cortex-m4": {
-        "invocation": 160,
-        "switch_thread": 260,
-        "switch_process": 260,
-        "interrupt": 330,
-        "led": 200,
-        "priority_change": 600,
-        "preemption_lock": 40,
-    },
+    "cortex-a9": {row: bars[0] for row, bars in _PLAIN_BARS.items()} | {"event_h2l": 900, "event_equal": 900},
+    "cortex-m4": {row: bars[1] for row, bars in _PLAIN_BARS.items()} | {"led": 200, "priority_change": 600},
+}
+#: For one sample, in modelled cycles.
+CYCLE_BARS = {
+    "cortex-a9": {"invocation": 430, "switch_thread": 340, "interrupt": 400, "mutex_contended": 1200},
+    "cortex-m4": {"invocation": 330, "switch_thread": 320, "interrupt": 350, "mutex_contended": 1200},
 }
 
 #: Loops of known length, which every run of the suite times first.

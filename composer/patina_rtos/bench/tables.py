@@ -36,17 +36,22 @@ def _against(value: float, bar: float | None) -> str:
 def overheads(results: Results) -> Table:
     """The columns of Table II in the Patina paper, and more."""
     headings = ["row", "avg", "std dev", "95%", "max", "median", "bar", "entries", "switches"]
+    headings += ["modelled cycles", "their bar"]
     rows = [
         [
             name,
             *map(number, (row.mean, row.stddev, row.p95, row.max, row.median)),
             _against(row.median, row.bar),
-            *map(number, (row.kernel_entries, row.address_space_switches)),
+            *map(number, (row.kernel_entries, row.address_space_switches, row.modelled_cycles)),
+            _against(row.modelled_cycles or 0, row.cycle_bar),
         ]
         for name, row in results.rows.items()
     ]
     used = [column for column in range(len(headings)) if any(row[column] for row in rows)]
-    note = "Entries into the kernel and switches of address space are those of one sample."
+    note = (
+        "Entries into the kernel, switches of address space and modelled cycles are those of one sample. "
+        "The cycles are an estimate with warm caches, which is good to about a quarter."
+    )
     return Table(
         f"Overheads in {results.unit}",
         [headings[column] for column in used],

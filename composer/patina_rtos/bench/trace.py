@@ -5,12 +5,11 @@ import subprocess
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 
-from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
-
+from patina_rtos.bench.cycles import Access, Executed, Price, price_sample
 from patina_rtos.bench.plugin import build_plugin, plugin_arguments
 from patina_rtos.bench.rows import RELEASES, ROWS
 from patina_rtos.bench.suite import DEFAULT_TIMEOUT, collect, suite_systems
@@ -32,19 +31,27 @@ class Cpu:
     system_call: tuple[str, int]
     interrupt: tuple[str, int]
     faults: tuple[tuple[str, int], ...]  # that of a fetch first
-    switch: int  # as it lies in memory
-    switch_mask: int
-    uses_in_a_switch: int
+    switch: str  # a pattern for the one instruction of each change of protection
+    leave: str  # a pattern for those by which the kernel returns from an exception
 
 
 CPUS = {
-    # mcr to CONTEXTIDR, from any register
     "armv7a": Cpu(
-        ("vectors", 8), ("vectors", 24), tuple(("vectors", n) for n in (12, 4, 16)), 0xEE0D0F30, ~0xF000, 1
+        ("vectors", 8),
+        ("vectors", 24),
+        tuple(("vectors", n) for n in (12, 4, 16)),
+        switch=r"mcr 15, 0, \w+, cr13, cr0, \{1\}",  # CONTEXTIDR
+        leave=r"rfe|(mov|sub)s pc, ",
     ),
-    # stm lr, {r0-r3, r7-r10}, which writes four regions of the MPU
-    "armv7m": Cpu(("system_call_entry", 0), ("interrupt_entry", 0), (("fault_entry", 0),), 0x078FE88E, ~0, 2),
+    "armv7m": Cpu(
+        ("system_call_entry", 0),
+        ("interrupt_entry", 0),
+        (("fault_entry", 0),),
+        switch=r"msr BASEPRI, r3",
+        leave=r"ldr(\.w)? pc, \[pc|bx lr",
+    ),
 }
+_LISTED = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.*)$", re.MULTILINE)
 
 
 class Part:
@@ -52,19 +59,16 @@ class Part:
 
     def __init__(self, name: str, elf: Path) -> None:
         self.name, self.elf = name, elf
-        with elf.open("rb") as file:
-            parsed = ELFFile(file)
-            self._code = [
-                (section["sh_addr"], section.data())
-                for section in parsed.iter_sections()
-                if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
-            ]
 
-    def word_at(self, address: int) -> int | None:
-        for start, data in self._code:
-            if start <= address < start + len(data):
-                return int.from_bytes(data[address - start : address - start + 4], "little")
-        return None
+    @cached_property
+    def instructions(self) -> dict[int, tuple[int, str]]:
+        """The size and the text of each."""
+        command = [find_tool("arm-none-eabi-objdump"), "-d", str(self.elf)]
+        listing = subprocess.run(command, capture_output=True, errors="replace", check=True).stdout
+        return {
+            int(address, 16): (len(bytes.fromhex(code)), " ".join(text.split()))
+            for address, code, text in _LISTED.findall(listing)
+        }
 
     def function(self, name: str) -> range:
         command = [find_tool("arm-none-eabi-nm"), "--print-size", str(self.elf)]
@@ -77,8 +81,8 @@ class Part:
 @dataclass(frozen=True)
 class Step:
     part: Part
-    address: int
-    word: int
+    executed: Executed
+    price: Price
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,10 @@ class Trace:
     measured: int  # what the clock made of the same sample
     kernel_entries: int
     address_space_switches: int
+
+    @property
+    def price(self) -> Price:
+        return sum((step.price for step in self.steps), Price())
 
 
 class TraceFailed(CompositionError):
@@ -129,27 +137,48 @@ def _trace_system(
     measured = collect(
         system, image, folder / "trace.log", timeout=timeout, extra_args=arguments, on_remark=on_remark
     ).series
-    addresses = array("I")
+    records = array("Q")
     data = file.read_bytes()
-    addresses.frombytes(data[: len(data) - len(data) % addresses.itemsize])
+    records.frombytes(data[: len(data) - len(data) % records.itemsize])
     file.unlink()
 
-    @cache
-    def step(address: int) -> Step:
-        return next(
-            Step(p, address, word) for p in parts.values() if (word := p.word_at(address)) is not None
-        )
-
+    reader = _Reader(parts, cpu, markers.entries)
     traces, position = {}, 1  # The trace begins where the clock's check is printed.
     for row in (name for name in measured if name in ROWS):
-        printed = addresses.index(markers.print, position)
-        window = markers.last_sample(addresses[position:printed].tolist(), released=row in RELEASES)
-        steps = [step(address) for address in window]
-        entries = sum(address in markers.entries for address in window)
-        switches = sum(s.part.name == "kernel" and s.word & cpu.switch_mask == cpu.switch for s in steps)
-        traces[row] = Trace(steps, measured[row][-1], entries, switches // cpu.uses_in_a_switch)
+        printed = records.index(markers.print, position)
+        places = [place for place in range(position, printed) if records[place] >> 32 == 0]
+        window = markers.last_sample([records[place] for place in places], released=row in RELEASES)
+        executed = reader.read(records, places[window.start : window.stop + 1])
+        prices = price_sample([each for _, each in executed], system.board.cpu, system.board.ram_base)
+        steps = [Step(*each, price) for each, price in zip(executed, prices, strict=True)]
+        entries = sum(step.executed.enters for step in steps)
+        switches = sum(step.part.name == "kernel" and step.executed.matches(cpu.switch) for step in steps)
+        traces[row] = Trace(steps, measured[row][-1], entries, switches)
         position = printed + 1
     return traces
+
+
+class _Reader:
+    def __init__(self, parts: dict[str, Part], cpu: Cpu, entries: Sequence[int]) -> None:
+        self._cpu, self._entries = cpu, entries
+        self._part_at = cache(lambda address: next(p for p in parts.values() if address in p.instructions))
+
+    def read(self, records: Sequence[int], places: Sequence[int]) -> list[tuple[Part, Executed]]:
+        """`places` has those of the instructions among the records. The last only shows what came next."""
+        return [self._executed(records[start:end], records[end]) for start, end in pairwise(places)]
+
+    def _executed(self, records: Sequence[int], following: int) -> tuple[Part, Executed]:
+        address, part = records[0], self._part_at(records[0])
+        size, text = part.instructions[address]
+        accesses = tuple(
+            Access(each & 0xFFFF_FFFF, each >> 32 & 0xFFFF, bool(each >> 48)) for each in records[1:]
+        )
+        is_interrupted = following in self._entries
+        leaves = part.name == "kernel" and (
+            self._part_at(following) is not part or (is_interrupted and bool(re.match(self._cpu.leave, text)))
+        )
+        jumps = following != address + size and not (leaves or is_interrupted)
+        return part, Executed(address, text, accesses, address in self._entries, leaves, jumps)
 
 
 class _Markers:
@@ -169,7 +198,7 @@ class _Markers:
         ]
         self._system_call, self._interrupt = self.entries[:2]
 
-    def last_sample(self, addresses: list[int], *, released: bool) -> list[int]:
+    def last_sample(self, addresses: list[int], *, released: bool) -> range:
         backwards = addresses[::-1]
         if released:  # From the interrupt up to the system call that reads the clock.
             added = backwards.index(self._runner.function("patina_measure_add").start)
@@ -178,4 +207,4 @@ class _Markers:
         else:
             end = backwards.index(self._stop) + 1 + _STOP_CALL
             begin = next(i for i in range(end, len(backwards)) if backwards[i] in self._starts)
-        return backwards[end:begin][::-1]
+        return range(len(addresses) - begin, len(addresses) - end)

@@ -14,7 +14,7 @@ from patina_rtos import images
 from patina_rtos.bench import linux, profile, report, scripts, suite, trace
 from patina_rtos.bench.log import Measurement, read_log
 from patina_rtos.bench.results import Results, Samples, read_results, summarise
-from patina_rtos.bench.rows import ROWS
+from patina_rtos.bench.rows import CYCLE_BARS, ROWS
 from patina_rtos.bench.variants import CROWDS, FEATURES, VARIANTS, rows_of
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
 from patina_rtos.commands import check
@@ -59,7 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="add Linux, or a kept linux.json",
     )
     add("--compare", metavar="OLD.json", type=Path, help="show what changed since these results")
-    add("--profile", metavar="A,B", type=_rows, help="list one sample's instructions by function and line")
+    add("--profile", metavar="A,B", type=_rows, help="list one sample's instructions and modelled cycles")
     add("--board", metavar="B", help="measure on this emulated board, or build an image for this real one")
     check.add_override_argument(parser)
     add("--from-log", metavar="FILE", type=Path, help="report on a capture of a board's console")
@@ -234,6 +234,8 @@ def _run_suite(options: Namespace, rows: list[str], board: Board, progress: Prog
     for name, traced in traces.items():
         results.rows[name].kernel_entries = traced.kernel_entries
         results.rows[name].address_space_switches = traced.address_space_switches
+        results.rows[name].modelled_cycles = traced.price.total()
+        results.rows[name].cycle_bar = CYCLE_BARS[board.cpu].get(name)
     for variant in VARIANTS[1:]:
         if variant in wanted and scripts.share_out(rows, board, variant):
             varied = measure(variant)
@@ -250,7 +252,8 @@ def _traces_if_any(options: Namespace, rows: list[str], board_name: str) -> dict
     try:
         return trace.trace_rows(rows, options.out / "work", "plain", board_name, timeout)
     except trace.TraceFailed as error:
-        warning = f"warning: the results will lack entries and switches: {error.diagnostics[0].message}"
+        cause = error.diagnostics[0].message
+        warning = f"warning: the results will lack entries and switches, and modelled cycles: {cause}"
         print(Diagnostic(None, warning), file=sys.stderr)
         return {}
 

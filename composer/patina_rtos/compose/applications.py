@@ -14,7 +14,7 @@ from patina_rtos.compose.linked import ANYWHERE, Linked, link_component, read_li
 from patina_rtos.compose.prebuilt import Prebuilt
 from patina_rtos.compose.sources import compile_source
 from patina_rtos.compose.stage import Argument, BuildFailed, Stage
-from patina_rtos.compose.stubs import ENTRY_PREFIX
+from patina_rtos.compose.stubs import ENTRY_PREFIX, needs_slot
 from patina_rtos.compose.toolchain import binutil, internal_flags
 from patina_rtos.compose.user_stubs import Import
 from patina_rtos.diagnostics import Diagnostic, raise_if_any
@@ -101,9 +101,15 @@ class _Builder:
             Import(used, self.prebuilt.first_free_slot + index) for index, used in enumerate(allowed)
         )
 
-    def stubs(self, source: Path, text: str) -> Path:
+    def stubs(self, source: Path, text: str, has_large_frames: bool = True) -> Path:
+        """GCC probes the stack in every function that never returns, however small its frame."""
         board = self.system.board
-        command = [*compiler(board), *internal_flags(board), "-w", "-fstack-clash-protection"]
+        command = [
+            *compiler(board),
+            *internal_flags(board),
+            "-w",
+            *["-fstack-clash-protection"] * has_large_frames,
+        ]
         return compile_source(self.stage, source.with_suffix(".o"), write_if_changed(source, text), command)
 
     def adapters(self, name: str, functions: Sequence[Function], *, serves: bool) -> Iterator[Path]:
@@ -130,8 +136,9 @@ class _Builder:
         plain = {function.symbol for function in (*view.functions, *(entry.stubbed for entry in imports))}
         if ambiguous := sorted({entry.function.symbol for entry in imports} - plain):
             yield self.stubs(own / "ambiguous.c", user_stubs.ambiguous_stubs(ambiguous))
-        if view.functions:
-            yield self.stubs(own / "serves.c", user_stubs.server_stubs(view.functions))
+        for by_slot, name in ((False, "serves.c"), (True, "serves-by-slot.c")):
+            if served := [f for f in view.functions if needs_slot(user_stubs.on_the_wire(f)) == by_slot]:
+                yield self.stubs(own / name, user_stubs.server_stubs(served), has_large_frames=by_slot)
         yield from self.adapters(component.name, [entry.stubbed for entry in imports], serves=False)
         yield from self.adapters(component.name, view.functions, serves=True)
 

@@ -36,7 +36,8 @@ def dispatch_slot(thread: int) -> int:
 
 def domain_flags(graph: Graph, name: str) -> int:
     if name in MANAGERS:
-        return ABI["DOMAIN_IS_VITAL"] * MANAGERS[name].manifest.vital
+        manifest = MANAGERS[name].manifest
+        return ABI["DOMAIN_IS_VITAL"] * manifest.vital | ABI["DOMAIN_IS_RESIDENT"] * manifest.resident
     return ABI["DOMAIN_HAS_FPU"] | ABI["DOMAIN_DRIVES"] * bool(graph.opened_devices(name))
 
 

@@ -48,7 +48,15 @@ class Linker:
             script = SOURCE_ROOT / "kernel/arch" / board.chip.cpu.arch / "kernel.ld"
             wrapped = board.chip.cpu.traced_symbols * self.traced
             flags = ["-nostdlib", "-lgcc", *(f"-Wl,--wrap={symbol}" for symbol in wrapped)]
-            link(stage, board, output, [*objects[name], plan], script, starts, flags)
+            link(
+                stage,
+                board,
+                output,
+                [*objects[f"kernel-{graph.system.flush_predictor}"], plan],
+                script,
+                starts,
+                flags,
+            )
         elif application := graph.applications.get(name):
             link_component(stage, board, output, [plan, *application.inputs], starts, application.entries)
         else:

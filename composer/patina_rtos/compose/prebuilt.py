@@ -3,7 +3,9 @@
 import hashlib
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from patina_rtos.abi import ABI
 from patina_rtos.board import Board
@@ -16,6 +18,7 @@ from patina_rtos.compose.linked import ANYWHERE, link_component, read_linked
 from patina_rtos.compose.stage import Stage
 from patina_rtos.compose.stubs import ENTRY_PREFIX, Server, inline_client_stub, server_stub
 from patina_rtos.compose.toolchain import source_folders, system_compiler
+from patina_rtos.cpus import PredictorFlush
 from patina_rtos.files import exclusively, visible_files, write_if_changed
 from patina_rtos.freshness import Inputs, Receipt, Survey, fingerprint, recall, store
 from patina_rtos.interface import Function, read_interface
@@ -49,7 +52,7 @@ class Needs:
 class Prebuilt:
     folder: Path
     functions: dict[str, SystemFunction]
-    objects: dict[str, list[Path]]  # by part; also "kernel", "library" and RANKED
+    objects: dict[str, list[Path]]  # by part; also "kernel-FLUSH", "library" and RANKED
     entries: dict[str, list[str]]  # by part
     compile_commands: list[dict[str, object]]
     needs: dict[str, Needs]  # by part, and only with an MPU
@@ -119,7 +122,8 @@ class _Builder:
         )
         return self.stage.compile_together(name, sources, stubs, command, "-fwhole-program", *self.smallest)
 
-    def kernel(self) -> list[Path]:
+    def kernel(self) -> dict[str, list[Path]]:
+        """For each `flush_predictor`. Only the assembly that asks for that key is made more than once."""
         command, sources = system_compiler(self.board, self.folder, "kernel"), self.sources("kernel", "*.c")
         write_if_changed(self.folder / "chip.h", _chip_header(self.board.chip))
         offsets = next(source for source in sources if source.name == "offsets.c")
@@ -129,12 +133,21 @@ class _Builder:
         include = self.stage.run(
             self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
         )
-        return [self.stage.compile_together("kernel", sources, "", command, *self.smallest)] + [
-            self.stage.compile(
-                self.folder / f"{source.parent.name}-{source.stem}.o", source, command, [include]
+        whole = self.stage.compile_together("kernel", sources, "", command, *self.smallest)
+
+        @cache
+        def apart(source: Path, flush: str) -> Path:
+            output = self.folder / f"{source.parent.name}-{source.stem}-{flush}.o"
+            return self.stage.compile(
+                output, source, [*command, f"-DFLUSH_PREDICTOR=FLUSH_{flush}"], [include]
             )
-            for source in (*self.sources("kernel", "*.S"), *system_sources(*recorder))
-        ]
+
+        others = [*self.sources("kernel", "*.S"), *system_sources(*recorder)]
+        varying = [source for source in others if b"FLUSH_PREDICTOR" in source.read_bytes()]
+        return {
+            flush: [whole, *(apart(source, flush if source in varying else "") for source in others)]
+            for flush in get_args(PredictorFlush)
+        }
 
     def build(self) -> tuple[Prebuilt, list[Receipt | None]]:
         for manager in MANAGERS.values():
@@ -144,7 +157,7 @@ class _Builder:
         objects[RANKED] = [self.manager(MANAGERS[SCHEDULER], RANKED, "-DSCHED_RANKED"), memory]
         lifecycle = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
         objects["library"] = [*build_library(self.stage, self.board, self.command, lifecycle), memory]
-        objects["kernel"] = [*self.kernel(), memory]
+        objects |= {f"kernel-{flush}": [*own, memory] for flush, own in self.kernel().items()}
         entries = {
             name: [*own_entries(name), *(ENTRY_PREFIX + f.name for f in self.served_by(manager))]
             for name, manager in MANAGERS.items()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patina_rtos.abi import ABI
+from patina_rtos.bench.results import committed_path, read_results
 from patina_rtos.board import Board, emulated_boards
 from patina_rtos.compose.mpu.maps import FREE_REGIONS
 from patina_rtos.report.conduct import Conduct
@@ -82,10 +83,16 @@ def measured_on(board: Board) -> str:
     return next(other.name for other in emulated_boards(board.cpu) if other.compact == board.compact)
 
 
+def _cycles_per_instruction(board: Board) -> int:
+    """The most that the cycle model gives in any row of the benchmarks."""
+    rows = read_results(committed_path(measured_on(board))).rows.values()
+    return max(math.ceil(row.modelled_cycles / row.median) for row in rows if row.modelled_cycles)
+
+
 def instruction_time(board: Board) -> int:
+    """In nanoseconds. QEMU counts 1."""
     cycles_a_second = board.timer_hz * board.chip.facts.cycles_per_tick
-    on_silicon = -(-(10**9) * board.chip.cpu.cycles_per_instruction // cycles_a_second)
-    return 1 if board.emulated else on_silicon  # QEMU counts 1 ns
+    return 1 if board.emulated else -(-(10**9) * _cycles_per_instruction(board) // cycles_a_second)
 
 
 def _crowding(conduct: Conduct, costs: Costs) -> float:

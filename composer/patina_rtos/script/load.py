@@ -86,6 +86,7 @@ def _resolve(draft: Draft, board: Board, binds_devices: bool) -> System:
         board=board,
         scheduler=_scheduler(draft),
         exit_with=draft.system.exit_with,
+        flush_predictor=draft.system.flush_predictor,
         components=components,
         channels={name: Channel(name, **table.model_dump()) for name, table in draft.channels.items()},
         regions={name: _region(name, table) for name, table in draft.regions.items()},

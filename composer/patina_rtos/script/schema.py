@@ -6,6 +6,7 @@ from pydantic import Field
 
 from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.build_tables import CompilerTable, LibraryBuildTable, NeedsTable
+from patina_rtos.cpus import PredictorFlush
 from patina_rtos.device import DeviceTable
 from patina_rtos.limits import DEPTH, MAX_PRIORITY, MESSAGE_SIZE, MIN_PRIORITY
 from patina_rtos.tables import (
@@ -28,6 +29,9 @@ class SystemTable(CompilerTable):
     board: Text = DEFAULT_BOARD
     scheduler: Text = "fixed-priority"
     exit_with: Text | None = None
+    flush_predictor: PredictorFlush = Field(
+        default="applications", description="When a Cortex-A forgets the branches that it has learnt."
+    )
 
 
 class PackageKeys(Table):

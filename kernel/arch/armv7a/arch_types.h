@@ -17,8 +17,14 @@
 
 typedef struct capability table_entry;
 
+/* Of a space that needs no table of its own: a resident manager's, or the empty one. */
+#define ANY_ASID 0
+/* The ARM domains, less the kernel's and the one that all other components have in turn. */
+#define RESIDENT_LIMIT 14
+
 /* The values of an address-space switch, in the order in which it uses them. */
 struct space {
+    uint32_t access; /* DACR */
     uint32_t kernel_table, asid, table;
     struct frame **last_entered; /* `last_driver`, or a word that nothing reads */
 };
@@ -50,7 +56,7 @@ struct frame {
     struct thread *thread;
     struct frame *caller; /* null unless the thread is visiting here */
     struct fpu_state *fpu;
-    void (*return_path)(void); /* At home there is nowhere to return to. */
+    void (*call_path)(void); /* where its system calls begin */
 };
 
 static inline uint32_t *frame_registers(struct frame *frame)

@@ -23,6 +23,7 @@ enum {
     FSR_DEBUG = 0x02,
     FSR_NO_SECTION = 0x05,
     FSR_NO_PAGE = 0x07,
+    FSR_OTHER_DOMAINS_PAGE = 0x0B,
     FSR_SECTION_PERMISSION = 0x0D,
     FSR_PAGE_PERMISSION = 0x0F,
     FSR_WRITE = 0x800,
@@ -108,7 +109,7 @@ void undefined_instruction(struct frame *frame)
 void prefetch_abort(struct frame *frame)
 {
     /* See bus_error_take(). */
-    if (!in_kernel(frame) && frame->domain->space.asid != frame->domain->own_space.asid)
+    if (!in_kernel(frame) && frame->domain->space.access != frame->domain->own_space.access)
         fault_raise(frame, FAULT_BUS, frame->pc);
     bool breakpoint = (READ_REGISTER(IFSR) & FSR_CODE) == FSR_DEBUG;
     exception(frame, breakpoint ? FAULT_BREAKPOINT : FAULT_EXECUTE, frame->pc);
@@ -123,6 +124,7 @@ void data_abort(struct frame *frame)
         exception(frame, FAULT_UNALIGNED, address);
     case FSR_NO_SECTION:
     case FSR_NO_PAGE:
+    case FSR_OTHER_DOMAINS_PAGE:
         exception(frame, write ? FAULT_WRITE_UNMAPPED : FAULT_READ_UNMAPPED, address);
     case FSR_SECTION_PERMISSION:
     case FSR_PAGE_PERMISSION:

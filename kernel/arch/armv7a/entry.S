@@ -6,7 +6,12 @@
  *
  * A system call has its slot in ip, arguments in r0-r5 and results in r0-r3; it keeps the rest.
  * A server starts with the thread's id in r6, its stack in sp and TPIDRURO, and the caller's token
- * in TPIDRURW. Writing that last one also keeps user code from passing data on through it. */
+ * in TPIDRURW. Writing that last one also keeps user code from passing data on through it.
+ *
+ * A resident manager is in every address space, behind an ARM domain of its own; see mmu.c. Entering
+ * one changes only DACR, and the last address space stays where it is.
+ *
+ * The composer assembles this file once for each value of FLUSH_PREDICTOR. */
 #include "registers.h"
 #include <kernel/abi.h>
 #include "offsets.inc"
@@ -16,42 +21,94 @@
     .arm
     .fpu vfpv3
 
-/* To the `struct space` in r8-r10. No table that holds a component's pages is ever live under
- * another's ASID. The exception return that follows is the last barrier. */
-.macro switch_space
+#define FLUSH_never        0
+#define FLUSH_applications 1
+#define FLUSH_always       2
+
+/* Against Spectre v2: no branch that was learnt before this steers what runs after it. */
+.macro flush_predictor from
+    .if     FLUSH_PREDICTOR >= \from
+    mcr     BPIALL(r0)
+    .endif
+.endm
+
+/* To the `struct space` in r8-r11, for the frame at sp. No table that holds a component's pages is ever
+ * live under another's ASID. The exception return that follows is the last barrier. */
+.macro switch_space access
     mcr     TTBR0(r8)
     isb
     dsb                                 /* erratum 754322 */
+    .ifnb   \access                     /* Here, so that the micro-TLBs are emptied only once. */
+    mcr     DACR(\access)
+    .endif
     mcr     CONTEXTIDR(r9)
     isb
     mcr     TTBR0(r10)
-    mcr     BPIALL(r8)                  /* Spectre v2 */
+    flush_predictor FLUSH_applications
+    str     sp, [r11]                   /* last_entered: after the DSB, where a late abort is likely */
 .endm
 
-/* Readies the CPU for the frame at sp. Keeps r0-r3. */
-.macro adopt_frame
-    ldmib   sp, {r4, r5, r6, r7, r11}
-    ldm     r5, {r8, r9, r10, ip}
-    switch_space
-    str     sp, [ip]                    /* last_entered: after the DSB, where a late abort is likely */
-    vmsr    fpexc, r6
+.macro switch_access access
+    mcr     DACR(\access)
+    flush_predictor FLUSH_always
+.endm
+
+/* A write to FPEXC stalls the pipeline, and most would change nothing. */
+.macro set_fpu wanted, scratch
+    vmrs    \scratch, fpexc
+    cmp     \scratch, \wanted
+    vmsrne  fpexc, \wanted
+.endm
+
+/* In the frame at sp, with r7 and ip as its `token` and `thread_pointer`. */
+.macro go_on first
     mcr     TPIDRURW(r7)
-    mcr     TPIDRURO(r11)
+    mcr     TPIDRURO(ip)
+    ldmdb   sp, {\first-lr}^
+    rfeia   sp
 .endm
 
-/* Enters the frame at sp at the address in lr, on an empty stack. The two scratch registers and
- * r10 to lr get values that tell nothing of the caller. */
-.macro enter_afresh status, scratch1, scratch2, token=r11
+/* For an empty stack. The two scratch registers and r10 to lr get values that tell nothing of the caller. */
+.macro load_afresh scratch1, scratch2
     ldmib   sp, {\scratch1, \scratch2, r10, r11, ip, sp, lr}^
-    vmsr    fpexc, r10
+.endm
+
+.macro load_afresh_without_fpu scratch1, scratch2
+    vmrs    r10, fpexc
+    cmp     r10, #0
+    load_afresh \scratch1, \scratch2
+    vmsrne  fpexc, r10
+.endm
+
+/* At the address in lr. */
+.macro start status, token=r11
     mcr     TPIDRURW(\token)
+    .if     \status == STATUS_COMPONENT /* The scheduler has no use for it. */
     mcr     TPIDRURO(ip)
+    .endif
     msr     spsr_fsxc, #\status
     movs    pc, lr
 .endm
 
-/* r7: the token, lr: the entry, r8-r11: the server's space, ip: where its frame is listed. */
-.macro invoke scratch1, scratch2
+/* Goes on in the frame at sp, in any domain. The FPU is off. Keeps the registers below `first`. */
+.macro resume first
+    ldmib   sp, {r4, r5, r6, r7, ip}
+    ldm     r5, {r4, r8, r9, r10, r11}
+    cmp     r6, #0
+    vmsrne  fpexc, r6
+    mrc     CONTEXTIDR(r5)
+    cmp     r9, r5
+    cmpne   r9, #NO_TABLE_NEEDED
+    bne     .Lelsewhere\@
+    switch_access r4
+    go_on   \first
+.Lelsewhere\@:
+    switch_space r4
+    go_on   \first
+.endm
+
+/* r7: the token, ip: where the server's frame is listed. Leaves that frame at sp, and the thread's id in r6. */
+.macro push_frame
     ldr     r6, [sp, #FRAME_THREAD]
     ldr     ip, [r6, ip]
     cmp     ip, #0
@@ -60,9 +117,37 @@
     str     r7, [ip, #FRAME_TOKEN]
     mov     sp, ip
     ldr     r6, [r6, #THREAD_ID]
+.endm
+
+/* The caller is not resident, so DACR is right already. lr: the entry, r8-r11: the server's space. */
+.macro invoke scratch1, scratch2
+    push_frame
     switch_space
-    str     sp, [r11]                   /* last_entered */
-    enter_afresh STATUS_COMPONENT, \scratch1, \scratch2
+    ldr     r10, [sp, #FRAME_FPU_ENABLE]
+    set_fpu r10, r11
+    load_afresh \scratch1, \scratch2
+    start   STATUS_COMPONENT
+.endm
+
+/* lr: the entry, r8-r9: the first words of the server's space. */
+.macro invoke_resident scratch1, scratch2
+    push_frame
+    switch_access r8
+    load_afresh_without_fpu \scratch1, \scratch2
+    start   STATUS_COMPONENT
+.endm
+
+.macro find_frame_past_gate
+    ldr     ip, [r6, #DOMAIN_NUMBER]
+    lsl     ip, ip, #2
+    add     ip, ip, #THREAD_FRAMES
+.endm
+
+/* ip is SLOT_RETURN, which is 0. */
+.macro pop_frame
+    ldr     r11, [sp, #FRAME_CALLER]
+    str     ip, [sp, #FRAME_CALLER]
+    mov     sp, r11
 .endm
 
 /* Saves user state after an exception other than a system call, and leaves the frame in r4. */
@@ -86,16 +171,14 @@
 path vectors
     b       .
     b       undefined_entry
-    b       system_call_entry
+    ldr     pc, [sp, #FRAME_CALL_PATH]
     b       prefetch_abort_entry
     b       data_abort_entry
     b       .
     b       interrupt_entry
     b       .
 
-path system_call_entry
-    cmp     ip, #SLOT_RETURN
-    ldreq   pc, [sp, #FRAME_RETURN_PATH]
+/* A system call begins at the frame's `call_path`. At home that is this one. */
 path path_look_up
     stmdb   sp, {r0-lr}^
     srsia   sp, #MODE_SUPERVISOR
@@ -118,19 +201,32 @@ path path_call
     rfeia   sp
 
 path path_invoke
-    ldm     r6, {r8, r9, r10, r11, ip}
+    ldmib   r6, {r8, r9, r10, r11, ip}
     invoke  r4, r5
 
 path path_invoke_wide
-    ldm     r6, {r8, r9, r10, r11, ip}
+    ldmib   r6, {r8, r9, r10, r11, ip}
     invoke  r8, r9
 
 path path_invoke_past_gate
-    ldm     r6, {r8, r9, r10, r11}
-    ldr     ip, [r6, #DOMAIN_NUMBER]
-    lsl     ip, ip, #2
-    add     ip, ip, #THREAD_FRAMES
+    ldmib   r6, {r8, r9, r10, r11}
+    find_frame_past_gate
     invoke  r4, r5
+
+path path_resident
+    ldrd    r8, r9, [r6]
+    ldr     ip, [r6, #DOMAIN_GATE]
+    invoke_resident r4, r5
+
+path path_resident_wide
+    ldr     r8, [r6]
+    ldr     ip, [r6, #DOMAIN_GATE]
+    invoke_resident r8, r9
+
+path path_resident_past_gate
+    ldrd    r8, r9, [r6]
+    find_frame_past_gate
+    invoke_resident r4, r5
 
 no_frame:
     mov     r0, sp
@@ -140,23 +236,46 @@ no_frame:
     ldr     sp, =kernel_stack_top
     b       fault_at_gate
 
-path path_return
-    ldr     r11, [sp, #FRAME_CALLER]
-    str     ip, [sp, #FRAME_CALLER]     /* ip is SLOT_RETURN, which is 0 */
-    mov     sp, r11
-    adopt_frame
-    ldmdb   sp, {r4-lr}^
-    rfeia   sp
+path path_from_server
+    cmp     ip, #SLOT_RETURN
+    bne     path_look_up
+    pop_frame
+    ldmib   sp, {r4, r5, r6, r7, ip}
+    ldmib   r5, {r8, r9, r10, r11}
+    switch_space
+    set_fpu r6, r4
+    go_on   r4
 
-/* The caller stays where it is, suspended, until the scheduler dispatches it. */
+path path_from_resident
+    cmp     ip, #SLOT_RETURN
+    bne     path_look_up
+    pop_frame
+    resume  r4
+
+/* r6: the scheduler's frame. The caller stays where it is, suspended, until the scheduler dispatches it. */
 path path_scheduler
     ldr     ip, [sp, #FRAME_THREAD]
     str     sp, [ip, #THREAD_TOP]
-    ldr     ip, =scheduler
-    ldr     sp, [ip]
-    ldm     r6, {r8, r9, r10}
-    switch_space
-    enter_afresh STATUS_SCHEDULER, r8, r9, token=r7
+    mov     sp, r6
+    ldr     r8, [sp, #FRAME_DOMAIN]
+    ldr     r8, [r8]
+    switch_access r8
+    load_afresh_without_fpu r8, r9
+    start   STATUS_SCHEDULER, token=r7
+
+/* It never comes back from SLOT_DISPATCH, so its registers are not saved. If r2 names a capability of
+ * another kind, that call sees older registers of the scheduler's own. */
+path path_from_scheduler
+    cmp     ip, #SLOT_TICKS
+    beq     path_ticks
+    bgt     path_look_up
+    srsia   sp, #MODE_SUPERVISOR
+    ldrd    r6, r7, [sp, #FRAME_SLOTS]
+    cmp     r2, r7
+    addlo   ip, r6, r2, lsl #4
+    ldmlo   ip, {r6, r7, lr, pc}
+    ldr     lr, =call_nothing
+    b       path_call
 
 /* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead. */
 path path_dispatch
@@ -166,9 +285,7 @@ path path_dispatch
     strd    r0, r1, [sp, #FRAME_R0]
 restore:
     clrex                               /* No reservation outlives a thread switch. */
-    adopt_frame
-    ldmdb   sp, {r0-lr}^
-    rfeia   sp
+    resume  r0
 
 resume_interrupted:
     mov     r4, #0
@@ -177,9 +294,11 @@ resume_interrupted:
 
 path frame_restore
     mov     sp, r0
+    mov     r0, #0
+    vmsr    fpexc, r0
     b       restore
 
-/* The scheduler's `return_path`. Nothing has been saved, and it expects to lose r2 and r3. */
+/* Nothing has been saved, and the scheduler expects to lose r2 and r3. */
 path path_ticks
     read_ticks r0, r1, r2, r3
     movs    pc, lr
@@ -211,12 +330,13 @@ path interrupt_entry
     ldr     ip, =scheduler
     ldm     ip, {r5, r6, lr}
     mov     sp, r5
-    ldm     r6, {r8, r9, r10}
-    switch_space
+    ldr     r8, [r6]
+    switch_access r8
     mov     r1, #0                      /* the last of the thread's registers */
     mov     r2, r7
     mov     r3, r11
-    enter_afresh STATUS_SCHEDULER, r8, r9
+    load_afresh_without_fpu r8, r9
+    start   STATUS_SCHEDULER
 
 /* Hands the FPU to the running frame, unless that has it or may not. If the FPU was not the reason, the
  * instruction comes straight back. No other thread runs meanwhile, so nothing else need be saved. In Thumb

@@ -20,7 +20,9 @@ bool abort_is_put_off(uint32_t interrupted_status)
     if ((READ_REGISTER(DFSR) & FSR_CODE) != FSR_ASYNCHRONOUS_EXTERNAL || !last_driver)
         return false;
     struct domain *driver = last_driver->domain;
-    if ((interrupted_status & MODE_MASK) == MODE_USER && READ_REGISTER(CONTEXTIDR) == driver->own_space.asid)
+    if ((interrupted_status & MODE_MASK) == MODE_USER &&
+        READ_REGISTER(CONTEXTIDR) == driver->own_space.asid &&
+        READ_REGISTER(DACR) == driver->own_space.access)
         return false;
     if (!suspect)
         suspect = driver;

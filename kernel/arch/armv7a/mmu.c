@@ -1,5 +1,8 @@
 /* Address spaces, in the short-descriptor format. The kernel's entries are global, the same in every
- * space, and never change after boot. A component's are 4 KiB pages tagged with its ASID. */
+ * space, and never change after boot. A component's are 4 KiB pages tagged with its ASID.
+ *
+ * A resident manager's pages are global too, in whole MiBs that belong to an ARM domain of its own. DACR
+ * opens the kernel's ARM domain and one other, and only ever as "client", so permissions always apply. */
 #include "mmu.h"
 #include "building.h"
 #include "late_abort.h"
@@ -10,6 +13,8 @@
 enum {
     ROOT_TABLE = 0x1,
     ROOT_TYPE = 0x3,
+    ROOT_DOMAIN_SHIFT = 5,
+    ROOT_DOMAIN = 0xF << ROOT_DOMAIN_SHIFT,
     SECTION_KERNEL = 0x2 | 1 << 4 | 1 << 10, /* never executes; privileged read and write */
     SECTION_RAM = 1 << 16 | 1 << 12 | 0xC,   /* shareable, write-back, write-allocate */
     SECTION_DEVICE = 0x4,
@@ -17,22 +22,28 @@ enum {
     PAGE_NEVER_EXECUTES = 0x1,
     PAGE_PRESENT = 0x2,
     PAGE_KERNEL = PAGE_PRESENT | 1 << 4,
-    PAGE_USER = PAGE_PRESENT | 3 << 4 | 1 << 11, /* not global */
+    PAGE_USER = PAGE_PRESENT | 3 << 4,
+    PAGE_NOT_GLOBAL = 1 << 11,
     PAGE_READ_ONLY = 1 << 9,
     PAGE_RAM = 1 << 10 | 1 << 6 | 0xC,
     PAGE_UNCACHED = 1 << 10 | 1 << 6,
     PAGE_DEVICE = 0x4,
 
     WALK_CACHED = 0x6A, /* table walks see the memory as SECTION_RAM does */
-    DACR_CHECK_PERMISSIONS = 0x1,
     CACHE_LINE = 32,
 };
+
+enum { KERNEL_ARM_DOMAIN, COMMON_ARM_DOMAIN, FIRST_RESIDENT_ARM_DOMAIN };
 
 extern char code_start[], text_end[], rodata_end[];
 
 static _Alignas(SPACE_ROOT_BYTES) uint32_t kernel_root[SPACE_ROOT_BYTES / sizeof(uint32_t)];
 static _Alignas(SPACE_TABLE_BYTES) uint32_t kernel_pages[SPACE_TABLE_BYTES / sizeof(uint32_t)];
+static uint32_t *roots[DOMAIN_LIMIT] = {[ANY_ASID] = kernel_root}; /* by ASID */
 static struct frame *unread;
+
+static uint32_t access_to(uint32_t arm_domain) { return 1u << 2 * KERNEL_ARM_DOMAIN | 1u << 2 * arm_domain; }
+static uint32_t arm_domain_of(struct space space) { return (31 - (uint32_t)__builtin_clz(space.access)) / 2; }
 
 /* Makes descriptors visible to the table walk. */
 static void clean(const void *start, size_t bytes)
@@ -64,7 +75,7 @@ void mmu_init(void)
         map_kernel_section(at, SECTION_RAM);
 
     WRITE_REGISTER(TTBCR, 0);
-    WRITE_REGISTER(DACR, DACR_CHECK_PERMISSIONS);
+    WRITE_REGISTER(DACR, space_empty().access);
     WRITE_REGISTER(CONTEXTIDR, space_empty().asid);
     WRITE_REGISTER(TTBR0, space_empty().table);
     data_barrier();
@@ -78,39 +89,68 @@ void mmu_init(void)
 struct space space_empty(void)
 {
     uint32_t table = (uintptr_t)kernel_root | WALK_CACHED;
-    return (struct space){.kernel_table = table, .asid = 0, .table = table, .last_entered = &unread};
+    return (struct space){access_to(KERNEL_ARM_DOMAIN), table, ANY_ASID, table, &unread};
 }
 
 /* The ASID is the domain's number. None is reused, so none needs flushing. */
-struct space space_create(void *root, uint32_t number, bool drives)
+struct space space_create(void *root, uint32_t number, bool drives, struct frame **spare)
 {
-    memcpy(root, kernel_root, SPACE_ROOT_BYTES);
+    roots[number] = memcpy(root, kernel_root, SPACE_ROOT_BYTES);
     clean(root, SPACE_ROOT_BYTES);
-    return (struct space){space_empty().table, number, (uintptr_t)root | WALK_CACHED,
-                          drives ? &last_driver : &unread};
+    return (struct space){access_to(COMMON_ARM_DOMAIN), space_empty().table, number,
+                          (uintptr_t)root | WALK_CACHED, drives ? &last_driver : spare};
 }
 
-static uint32_t *root_entry(struct space space, uintptr_t address)
+bool space_create_resident(struct space *space)
 {
-    return (uint32_t *)(space.table & -SPACE_ROOT_BYTES) + address / SPACE_TABLE_SPAN;
+    static uint32_t count;
+    if (count == RESIDENT_LIMIT)
+        return false;
+    *space = space_empty();
+    space->access = access_to(FIRST_RESIDENT_ARM_DOMAIN + count++);
+    return true;
 }
 
+static uint32_t *root_entry(uint32_t asid, uintptr_t address)
+{
+    return &roots[asid][address / SPACE_TABLE_SPAN];
+}
+
+static uint32_t table_tag(struct space space)
+{
+    return arm_domain_of(space) << ROOT_DOMAIN_SHIFT | ROOT_TABLE;
+}
+
+/* Null unless the table is the space's own. */
 static uint32_t *page_entry(struct space space, uintptr_t address)
 {
-    uint32_t entry = *root_entry(space, address);
-    if ((entry & ROOT_TYPE) != ROOT_TABLE)
+    uint32_t entry = *root_entry(space.asid, address);
+    if ((entry & (ROOT_DOMAIN | ROOT_TYPE)) != table_tag(space))
         return NULL;
     return (uint32_t *)(entry & -SPACE_TABLE_BYTES) + address % SPACE_TABLE_SPAN / PAGE_SIZE;
 }
 
 bool space_has_table(struct space space, uintptr_t address) { return page_entry(space, address); }
 
-void space_add_table(struct space space, uintptr_t address, void *table)
+static bool is_seen_in(struct space space, uint32_t asid)
 {
+    return roots[asid] && (space.asid == ANY_ASID || space.asid == asid);
+}
+
+bool space_add_table(struct space space, uintptr_t address, void *table)
+{
+    for (uint32_t asid = 0; asid < kernel_plan.domain_count; asid++) {
+        if (is_seen_in(space, asid) && *root_entry(asid, address))
+            return false;
+    }
     clean(table, SPACE_TABLE_BYTES);
-    uint32_t *entry = root_entry(space, address);
-    *entry = (uintptr_t)table | ROOT_TABLE;
-    clean(entry, sizeof *entry);
+    for (uint32_t asid = 0; asid < kernel_plan.domain_count; asid++) {
+        if (is_seen_in(space, asid)) {
+            *root_entry(asid, address) = (uintptr_t)table | table_tag(space);
+            clean(root_entry(asid, address), sizeof(uint32_t));
+        }
+    }
+    return true;
 }
 
 static void set_page(struct space space, uintptr_t address, uint32_t *entry, uint32_t value)
@@ -134,8 +174,8 @@ int space_map(struct space space, uintptr_t address, uintptr_t physical, uint32_
         return -ENOENT;
     uint32_t type = access & ACCESS_UNCACHED ? PAGE_UNCACHED : PAGE_RAM;
     set_page(space, address, entry,
-             physical | PAGE_USER | (device ? PAGE_DEVICE : type) |
-                 (access & ACCESS_WRITE ? 0 : PAGE_READ_ONLY) |
+             physical | PAGE_USER | (space.asid == ANY_ASID ? 0 : PAGE_NOT_GLOBAL) |
+                 (device ? PAGE_DEVICE : type) | (access & ACCESS_WRITE ? 0 : PAGE_READ_ONLY) |
                  (access & ACCESS_EXECUTE ? 0 : PAGE_NEVER_EXECUTES));
     return 0;
 }
@@ -157,16 +197,20 @@ static uint32_t space_access(struct space space, uintptr_t address)
            (*entry & PAGE_NEVER_EXECUTES ? 0 : ACCESS_EXECUTE);
 }
 
-/* As switch_space in entry.S. No user code runs in between, so predictions can stay. */
-static void space_switch(struct space space)
+/* As switch_space in entry.S. Gives what to switch back to, and no user code runs until then. */
+static struct space space_switch(struct space space)
 {
+    struct space before = {READ_REGISTER(DACR), space.kernel_table, READ_REGISTER(CONTEXTIDR),
+                           READ_REGISTER(TTBR0), NULL};
     WRITE_REGISTER(TTBR0, space.kernel_table);
     instruction_barrier();
     data_barrier();
+    WRITE_REGISTER(DACR, space.access);
     WRITE_REGISTER(CONTEXTIDR, space.asid);
     instruction_barrier();
     WRITE_REGISTER(TTBR0, space.table);
     instruction_barrier();
+    return before;
 }
 
 bool space_has_code_at(struct space space, uintptr_t address)
@@ -175,15 +219,15 @@ bool space_has_code_at(struct space space, uintptr_t address)
 }
 
 /* No further than the end of the page. */
-size_t frame_read(const struct frame *frame, const struct frame *handler, uintptr_t address, uint32_t *to)
+size_t frame_read(const struct frame *frame, uintptr_t address, uint32_t *to)
 {
     if (!space_access(frame->domain->own_space, address))
         return 0;
     size_t count = (PAGE_SIZE - address % PAGE_SIZE) / sizeof *to;
     count = count < FAULT_SCAN_WORDS ? count : FAULT_SCAN_WORDS;
-    space_switch(frame->domain->own_space);
+    struct space before = space_switch(frame->domain->own_space);
     memcpy(to, (const void *)address, count * sizeof *to);
-    space_switch(handler->domain->space);
+    space_switch(before);
     return count;
 }
 
@@ -193,10 +237,10 @@ struct thread_header frame_read_header(const struct frame *frame, bool holds_bac
     if ((uintptr_t)own % sizeof *own != 0 ||
         !(space_access(frame->domain->own_space, (uintptr_t)own) & ACCESS_WRITE))
         return header;
-    space_switch(frame->domain->own_space);
+    struct space before = space_switch(frame->domain->own_space);
     if (holds_back)
         own->holds_back = true;
     header = *own;
-    space_switch(scheduler.domain->space);
+    space_switch(before);
     return header;
 }

@@ -24,7 +24,10 @@ void define_offsets(void)
     DEFINE(FRAME_SLOTS, offsetof(struct frame, slots));
     DEFINE(FRAME_THREAD, offsetof(struct frame, thread));
     DEFINE(FRAME_CALLER, offsetof(struct frame, caller));
-    DEFINE(FRAME_RETURN_PATH, offsetof(struct frame, return_path));
+    DEFINE(FRAME_CALL_PATH, offsetof(struct frame, call_path));
+    DEFINE(FRAME_DOMAIN, offsetof(struct frame, domain));
+    DEFINE(DOMAIN_GATE, offsetof(struct domain, gate_offset));
+    DEFINE(NO_TABLE_NEEDED, ANY_ASID);
     DEFINE(FRAME_IP, (12 - FRAME_REGISTER_COUNT) * 4);
     DEFINE(DOMAIN_NUMBER, offsetof(struct domain, number));
     DEFINE(THREAD_TOP, offsetof(struct thread, top));

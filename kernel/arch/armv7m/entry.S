@@ -16,7 +16,7 @@
 
 /* Leaves r0-r5 as the component had them, and its ip in r8. The CPU's own writes can have failed only
  * if the check does too. */
-.macro save_frame
+.macro fetch_frame
     stmdb   sp, {r4-r11}
     mrs     r9, psp
     ldrd    r6, r7, [sp, #FRAME_BOTTOM]
@@ -24,10 +24,18 @@
     cmp     r6, r7
     bhi     stack_is_bad
     ldm     r9, {r0-r3, r8, r10, r11, ip}
+.endm
+
+.macro keep_frame
     add     r9, #EXCEPTION_FRAME_BYTES
     stm     sp, {r8-r11, ip}
     strd    r0, r1, [sp, #FRAME_R0]
     strd    r2, r3, [sp, #FRAME_R0 + 8]
+.endm
+
+.macro save_frame
+    fetch_frame
+    keep_frame
 .endm
 
 /* Readies the CPU for the frame at sp. Keeps r4-r6. The MPU is off while a region is half written. */
@@ -79,9 +87,10 @@
 
     .text
 path system_call_entry
-    save_frame
+    fetch_frame
     cmp     r8, #SLOT_RETURN
-    beq     path_return
+    beq     path_return                 /* Such a frame is dead. */
+    keep_frame
     ldr     r9, [sp, #FRAME_DOMAIN]
     ldrd    r6, r7, [r9, #DOMAIN_SLOTS]
     cmp     r8, r7
@@ -165,8 +174,7 @@ path path_scheduler
 
 path path_return
     ldr     r7, [sp, #FRAME_CALLER]
-    cmp     r7, #0
-    beq     no_caller
+    cbz     r7, no_caller
     str     r8, [sp, #FRAME_CALLER]     /* r8 is SLOT_RETURN, which is 0 */
     mov     sp, r7
 resume:
@@ -179,12 +187,15 @@ no_caller:
     ldr     r7, =scheduler
     ldr     r7, [r7]
     cmp     sp, r7
-    bne     no_capability
+    beq     path_ticks
+    keep_frame
+    b       no_capability
+
 path path_ticks
     leave_frame
     bl      timer_ticks
     mov     sp, r4
-    strd    r0, r1, [r9, #-EXCEPTION_FRAME_BYTES]
+    strd    r0, r1, [r9]
     ldmdb   sp, {r4-r11}
     leave
 

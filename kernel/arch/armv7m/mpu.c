@@ -155,7 +155,7 @@ bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t bottom)
 }
 
 /* Only from the frame's own stack. */
-size_t frame_read(const struct frame *frame, const struct frame *, uintptr_t address, uint32_t *to)
+size_t frame_read(const struct frame *frame, uintptr_t address, uint32_t *to)
 {
     if (!within((struct range){frame->bottom, frame->stack}, address))
         return 0;

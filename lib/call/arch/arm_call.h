@@ -71,15 +71,6 @@ ALWAYS_INLINE _Noreturn void invocation_return(int status, uint32_t a, uint32_t 
     __builtin_unreachable();
 }
 
-ALWAYS_INLINE _Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word)
-{
-    IN_REGISTER(r0, status);
-    IN_REGISTER(r1, word);
-    IN_REGISTER(ip, slot);
-    __asm__ volatile("svc 0" : : "r"(r0), "r"(r1), "r"(ip) : "memory");
-    __builtin_unreachable();
-}
-
 /* Shorter than a compare-and-swap where the new value depends on the old. */
 ALWAYS_INLINE uint32_t load_reserved(uint32_t *word)
 {

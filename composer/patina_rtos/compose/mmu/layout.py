@@ -17,6 +17,8 @@ from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY
 from patina_rtos.regions import round_up
 
 _MANAGER_STACK = 4096
+_TLB_SETS = 64
+_STAGGER = 11  # pages; it is odd, so that as many parts as there are sets all differ
 
 
 @dataclass(frozen=True)
@@ -50,20 +52,28 @@ class PagedLayout(Layout):
         self.ram_start = self.board.ram_end
         self._next_address = ABI["USER_START"]
 
-        spans = {name: MANAGERS[name].manifest.address_space for name in graph.parts}
+        self.spans = {name: MANAGERS[name].manifest.address_space for name in graph.parts}
         # The extra is for the runtime's plan.
-        spans |= {name: round_up(a.probe.size + SECTION, SECTION) for name, a in graph.applications.items()}
-        self.spans = spans
-        self.starts = {name: Starts(self._take_addresses(span)) for name, span in spans.items()}
+        self.spans |= {
+            name: round_up(a.probe.size + SECTION, SECTION) for name, a in graph.applications.items()
+        }
+        self.starts = {
+            name: Starts(self._take_addresses(span + SECTION) + self._stagger(name))
+            for name, span in self.spans.items()
+        }
 
         self.pool_pages = self._pool_pages() if MEMORY in graph.numbers else 0
         self.pool_physical = self.take_ram(self.pool_pages)
         self.dma = {device: self._area(size) for device, size in self.dma_sizes.items()}
-        self.visitor_stacks = {
-            name: self._stacks(name, sum(threads.count for threads in graph.visitors(name)))
-            for name in graph.numbers
-        }
-        self.home_stacks = {name: self._stacks(name, self.home_stack_count(name)) for name in graph.numbers}
+        self.residents = [name for name in graph.parts if MANAGERS[name].manifest.resident]
+        stacks = {name: self._all_stacks(name) for name in graph.numbers}
+        self.visitor_stacks = {name: visitors for name, (visitors, _) in stacks.items()}
+        self.home_stacks = {name: at_home for name, (_, at_home) in stacks.items()}
+        #: Where the root domain sees their data, which it cannot do at their own addresses.
+        self.data_views = {name: self._take_addresses(self.spans[name]) for name in self.residents}
+        assert all(set(pair).isdisjoint(self.residents) for pair in self.slot_strides), (
+            "a resident has no buffers"
+        )
         self.slots = {pair: self._area(self.slot_area_bytes(*pair)) for pair in self.slot_strides}
         #: The manager of memory, the root domain and the console have no window. They see the pool, the
         #: image and the console's registers here.
@@ -108,6 +118,21 @@ class PagedLayout(Layout):
         pages = self.board.pages(size)
         address = self._take_addresses((pages + 1) * PAGE * count) + PAGE
         return runs(address, self.take_ram(pages * count), pages, count, reserve)
+
+    def _stagger(self, name: str) -> int:
+        """The main TLB has two ways, so parts that all began on a MiB would evict each other."""
+        return self.graph.numbers[name] * _STAGGER % _TLB_SETS * PAGE
+
+    def _all_stacks(self, name: str) -> tuple[Pages, Pages]:
+        """The visitors', and those at home. A resident manager's have whole MiBs to themselves."""
+        unit = SECTION if name in self.residents else PAGE
+        self._next_address = round_up(self._next_address, unit)
+        if name in self.residents:
+            self._take_addresses(self._stagger(name) + _TLB_SETS // 2 * PAGE)
+        visitors = sum(threads.count for threads in self.graph.visitors(name))
+        stacks = self._stacks(name, visitors), self._stacks(name, self.home_stack_count(name))
+        self._next_address = round_up(self._next_address, unit)
+        return stacks
 
     def _stacks(self, name: str, count: int) -> Pages:
         if application := self.graph.applications.get(name):

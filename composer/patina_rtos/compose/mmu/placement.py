@@ -75,16 +75,17 @@ class PagedPlacement(Placement):
         image, pages = self.append(data), layout.board.pages(data.size)
         image_view = runs(layout.alias + image.physical - self.image_start, image.physical, image.pages)
         writable = runs(data.address, layout.take_ram(pages), pages)
+        view = runs(layout.data_views.get(name, data.address), writable.physical, pages)
         self.mappings += [
             Mapped(name, placement.CODE, self.append(code), EXECUTE, "IMAGE"),
             Mapped(name, "its constants", self.append(constants), READ, "IMAGE"),
             Mapped(name, placement.DATA, writable, WRITE),
             Mapped(name, placement.STACKS, layout.home_stacks[name], WRITE),
             Mapped(ROOT, placement.ALL_IMAGES, image_view, READ, "IMAGE"),
-            Mapped(ROOT, placement.ALL_DATA, writable, WRITE),
+            Mapped(ROOT, placement.ALL_DATA, view, WRITE),
         ]
         self.data[layout.graph.numbers[name]] = [
-            data.address,
+            view.address,
             image_view.address,
             len(data.contents),
             writable.bytes,
