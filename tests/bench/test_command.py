@@ -44,7 +44,9 @@ def test_a_report_and_the_same_from_its_log(bench, tmp_path):
     for name, row in results["rows"].items():
         samples = sorted(int(line["instructions"]) for line in lines if line["row"] == name)
         assert (len(samples), samples[5], samples[-1]) == (12, row["median"], row["max"])
-        assert row["kernel_entries"] >= row["address_space_switches"] > 0
+        assert row["kernel_entries"] > row["address_space_switches"]
+        # Only the channel's row leaves its component: the managers that the rows call are residents.
+        assert row["address_space_switches"] == (1 if name == "channel_event_l2h" else 0)
         assert re.search(rf"{name} .* {row['median']:,} +{row['bar']} (met|MISSED)", done.stdout)
         assert f"<td>{name}</td>" in page
         varied = results["variants"]["deadline"][name]["median"]
@@ -102,7 +104,7 @@ def test_a_compact_board_takes_a_row_in_batches_and_its_log_names_the_bars(bench
     assert done.returncode == 0
     rows = results_in(tmp_path)["rows"]
     assert [(name, row["samples"], row["bar"]) for name, row in rows.items()] == [
-        ("invocation", 260, 160),
+        ("invocation", 260, 110),
         ("led", 260, 200),
     ]
     log = tmp_path / "console-led.log"
@@ -232,8 +234,9 @@ def test_a_failed_trace_costs_only_its_columns(bench, sabotage, shared_out, kind
     assert done.returncode == 0 and "warning" in remark and cause in remark
     row = results_in(shared_out)["rows"]["invocation"]
     assert row.keys() == {"samples", "mean", "stddev", "min", "median", "p95", "p99", "max", "bar"}
+    verdict = "met" if row["median"] <= row["bar"] else "MISSED"
     for shown in (done.stdout, (shared_out / "index.html").read_text()):
-        assert f"{row['bar']} met" in shown and "entries" not in shown
+        assert f"{row['bar']} {verdict}" in shown and "entries" not in shown
 
 
 @pytest.mark.parametrize("kind", ["version", "cut short", "compiler"])
