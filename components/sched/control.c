@@ -152,7 +152,7 @@ int sched_component_closed(uint32_t domain)
 int sched_cancel_waits(uint32_t domain)
 {
     struct component *component = component_at(domain);
-    for (int left = 2 * LOCKS_AT_A_TIME; left > 0 && component->locks_to_cancel > 0; left--) {
+    for (int left = LOCKS_AT_A_TIME; left > 0 && component->locks_to_cancel > 0; left--) {
         uint32_t index = component->locks.first + --component->locks_to_cancel;
         struct blockpoint *lock = handle_at(&sched_plan.blockpoints[KIND_LOCK], index);
         if (has_waiters(lock)) {

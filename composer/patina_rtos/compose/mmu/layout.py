@@ -69,8 +69,6 @@ class PagedLayout(Layout):
         stacks = {name: self._all_stacks(name) for name in graph.numbers}
         self.visitor_stacks = {name: visitors for name, (visitors, _) in stacks.items()}
         self.home_stacks = {name: at_home for name, (_, at_home) in stacks.items()}
-        #: Where the root domain sees their data, which it cannot do at their own addresses.
-        self.data_views = {name: self._take_addresses(self.spans[name]) for name in self.residents}
         assert all(set(pair).isdisjoint(self.residents) for pair in self.slot_strides), (
             "a resident has no buffers"
         )

@@ -75,7 +75,9 @@ class PagedPlacement(Placement):
         image, pages = self.append(data), layout.board.pages(data.size)
         image_view = runs(layout.alias + image.physical - self.image_start, image.physical, image.pages)
         writable = runs(data.address, layout.take_ram(pages), pages)
-        view = runs(layout.data_views.get(name, data.address), writable.physical, pages)
+        # The root domain cannot see a resident's data at its own address.
+        aliased = layout.alias + writable.physical - self.image_start
+        view = runs(aliased if name in layout.residents else data.address, writable.physical, pages)
         self.mappings += [
             Mapped(name, placement.CODE, self.append(code), EXECUTE, "IMAGE"),
             Mapped(name, "its constants", self.append(constants), READ, "IMAGE"),
