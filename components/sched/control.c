@@ -59,11 +59,13 @@ int sched_boot(void)
     return sched_launch(sched_plan.boot_thread);
 }
 
-/* A way out and in again is more than the meter misses at a switch, and it is the same on every chip. */
+/* The meter misses less at a switch than a way out and in again, and a change of address space. A call to a
+ * resident has no such change, so a quarter is added for it. */
 int sched_time_crossing(void)
 {
     ticks_t previous = timing.now;
-    timing.meter.toll = (uint32_t)(read_clock() - previous);
+    uint32_t crossing = (uint32_t)(read_clock() - previous);
+    timing.meter.toll = crossing + crossing / 4;
     return 0;
 }
 

@@ -87,6 +87,7 @@ def test_the_figures_are_those_measured(board, policy, board_named, tmp_path):
         stored.setdefault(measured_on(system.board), {})[policy] = measured
         COSTS.write_text(json.dumps(stored, indent=1) + "\n")
     tick = 10**9 // system.board.timer_hz
+    assert measured["unpaid"] <= tick, "the toll does not cover the way out of a switch"
     assert measured == {
         name: pytest.approx(figure, rel=TOLERANCE["rel"], abs=TOLERANCE["abs"] + tick * (name in READ_ONCE))
         for name, figure in stored[measured_on(system.board)][policy].items()
