@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from patina_rtos.diagnostics import quote
-from patina_rtos.limits import CALL_SIZE, MIN_BUDGET_NS, MIN_PERIOD_NS, RESTARTS
+from patina_rtos.limits import CALL_SIZE, MIN_BUDGET_NS, MIN_PATIENCE_NS, MIN_PERIOD_NS, RESTARTS
 from patina_rtos.tables import (
     Duration,
     LimitsTable,
@@ -22,6 +22,10 @@ from patina_rtos.tables import (
 )
 
 _DEEPEST_RECURSION = 1_000_000
+
+LogLevel = Literal["error", "warning", "info", "debug"]
+OnFault = Literal["stop", "restart", "halt", "reboot"]
+OnExit = Literal["stop", "restart"]
 
 
 def _macro_text(value: object) -> str:
@@ -92,7 +96,15 @@ class NeedsTable(BuildTable):
         default=None, description="Raises the most that its calls carry each way."
     )
     dma_memory: Memory = Field(default_factory=lambda: 64 << 10)
-    on_fault: Literal["stop", "restart", "halt"] = "stop"
+    watchdog: Annotated[Duration, duration_from(MIN_PATIENCE_NS)] | None = Field(
+        default=None, description="The longest time between two calls of patina_watchdog_feed()."
+    )
+    grace: Annotated[Duration, duration_from(MIN_PATIENCE_NS)] | None = Field(
+        default=None, description="How long the thread of a client that has ended may stay in this server."
+    )
+    log_level: LogLevel = Field(default="info", description="Calls of patina_log() below it cost no code.")
+    on_fault: OnFault = "stop"
+    on_exit: OnExit = "stop"
     max_restarts: Annotated[int, between(0, RESTARTS)] | None = None
     restart_delay: Annotated[Duration, duration_from(0)] = Field(default_factory=lambda: 1_000_000)
     indirect_calls: dict[Text, list[Text]] = Field(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from patina_rtos.board import Board, Limits
+from patina_rtos.build_tables import LogLevel, OnExit, OnFault
 from patina_rtos.cpus import PredictorFlush
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import Diagnostic, Where
@@ -80,7 +81,13 @@ class Component(Build):
     starts: tuple[str, ...]
     devices: tuple[str, ...]  # keys of System.devices
     dma_memory: int  # for each of its devices that is a bus master; whole pages
-    on_fault: Literal["stop", "restart", "halt"]
+    watchdog: int | None
+    grace: int | None
+    may_reboot: bool
+    log_level: LogLevel
+    stdin: bool  # true of one component at most
+    on_fault: OnFault
+    on_exit: OnExit
     max_restarts: int | None  # None: no limit
     restart_delay: int
     starts_at_boot: bool  # False if some component's `starts` names it
@@ -137,6 +144,8 @@ class System:
     scheduler: Literal["fixed-priority", "edf"] | Path
     exit_with: str | None
     flush_predictor: PredictorFlush
+    watchdog: int | None  # the chip's own
+    on_halt: Literal["idle", "reboot"]
     components: Mapping[str, Component]
     channels: Mapping[str, Channel]
     regions: Mapping[str, Region]

@@ -24,7 +24,7 @@ MANIFEST = "package.toml"
 
 #: Tables of a script, and keys of its components, by which it grants something.
 _SCRIPT_TABLES = ("import", "system", "device", "channel", "region", "task")
-_GRANTS = ("priority", "max_priority", "devices", "uses", "starts", "access", "pins")
+_GRANTS = ("may_reboot", "stdin", "priority", "max_priority", "devices", "uses", "starts", "access", "pins")
 _C_WORDS = re.compile(
     "asm|auto|bool|break|case|char|class|const|continue|default|delete|do|double|else|enum|errno|extern|false"
     "|float|for|goto|if|inline|int|long|new|private|public|register|restrict|return|short|signed|sizeof|static"
@@ -109,8 +109,8 @@ def _check_grants(document: Document) -> Iterator[Diagnostic]:
     for kind in ("component", "library"):
         if isinstance(table := document.values.get(kind), dict):
             keys += [(kind, name) for name in _GRANTS if name in table]
-            if table.get("on_fault") == "halt":
-                message = 'a manifest may not set on_fault = "halt", which ends other components'
+            if (policy := table.get("on_fault")) in ("halt", "reboot"):
+                message = f'a manifest may not set on_fault = "{policy}", which ends other components'
                 yield Diagnostic(document.where(kind, "on_fault"), message, "set it in the script")
     for key in keys:
         message = f"a manifest may not set {quote(str(key[-1]))}, because only the script grants rights"

@@ -19,6 +19,7 @@ def check_relations(draft: Draft) -> Iterator[Diagnostic]:
     yield from _check_cycles(draft, "starts", {name: table.starts for name, table in components})
     yield from _check_started(draft)
     yield from _check_scheduling(draft)
+    yield from _check_stdin(draft)
     yield from _check_together(draft, "component", "budget", "period")
     yield from _check_together(draft, "channel", "message_size", "depth")
     yield from _check_regions(draft)
@@ -118,6 +119,13 @@ def _check_scheduling(draft: Draft) -> Iterator[Diagnostic]:
         if table.budget and table.period and table.budget > table.period:
             budget, period = format_duration(table.budget), format_duration(table.period)
             yield draft.mistake((*key, "budget"), f"budget = {budget} is longer than the period of {period}")
+
+
+def _check_stdin(draft: Draft) -> Iterator[Diagnostic]:
+    readers = [name for name, table in draft.components.items() if table.stdin]
+    for name in readers[1:]:
+        message = f"stdin: {quote(readers[0])} already reads the console's input"
+        yield draft.mistake(("component", name, "stdin"), message, "one component at most can have it")
 
 
 def _check_together(draft: Draft, kind: str, first: str, second: str) -> Iterator[Diagnostic]:

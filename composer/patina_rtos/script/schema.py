@@ -8,7 +8,14 @@ from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.build_tables import CompilerTable, LibraryBuildTable, NeedsTable
 from patina_rtos.cpus import PredictorFlush
 from patina_rtos.device import DeviceTable
-from patina_rtos.limits import DEPTH, MAX_PRIORITY, MESSAGE_SIZE, MIN_PRIORITY
+from patina_rtos.limits import (
+    DEPTH,
+    MAX_CHIP_WATCHDOG_NS,
+    MAX_PRIORITY,
+    MESSAGE_SIZE,
+    MIN_CHIP_WATCHDOG_NS,
+    MIN_PRIORITY,
+)
 from patina_rtos.tables import (
     Duration,
     Extent,
@@ -20,8 +27,10 @@ from patina_rtos.tables import (
     duration_from,
     size_between,
 )
+from patina_rtos.units import format_duration
 
 _Priority = Annotated[int, between(MIN_PRIORITY, MAX_PRIORITY)]
+_ChipWatchdog = Annotated[Duration, between(MIN_CHIP_WATCHDOG_NS, MAX_CHIP_WATCHDOG_NS, format_duration)]
 
 
 class SystemTable(CompilerTable):
@@ -31,6 +40,12 @@ class SystemTable(CompilerTable):
     exit_with: Text | None = None
     flush_predictor: PredictorFlush = Field(
         default="applications", description="When a Cortex-A forgets the branches that it has learnt."
+    )
+    watchdog: _ChipWatchdog | None = Field(
+        default=None, description="The chip resets itself if the system stands still for this long."
+    )
+    on_halt: Literal["idle", "reboot"] = Field(
+        default="idle", description='What follows a panic, a vital fault or on_fault = "halt".'
     )
 
 
@@ -59,6 +74,8 @@ class ComponentTable(NeedsTable, PackageKeys):
     )
     starts: list[Text] = Field(default=[])
     devices: list[Text] = Field(default=[])
+    may_reboot: bool = Field(default=False, description="The right to call patina_system_reboot().")
+    stdin: bool = Field(default=False, description="It reads the console's input. One component at most.")
     driver: Text | None = Field(
         default=None, description="Another spelling of `package`, for a shipped driver."
     )

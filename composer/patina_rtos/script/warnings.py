@@ -13,12 +13,14 @@ _LINKER_FLAGS = ("-Wl,", "-Xlinker", "-l", "-L", "-T")
 def idle_keys(draft: Draft) -> Iterator[Diagnostic]:
     for name, table in draft.components.items():
         idle = {}
-        if table.on_fault != "restart":
+        if "restart" not in (table.on_fault, table.on_exit):
             idle = dict.fromkeys(
                 ("max_restarts", "restart_delay"), ("never restarts", 'add on_fault = "restart"')
             )
         if not (table.provides or table.package or table.driver):
-            idle["call_size"] = ("provides nothing", "it belongs in the server's table")
+            idle |= dict.fromkeys(
+                ("call_size", "grace"), ("provides nothing", "it belongs in the server's table")
+            )
         for key, (reason, advice) in idle.items():
             if key in draft.section("component")[name]:
                 message = f"warning: {key} has no effect, since {quote(name)} {reason}"
