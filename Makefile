@@ -3,7 +3,9 @@ C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '
 
 .PHONY: setup packages run test test-newer test-uboot test-report test-deadlines costs lint bench format
 
+# Where Python may not write its bytecode itself, each start of the composer would compile it again.
 setup: packages $(BIN)/patina
+	@$(BIN)/python -m compileall -q composer components
 
 packages:
 	@tools/install-packages

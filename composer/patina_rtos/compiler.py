@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from patina_rtos.board import Board
@@ -67,6 +68,17 @@ def ask(
         errors="surrogateescape",
         env=os.environ | {"LC_ALL": "C"},
     )
+
+
+def split_plain_flags(command: Sequence[str]) -> tuple[tuple[str, ...], list[Path]]:
+    """The command without its macros and its -I/FOLDER, and those folders. Many commands then are one."""
+    rest, folders = list(command[:1]), []
+    for before, flag in pairwise(command):
+        if before.startswith("-X") or not re.match(r"-I/|-D\w", flag):
+            rest.append(flag)
+        elif flag.startswith("-I"):
+            folders.append(Path(flag[2:]))
+    return tuple(rest), folders
 
 
 def search_path(command: Sequence[str], folder: Path) -> tuple[Path, ...]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import fcntl
-import tempfile
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,9 +10,12 @@ from pathlib import Path
 def write_whole(path: Path, content: bytes) -> None:
     """A build beside this one never sees half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        Path(scratch, "new").write_bytes(content)
-        Path(scratch, "new").replace(path)
+    scratch = path.with_name(f".{os.urandom(8).hex()}")
+    try:
+        scratch.write_bytes(content)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
 
 
 def write_if_changed(path: Path, text: str) -> Path:

@@ -53,9 +53,14 @@ class Survey:
         self.stamp = cache(_stamp)
         self._optional_headers = cache(_optional_headers)
         self._found = cache(self._find)
+        self._entries = cache(_entries)
         self._tools = [*map(self.stamp, compiler_files()), *map(os.environ.get, ENVIRONMENT)]
 
     def _find(self, name: str, folders: tuple[str, ...]) -> list[_Stamp | None]:
+        """Nearly every place is empty, and one listing of a folder says so for all names."""
+        top = name.partition("/")[0].lower()
+        if top.isascii() and top not in ("", ".", ".."):
+            folders = tuple(f for f in folders if (entries := self._entries(f)) is None or top in entries)
         return [stamp for folder in folders if (stamp := self.stamp(f"{folder}/{name}"))]
 
     def _stamps(self, inputs: Inputs) -> list[_Stamp | None]:
@@ -95,6 +100,16 @@ def _stamp(file: str) -> _Stamp | None:
     if stat.S_ISDIR(status.st_mode):
         return None
     return _Stamp(status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def _entries(folder: str) -> set[str] | None:
+    """In lower case, since a file system may ignore it. None if the folder may hold any name."""
+    try:
+        return {name.lower() for name in os.listdir(f"{folder}/")}  # noqa: PTH208
+    except (FileNotFoundError, NotADirectoryError):
+        return set()
+    except OSError:
+        return None
 
 
 def _optional_headers(file: str) -> list[str]:

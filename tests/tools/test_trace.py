@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from patina_rtos.compose.linked import read_linked
 from patina_rtos.trace.perfetto import write_perfetto
 from patina_rtos.trace.timeline import Mark, Run, Timeline
 
@@ -63,8 +64,8 @@ def test_a_trace_tells_what_the_program_did(patina, waits, board, tmp_path):
     assert (tmp_path / "t/timeline.png").read_bytes().startswith(b"\x89PNG")
 
     assert edges(summary["invocations"]) <= reported_edges(patina, waits, tmp_path / "r", "--board", board)
-    assert "trace_entry" in (waits / f"build/{board}-traced/parts/kernel.symbols").read_text()
-    assert "trace_entry" not in (tmp_path / "r/parts/kernel.symbols").read_text()
+    assert "trace_entry" in read_linked(waits / f"build/{board}-traced/parts/kernel.elf").symbols
+    assert "trace_entry" not in read_linked(tmp_path / "r/parts/kernel.elf").symbols
 
 
 @pytest.mark.parametrize("start", [0, 10**9, 3600 * 10**9, 10**14])

@@ -1,6 +1,7 @@
 """Linking one part, and reading the result."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import struct
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,13 +12,14 @@ from patina_rtos.board import Board
 from patina_rtos.compiler import compiler
 from patina_rtos.compose.stage import Argument, Stage
 from patina_rtos.compose.stubs import CALL_PREFIX
-from patina_rtos.compose.toolchain import binutil
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.regions import round_up
 
 _SCRIPTS = SOURCE_ROOT / "lib/link"
 #: Below the variables: the thread's id, and a word of padding.
 _TLS_HEADER = 8
+_SYMBOL = struct.Struct("<IIIBBH")  # Elf32_Sym
+_STT_FUNC = 2
 
 
 class Starts(NamedTuple):
@@ -92,12 +94,6 @@ def link(
         f"-Wl,--defsym=code_start={starts.code:#x},--defsym=data_start={starts.data:#x}",
     ]
     stage.link(output, compiler(board), [*options, *inputs, *flags])
-    stage.run(
-        output.with_suffix(".symbols"),
-        [output],
-        [binutil("nm"), "-g", "--defined-only", output],
-        capture=True,
-    )
 
 
 def link_component(
@@ -115,16 +111,23 @@ def link_component(
     link(stage, board, output, inputs, _SCRIPTS / f"{board.chip.cpu.protection}.ld", starts, [*roots, *flags])
 
 
+def _defined_globals(elf: ELFFile) -> Iterator[tuple[str, int]]:
+    """From the table's bytes: elftools takes ten times as long over them, and nm even longer to start."""
+    for table in elf.iter_sections("SHT_SYMTAB"):
+        names, globals_at = elf.get_section(table["sh_link"]).data(), table["sh_info"] * _SYMBOL.size
+        for name, value, _, kind, _, section in _SYMBOL.iter_unpack(table.data()[globals_at:]):
+            if section:
+                thumb_bit = int(kind & 0xF == _STT_FUNC)
+                yield names[name : names.index(0, name)].decode(errors="surrogateescape"), value & ~thumb_bit
+
+
 def read_linked(path: Path) -> Linked:
     segments, tls = [], Tls()
     with path.open("rb") as file:
-        for segment in ELFFile(file).iter_segments():
+        elf = ELFFile(file)
+        for segment in elf.iter_segments():
             if segment["p_type"] == "PT_LOAD":
                 segments.append(Segment(segment["p_vaddr"], segment.data(), segment["p_memsz"]))
             elif segment["p_type"] == "PT_TLS" and segment["p_memsz"]:
                 tls = Tls(segment["p_filesz"], segment["p_memsz"], max(segment["p_align"], _TLS_HEADER))
-    rows = (
-        line.split(maxsplit=2)
-        for line in path.with_suffix(".symbols").read_text(encoding="utf-8").splitlines()
-    )
-    return Linked(path, tuple(segments), tls, {name: int(address, 16) for address, _, name in rows})
+        return Linked(path, tuple(segments), tls, dict(sorted(_defined_globals(elf))))

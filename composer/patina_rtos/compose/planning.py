@@ -1,6 +1,7 @@
 """What a manager's planner.py builds on. docs/managers.md shows one."""
 
 import importlib.util
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cache
 
@@ -29,13 +30,13 @@ class Pools:
         return {"first": own.start, "count": len(own)}
 
 
-class ManagerPlanner:
+class ManagerPlanner(ABC):
     def __init__(self, name: str, layout: Layout) -> None:
         self.name, self.layout, self.graph, self.system = name, layout, layout.graph, layout.graph.system
 
+    @abstractmethod
     def plan(self) -> Plan:
         """The members of NAME_plan, which the plan.h beside it declares."""
-        raise NotImplementedError
 
     def macros(self) -> list[str]:
         """Those that plan.h must see defined."""

@@ -123,7 +123,7 @@ class _Builder:
         return self.stage.compile_together(name, sources, stubs, command, "-fwhole-program", *self.smallest)
 
     def kernel(self) -> dict[str, list[Path]]:
-        """For each `flush_predictor`. Only the assembly that asks for that key is made more than once."""
+        """For each `flush_predictor`. All the assembly is made for each, and only it can see the key."""
         command, sources = system_compiler(self.board, self.folder, "kernel"), self.sources("kernel", "*.c")
         write_if_changed(self.folder / "chip.h", _chip_header(self.board.chip))
         offsets = next(source for source in sources if source.name == "offsets.c")
@@ -133,19 +133,18 @@ class _Builder:
         include = self.stage.run(
             self.folder / "offsets.inc", [listing], ["grep", r"^\.equ", listing], capture=True
         )
-        whole = self.stage.compile_together("kernel", sources, "", command, *self.smallest)
+        in_c = [*command, "-DFLUSH_PREDICTOR=@"]  # Made once for all values, so any use must be an error.
+        whole = self.stage.compile_together("kernel", sources, "", in_c, *self.smallest)
 
         @cache
         def apart(source: Path, flush: str) -> Path:
             output = self.folder / f"{source.parent.name}-{source.stem}-{flush}.o"
-            return self.stage.compile(
-                output, source, [*command, f"-DFLUSH_PREDICTOR=FLUSH_{flush}"], [include]
-            )
+            own = [*command, f"-DFLUSH_PREDICTOR=FLUSH_{flush}"] if flush else in_c
+            return self.stage.compile(output, source, own, [include])
 
         others = [*self.sources("kernel", "*.S"), *system_sources(*recorder)]
-        varying = [source for source in others if b"FLUSH_PREDICTOR" in source.read_bytes()]
         return {
-            flush: [whole, *(apart(source, flush if source in varying else "") for source in others)]
+            flush: [whole, *(apart(source, flush if source.suffix == ".S" else "") for source in others)]
             for flush in get_args(PredictorFlush)
         }
 

@@ -1,5 +1,6 @@
 """Places every component in physical memory, and lists the mappings that the root domain is to make."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -138,5 +139,6 @@ class PagedPlacement(Placement):
 class RootPlanner(ManagerPlanner):
     """With an MMU the root domain builds all others, so its plan comes after their link."""
 
+    @abstractmethod
     def plan_of_placement(self, placement: PagedPlacement) -> Plan:
-        raise NotImplementedError
+        """The plan that replaces the empty one."""
