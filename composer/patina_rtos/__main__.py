@@ -1,5 +1,3 @@
-import sys
+from patina_rtos.cli import program
 
-from patina_rtos.cli import main
-
-sys.exit(main())
+program()

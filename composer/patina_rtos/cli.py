@@ -5,12 +5,14 @@ Only the chosen one is imported, to keep the start quick.
 """
 
 import argparse
+import gc
 import importlib
 import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from patina_rtos.diagnostics import CompositionError, did_you_mean
 
@@ -59,6 +61,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _MISTAKE
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def program() -> NoReturn:
+    """A process of its own. It makes many objects and little garbage, so it seldom looks for any."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()  # Else the interpreter looks through all of them once more as it ends.
+    sys.exit(status)
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:

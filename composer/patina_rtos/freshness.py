@@ -11,7 +11,7 @@ import pickle
 import re
 import stat
 import time
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -52,20 +52,22 @@ class Survey:
     def __init__(self) -> None:
         self.stamp = cache(_stamp)
         self._optional_headers = cache(_optional_headers)
-        self._found = cache(self._find)
         self._entries = cache(_entries)
         self._tools = [*map(self.stamp, compiler_files()), *map(os.environ.get, ENVIRONMENT)]
 
-    def _find(self, name: str, folders: tuple[str, ...]) -> list[_Stamp | None]:
+    def _places(self, inputs: Inputs) -> Iterator[str]:
         """Nearly every place is empty, and one listing of a folder says so for all names."""
-        top = name.partition("/")[0].lower()
-        if top.isascii() and top not in ("", ".", ".."):
-            folders = tuple(f for f in folders if (entries := self._entries(f)) is None or top in entries)
-        return [stamp for folder in folders if (stamp := self.stamp(f"{folder}/{name}"))]
+        by_top: dict[str, list[str]] = {}
+        for name in inputs.names:
+            top = name.partition("/")[0].lower()
+            by_top.setdefault(top if top.isascii() else "", []).append(name)
+        for folder in inputs.folders:
+            entries = self._entries(folder)
+            for top in sorted(by_top if entries is None else entries.intersection(by_top)):
+                yield from (f"{folder}/{name}" for name in by_top[top])
 
     def _stamps(self, inputs: Inputs) -> list[_Stamp | None]:
-        found = (stamp for name in inputs.names for stamp in self._found(name, inputs.folders))
-        return [*map(self.stamp, inputs.files), *found]
+        return [*map(self.stamp, inputs.files), *filter(None, map(self.stamp, self._places(inputs)))]
 
     def _state(self, inputs: Inputs) -> bytes:
         return hashlib.sha256(repr((self._tools, self._stamps(inputs))).encode()).digest()
@@ -105,7 +107,7 @@ def _stamp(file: str) -> _Stamp | None:
 def _entries(folder: str) -> set[str] | None:
     """In lower case, since a file system may ignore it. None if the folder may hold any name."""
     try:
-        return {name.lower() for name in os.listdir(f"{folder}/")}  # noqa: PTH208
+        return {"", ".", "..", *map(str.lower, os.listdir(f"{folder}/"))}  # noqa: PTH208
     except (FileNotFoundError, NotADirectoryError):
         return set()
     except OSError:

@@ -32,7 +32,7 @@ class _Build:
     def __init__(self, system: System, out: Path, traced: bool) -> None:
         self.system, self.board, self.out, self.work = system, system.board, out, out / "work"
         views = review(system)
-        self.prebuilt = prebuild(self.board, traced)
+        self.prebuilt = prebuild(self.board, traced, ranked=system.scheduler != "fixed-priority")
 
         first, stage = (
             Stage(self.work, name, working_folder=system.script.parent)

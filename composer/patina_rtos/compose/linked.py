@@ -1,15 +1,14 @@
 """Linking one part, and reading the result."""
 
-import struct
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from elftools.elf.elffile import ELFFile
-
 from patina_rtos.board import Board
 from patina_rtos.compiler import compiler
+from patina_rtos.compose.elf import PT_LOAD, PT_TLS, Elf
 from patina_rtos.compose.stage import Argument, Stage
 from patina_rtos.compose.stubs import CALL_PREFIX
 from patina_rtos.paths import SOURCE_ROOT
@@ -18,8 +17,6 @@ from patina_rtos.regions import round_up
 _SCRIPTS = SOURCE_ROOT / "lib/link"
 #: Below the variables: the thread's id, and a word of padding.
 _TLS_HEADER = 8
-_SYMBOL = struct.Struct("<IIIBBH")  # Elf32_Sym
-_STT_FUNC = 2
 
 
 class Starts(NamedTuple):
@@ -69,7 +66,7 @@ class Linked:
         """With the constants."""
         return self.segments[1].address + self.segments[1].size - self.segments[0].address
 
-    @property
+    @cached_property
     def calls(self) -> frozenset[str]:
         return frozenset(
             name.removeprefix(CALL_PREFIX) for name in self.symbols if name.startswith(CALL_PREFIX)
@@ -111,23 +108,13 @@ def link_component(
     link(stage, board, output, inputs, _SCRIPTS / f"{board.chip.cpu.protection}.ld", starts, [*roots, *flags])
 
 
-def _defined_globals(elf: ELFFile) -> Iterator[tuple[str, int]]:
-    """From the table's bytes: elftools takes ten times as long over them, and nm even longer to start."""
-    for table in elf.iter_sections("SHT_SYMTAB"):
-        names, globals_at = elf.get_section(table["sh_link"]).data(), table["sh_info"] * _SYMBOL.size
-        for name, value, _, kind, _, section in _SYMBOL.iter_unpack(table.data()[globals_at:]):
-            if section:
-                thumb_bit = int(kind & 0xF == _STT_FUNC)
-                yield names[name : names.index(0, name)].decode(errors="surrogateescape"), value & ~thumb_bit
-
-
 def read_linked(path: Path) -> Linked:
-    segments, tls = [], Tls()
-    with path.open("rb") as file:
-        elf = ELFFile(file)
-        for segment in elf.iter_segments():
-            if segment["p_type"] == "PT_LOAD":
-                segments.append(Segment(segment["p_vaddr"], segment.data(), segment["p_memsz"]))
-            elif segment["p_type"] == "PT_TLS" and segment["p_memsz"]:
-                tls = Tls(segment["p_filesz"], segment["p_memsz"], max(segment["p_align"], _TLS_HEADER))
-        return Linked(path, tuple(segments), tls, dict(sorted(_defined_globals(elf))))
+    elf, segments, tls = Elf(path), [], Tls()
+    for each in elf.program_headers:
+        if each.kind == PT_LOAD:
+            segments.append(
+                Segment(each.address, elf.bytes[each.offset : each.offset + each.file_size], each.size)
+            )
+        elif each.kind == PT_TLS and each.size:
+            tls = Tls(each.file_size, each.size, max(each.alignment, _TLS_HEADER))
+    return Linked(path, tuple(segments), tls, dict(sorted(elf.defined_globals())))

@@ -7,7 +7,6 @@ from pathlib import Path
 from patina_rtos.compose.cdata import CFile
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.linked import Linked, Starts, link, link_component, read_linked
-from patina_rtos.compose.prebuilt import RANKED
 from patina_rtos.compose.stage import Stage
 from patina_rtos.compose.toolchain import system_compiler
 from patina_rtos.files import write_if_changed
@@ -60,7 +59,7 @@ class Linker:
         elif application := graph.applications.get(name):
             link_component(stage, board, output, [plan, *application.inputs], starts, application.entries)
         else:
-            own = [*objects[RANKED], self.policy] if name == SCHEDULER and self.policy else objects[name]
+            own = [*objects[name], self.policy] if name == SCHEDULER and self.policy else objects[name]
             link_component(
                 stage, board, output, [plan, *own], starts, graph.entries(name), "-nostdlib", "-lgcc"
             )

@@ -26,8 +26,6 @@ from patina_rtos.managers import MANAGERS, ROOT, SCHEDULER, Manager
 from patina_rtos.paths import SOURCE_ROOT, cache_dir, system_sources
 
 EDF_POLICY = MANAGERS[SCHEDULER].folder / "policies/edf.c"
-#: The scheduler as it is built for a policy.
-RANKED = f"{SCHEDULER}-ranked"
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Needs:
 class Prebuilt:
     folder: Path
     functions: dict[str, SystemFunction]
-    objects: dict[str, list[Path]]  # by part; also "kernel-FLUSH", "library" and RANKED
+    objects: dict[str, list[Path]]  # by part; also "kernel-FLUSH" and "library"
     entries: dict[str, list[str]]  # by part
     compile_commands: list[dict[str, object]]
     needs: dict[str, Needs]  # by part, and only with an MPU
@@ -71,8 +69,8 @@ def _chip_header(chip: Chip) -> str:
 
 
 class _Builder:
-    def __init__(self, board: Board, folder: Path, traced: bool) -> None:
-        self.board, self.folder, self.traced = board, folder, traced
+    def __init__(self, board: Board, folder: Path, traced: bool, ranked: bool) -> None:
+        self.board, self.folder, self.traced, self.ranked = board, folder, traced, ranked
         self.stage = Stage(folder, "system")
         self.command = self.compiler()
         self.smallest = ["-Os"] * board.compact
@@ -111,7 +109,13 @@ class _Builder:
         stubs = (server_stub(function, function.name, server) for function in functions)
         return "#include <call/marshal.h>\n" + "".join(stubs)
 
-    def manager(self, manager: Manager, name: str, *flags: str) -> Path:
+    def stem(self, part: str) -> str:
+        """The scheduler for a policy lies beside the other, since all else is the same for both."""
+        return f"{part}-ranked" if part == SCHEDULER and self.ranked else part
+
+    def manager(self, manager: Manager) -> Path:
+        name = self.stem(manager.name)
+        flags = ["-DSCHED_RANKED"] * (name != manager.name)
         sources = self.sources(manager.name, "*.c")
         if manager.name not in (ROOT, SCHEDULER):
             sources += system_sources("lib/blockpoint/blockpoint.c", "lib/blockpoint/mutex.c")
@@ -149,11 +153,13 @@ class _Builder:
         }
 
     def build(self) -> tuple[Prebuilt, list[Receipt | None]]:
+        current = {Path(header).name for manager in MANAGERS.values() for header in manager.manifest.headers}
+        for stale in (file for file in self.folder.glob("stubs/*") if file.name not in current):
+            stale.unlink()
         for manager in MANAGERS.values():
             self.client_headers(manager)
         memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/base/memory.S", self.command)
-        objects = {name: [self.manager(manager, name), memory] for name, manager in MANAGERS.items()}
-        objects[RANKED] = [self.manager(MANAGERS[SCHEDULER], RANKED, "-DSCHED_RANKED"), memory]
+        objects = {name: [self.manager(manager), memory] for name, manager in MANAGERS.items()}
         lifecycle = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
         objects["library"] = [*build_library(self.stage, self.board, self.command, lifecycle), memory]
         objects |= {f"kernel-{flush}": [*own, memory] for flush, own in self.kernel().items()}
@@ -163,15 +169,15 @@ class _Builder:
         }
         # A call of an undefined function has no instruction set, and newer linkers refuse to guess.
         policy = self.stage.compile(self.folder / "edf.o", EDF_POLICY, self.command)
-        linked = objects | {RANKED: [*objects[RANKED], policy]}
+        linked = objects | {SCHEDULER: objects[SCHEDULER] + [policy] * self.ranked}
         probes = {
-            name: self.probe(name, linked[name], entries[name.removesuffix("-ranked")])
-            for name in (*MANAGERS, RANKED)
+            name: self.probe(self.stem(name), linked[name], entries[name])
+            for name in MANAGERS
             if self.board.chip.cpu.protection == "mpu"
         }
         stubs = Inputs(tuple(map(str, [*(self.folder / "stubs").iterdir(), self.folder / "chip.h"])))
         receipts = [Survey().receipt(stubs, time.time_ns()), *self.stage.finish()]
-        needs = {name: _needs(elf, entries[name.removesuffix("-ranked")]) for name, elf in probes.items()}
+        needs = {name: _needs(elf, entries[name]) for name, elf in probes.items()}
         commands = self.stage.compile_commands
         return Prebuilt(self.folder, self.functions, objects, entries, commands, needs), receipts
 
@@ -190,22 +196,30 @@ def _needs(elf: Path, entries: list[str]) -> Needs:
     return Needs(read_linked(elf).calls, {name: depth.bytes for name, depth in depths.items()})
 
 
-def _fingerprint(board: Board) -> str:
+def _folder(board: Board, traced: bool) -> Path:
     """Systems that differ in any of this keep their objects apart, and so do not rebuild each other's."""
-    tops, kinds = ("interfaces", "lib", "kernel", "components"), ("*.[chS]", "*.ld", "manager.toml")
-    files = system_sources(*(f"{top}/**/{kind}" for top in tops for kind in kinds))
-    files += sorted(file for kind in ("*.[chS]", "chip.toml") for file in board.chip.files(kind))
-    sources = hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in files))
+    places = (cache_dir(), SOURCE_ROOT, board.chip.folder)
     target = (compiler(board), compiler_files(), board.call_size, board.compact)
-    return fingerprint(cache_dir(), target, sources.digest())
+    name = hashlib.sha256(ascii((places, target)).encode()).hexdigest()[:24]
+    return cache_dir() / "system" / (name + "-traced" * traced)
 
 
-def prebuild(board: Board, traced: bool = False) -> Prebuilt:
-    """Whatever is missing from the cache, or damaged, is made again."""
-    folder = cache_dir() / "system" / (_fingerprint(board) + "-traced" * traced)
+def _version(board: Board) -> str:
+    """Of all that decides which steps there are. The receipts know only what those steps have read."""
+    tops, kinds = ("interfaces", "lib", "kernel", "components"), (".c", ".h", ".S", ".ld", "manager.toml")
+    files = [file for file in system_sources(*(f"{top}/**/*" for top in tops)) if file.name.endswith(kinds)]
+    files += sorted(file for kind in ("*.[chS]", "chip.toml") for file in board.chip.files(kind))
+    return fingerprint(hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in files)).digest())
+
+
+def prebuild(board: Board, traced: bool = False, ranked: bool = False) -> Prebuilt:
+    """Makes again only what has changed, is missing or is damaged. A `ranked` scheduler takes a policy."""
+    folder = _folder(board, traced)
+    record = folder / ("prebuilt" + "-ranked" * ranked)
     with exclusively(folder):
-        kept: tuple[Prebuilt, list[Receipt | None]] | None = recall(folder / "prebuilt")
-        if not (kept and all(map(Survey().holds, kept[1]))):
-            kept = _Builder(board, folder, traced).build()
-            store(folder / "prebuilt", kept)
-    return kept[0]
+        version = _version(board)
+        kept: tuple[str, Prebuilt, list[Receipt | None]] | None = recall(record)
+        if not (kept and kept[0] == version and all(map(Survey().holds, kept[2]))):
+            kept = (version, *_Builder(board, folder, traced, ranked).build())
+            store(record, kept)
+    return kept[1]

@@ -176,8 +176,8 @@ class Stage:
         for output, stamp in stamps.items():
             if stamp and stamp != kept.get(output):
                 receipts[output] = after.receipt(self._inputs(output, after), began, made)
-        if receipts != earlier:
-            store(self._records / "receipts", receipts)
+        if earlier | receipts != earlier:
+            store(self._records / "receipts", earlier | receipts)
 
         # Only what the tools said: not Ninja's remarks, nor the command lines that it repeats.
         noise = r"^(FAILED: .*\n.*|ninja: (no work|build stopped).*|collect2: .*)\n"

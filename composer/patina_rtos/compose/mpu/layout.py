@@ -123,7 +123,7 @@ class FlatLayout(Layout):
     def _manager_stack(self, name: str, home: bool) -> int:
         """From the compiler's figures. The scheduler serves its calls at home."""
         ranked = name == SCHEDULER and self.graph.system.scheduler != "fixed-priority"
-        depths = self.graph.prebuilt.needs[f"{name}-ranked" if ranked else name].stacks
+        depths = self.graph.prebuilt.needs[name].stacks
         entries = (
             e for e in self.graph.entries(name) if name == SCHEDULER or e.startswith(ENTRY_PREFIX) != home
         )

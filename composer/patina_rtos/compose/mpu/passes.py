@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
-
 from patina_rtos.compose.callgraph import largest_frame
+from patina_rtos.compose.elf import Elf
 from patina_rtos.compose.fit import Measured
 from patina_rtos.compose.linked import ANYWHERE, Linked, Starts
 from patina_rtos.compose.linker import Linker
@@ -38,13 +36,11 @@ def _link(
 
 def _size(part: Linked) -> Size:
     alignments = {False: LEAST_UNIT, True: LEAST_UNIT}
-    with part.path.open("rb") as file:
-        elf = ELFFile(file)
-        ranges = elf.get_dwarf_info(relocate_dwarf_sections=False).get_aranges()
-        discarded = max((r.length for r in (ranges.entries if ranges else ()) if not r.begin_addr), default=0)
-        for section in (s for s in elf.iter_sections() if s["sh_flags"] & SH_FLAGS.SHF_ALLOC):
-            is_data = section["sh_addr"] >= ANYWHERE.data
-            alignments[is_data] = max(alignments[is_data], section["sh_addralign"])
+    elf = Elf(part.path)
+    discarded = max((length for start, length in elf.code_ranges() if not start), default=0)
+    for section in (section for section in elf.sections if section.is_in_memory):
+        is_data = section.address >= ANYWHERE.data
+        alignments[is_data] = max(alignments[is_data], section.alignment)
     data = part.segments[-1]
     return Size(part.code_size, data.size, len(data.contents), alignments[False], alignments[True], discarded)
 
