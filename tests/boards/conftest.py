@@ -2,7 +2,6 @@ import contextlib
 import re
 import socket
 import subprocess
-import sys
 
 import pytest
 from elftools.elf.elffile import ELFFile
@@ -25,14 +24,13 @@ def build(tmp_path):
 
 
 @pytest.fixture
-def boot(tmp_path):
+def boot(tmp_path, command):
     """`patina run`. Returns the status and the lines."""
 
     def run(script, *options, typed=b""):
-        command = [sys.executable, "-m", "patina_rtos", "run", script, "--out", tmp_path / "run"]
-        result = subprocess.run([*command, "--timeout", "60", *options], input=typed, stdout=subprocess.PIPE)
-        print(result.stdout.decode())  # pytest shows it if the test fails
-        return result.returncode, result.stdout.decode().splitlines()
+        out = tmp_path / "run"
+        done = command("run", script, "--out", out, "--timeout", PATIENCE, *options, typed=typed.decode())
+        return done.returncode, done.stdout.splitlines()
 
     return run
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import dataclass
 
 import pytest
@@ -22,20 +20,12 @@ class Run:
 
 
 @pytest.fixture
-def boot(tmp_path):
+def boot(tmp_path, command):
     """Builds and boots a script as a user does."""
 
     def run(script, *options):
-        command = [sys.executable, "-m", "patina_rtos", "run", script, "--out", tmp_path / "out"]
-        result = subprocess.run(
-            [*command, "--timeout", str(TIMEOUT_SECONDS), *options],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        )
-        print(result.stdout)  # pytest shows it if the test fails
-        return Run(result.returncode, result.stdout)
+        out = tmp_path / "out"
+        done = command("run", script, "--out", out, "--timeout", TIMEOUT_SECONDS, *options, merged=True)
+        return Run(done.returncode, done.stdout)
 
     return run
