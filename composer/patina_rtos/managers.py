@@ -42,6 +42,7 @@ class Manifest(Table):
     )
     address_space: Size = 32 << 20
     abilities: dict[Text, Texts] = Field({})
+    extensions: dict[Text, list[Text]] = Field({})
 
     @property
     def headers(self) -> list[str]:
@@ -59,6 +60,9 @@ class Manager:
     @property
     def is_initialised(self) -> bool:
         return self.manifest.has_init or self.manifest.keeps_state_for_clients
+
+    def extensions_among(self, wanted: frozenset[str]) -> list[str]:
+        return [extension for extension in self.manifest.extensions if extension in wanted]
 
     def may_call(self, header: str) -> bool:
         """Of one that is only for managers."""
@@ -78,6 +82,9 @@ def _check(documents: Mapping[str, Document], manifests: Mapping[str, Manifest])
                 yield Diagnostic(
                     documents[name].where(key), f"{key}: unknown {quote(wrong)}", suggest(wrong, valid)
                 )
+        for wrong in (h for own in manifest.extensions.values() for h in own if h not in headers):
+            where = documents[name].where("extensions")
+            yield Diagnostic(where, f"extensions: unknown {quote(wrong)}", suggest(wrong, headers))
     for role in get_args(_Role):
         if len(holders := [name for name, manifest in manifests.items() if manifest.role == role]) != 1:
             where = documents[holders[-1]].where("role") if holders else None

@@ -10,6 +10,7 @@ from patina_rtos.compose import library, user_stubs
 from patina_rtos.compose.agreement import disagreements
 from patina_rtos.compose.entries import CLIENT_ENDED, INIT, THREAD_ENTRY
 from patina_rtos.compose.explanations import explain, undefined
+from patina_rtos.compose.extensions import library_of
 from patina_rtos.compose.linked import ANYWHERE, Linked, link_component, read_linked
 from patina_rtos.compose.prebuilt import Prebuilt
 from patina_rtos.compose.sources import compile_source
@@ -174,9 +175,8 @@ class _Builder:
             component, probe = self.system.components[name], self.folder / name / "probe.elf"
             imports = self.imports(name)
             objects = list(self.objects(component, imports))
-            inputs = tuple(
-                _link_order(objects, archives[name], component.ldflags, self.prebuilt.objects["library"])
-            )
+            runtime = library_of(self.system, component, self.prebuilt)
+            inputs = tuple(_link_order(objects, archives[name], component.ldflags, runtime))
             served = (INIT, CLIENT_ENDED, *(function.name for function in view.functions))
             entries = (THREAD_ENTRY, *(ENTRY_PREFIX + function for function in served))
             flags = [f"-Wl,--defsym=patina_runtime_{symbol}=0" for symbol in _PLAN_SYMBOLS]

@@ -15,8 +15,10 @@ from patina_rtos.managers import ABILITIES, MANAGERS
 
 
 def _called(graph: Graph, name: str, calls: frozenset[str]) -> Iterator[tuple[Function, str, int]]:
+    extensions = graph.system.components[name].extensions if name in graph.applications else ()
     for entry in graph.prebuilt.functions.values():
-        if entry.is_open_to(name) and entry.server in graph.numbers and entry.function.name in calls:
+        is_called = entry.server in graph.numbers and entry.function.name in calls
+        if is_called and entry.is_open_to(name, extensions):
             yield entry.function, entry.server, entry.slot
     if name in graph.applications:
         yield from (

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from patina_rtos.compiler import common_flags, compiler
 from patina_rtos.compose.applications import build_applications
+from patina_rtos.compose.extensions import prebuild_for
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.linker import Linker
 from patina_rtos.compose.mmu import passes as mmu
 from patina_rtos.compose.mpu import passes as mpu
 from patina_rtos.compose.placement import Placement
-from patina_rtos.compose.prebuilt import EDF_POLICY, prebuild
+from patina_rtos.compose.prebuilt import EDF_POLICY
 from patina_rtos.compose.stage import Stage
 from patina_rtos.compose.toolchain import binutil
 from patina_rtos.compose.user_libraries import build_libraries
@@ -32,7 +33,7 @@ class _Build:
     def __init__(self, system: System, out: Path, traced: bool) -> None:
         self.system, self.board, self.out, self.work = system, system.board, out, out / "work"
         views = review(system)
-        self.prebuilt = prebuild(self.board, traced, ranked=system.scheduler != "fixed-priority")
+        self.prebuilt = prebuild_for(system, traced)
 
         first, stage = (
             Stage(self.work, name, working_folder=system.script.parent)

@@ -4,15 +4,18 @@ import importlib.util
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cache
+from pathlib import Path
 
 from patina_rtos.abi import power_of_two
 from patina_rtos.compose.capability import Grant
 from patina_rtos.compose.cdata import Array, CFile, Element, ElementSize, Value
 from patina_rtos.compose.layout import Layout
 from patina_rtos.compose.linked import Linked
+from patina_rtos.compose.toolchain import extension_macros
 from patina_rtos.managers import MANAGERS
 
 Plan = dict[str, Value]
+_PLANNER = "planner.py"
 
 
 class Pools:
@@ -56,11 +59,20 @@ class ManagerPlanner(ABC):
 
     def file(self, plan: Plan) -> CFile:
         file = CFile()
-        for macro in self.macros():
+        for macro in (*self.macros(), *extension_macros(self.system.extensions)):
             file.macro(macro)
         file.include("plan.h")
         file.define(f"{self.name}_plan", plan)
+        for extension, planner in self.extension_planners().items():
+            file.include(f"{extension}/plan.h")
+            file.define(f"{self.name}_{extension}_plan", planner.plan())
         return file
+
+    def extension_planners(self) -> dict[str, "ManagerPlanner"]:
+        """Of the manager's extensions that this system has, and that have a plan."""
+        manager = MANAGERS[self.name]
+        files = {e: manager.folder / e / _PLANNER for e in manager.extensions_among(self.system.extensions)}
+        return {e: _planner_class(file)(self.name, self.layout) for e, file in files.items() if file.exists()}
 
     @property
     def clients(self) -> list[str]:
@@ -91,8 +103,8 @@ class ManagerPlanner(ABC):
 
 
 @cache
-def _planner_class(name: str) -> type[ManagerPlanner]:
-    spec = importlib.util.spec_from_file_location(f"{name}_planner", MANAGERS[name].folder / "planner.py")
+def _planner_class(file: Path) -> type[ManagerPlanner]:
+    spec = importlib.util.spec_from_file_location(f"{file.parent.name}_planner", file)
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -101,4 +113,4 @@ def _planner_class(name: str) -> type[ManagerPlanner]:
 
 
 def planner_of(name: str, layout: Layout) -> ManagerPlanner:
-    return _planner_class(name)(name, layout)
+    return _planner_class(MANAGERS[name].folder / _PLANNER)(name, layout)

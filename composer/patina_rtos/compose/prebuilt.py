@@ -2,7 +2,8 @@
 
 import hashlib
 import time
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -34,8 +35,12 @@ class SystemFunction:
     server: str
     slot: int
     header: str
+    extension: str | None = None
 
-    def is_open_to(self, caller: str) -> bool:
+    def is_open_to(self, caller: str, extensions: Container[str] = ()) -> bool:
+        """`extensions` are those that the script gives the caller."""
+        if self.extension:
+            return self.extension in extensions
         is_public = self.header in MANAGERS[self.server].manifest.provides
         return is_public or (caller in MANAGERS and MANAGERS[caller].may_call(self.header))
 
@@ -54,10 +59,12 @@ class Prebuilt:
     entries: dict[str, list[str]]  # by part
     compile_commands: list[dict[str, object]]
     needs: dict[str, Needs]  # by part, and only with an MPU
+    #: Those of all extensions. They have the last slots, so that a system without them has no room for them.
+    extension_functions: dict[str, SystemFunction] = field(default_factory=dict)
 
     @property
     def first_free_slot(self) -> int:
-        return ABI["SLOT_FIRST_FREE"] + len(self.functions)
+        return 1 + max(entry.slot for entry in self.functions.values())
 
 
 def _chip_header(chip: Chip) -> str:
@@ -68,7 +75,7 @@ def _chip_header(chip: Chip) -> str:
     return "".join(f"#define CHIP_{name} {value:#x}\n" for name, value in facts.items())
 
 
-class _Builder:
+class Builder:
     def __init__(self, board: Board, folder: Path, traced: bool, ranked: bool) -> None:
         self.board, self.folder, self.traced, self.ranked = board, folder, traced, ranked
         self.stage = Stage(folder, "system")
@@ -89,14 +96,26 @@ class _Builder:
     def compiler(self, part: str | None = None) -> list[str]:
         return system_compiler(self.board, self.folder, part) + ["-DPATINA_TRACE"] * self.traced
 
-    def client_headers(self, manager: Manager) -> None:
-        for header in manager.manifest.headers:
+    def client_headers(self, manager: Manager, extension: str | None = None) -> None:
+        for header in manager.manifest.extensions[extension] if extension else manager.manifest.headers:
             text = f"#pragma once\n#include <{header}>\n#include <call/marshal.h>\n"
             for function in self.read(SOURCE_ROOT / "interfaces" / header):
                 slot = ABI["SLOT_FIRST_FREE"] + len(self.functions)
-                self.functions[function.name] = SystemFunction(function, manager.name, slot, header)
+                self.functions[function.name] = SystemFunction(function, manager.name, slot, header, extension)
                 text += inline_client_stub(function, slot, manager.number)
-            write_if_changed(self.folder / "stubs" / Path(header).name, text)
+            write_if_changed(self.folder / "stubs" / (header if extension else Path(header).name), text)
+
+    def declare_functions(self) -> dict[str, SystemFunction]:
+        """Writes all clients' stubs. It keeps the functions that every system has, and gives the others."""
+        for manager in MANAGERS.values():
+            self.client_headers(manager)
+        common = dict(self.functions)
+        for manager in MANAGERS.values():
+            for extension in manager.manifest.extensions:
+                self.client_headers(manager, extension)
+        others = {name: entry for name, entry in self.functions.items() if name not in common}
+        self.functions = common
+        return others
 
     def served_by(self, manager: Manager) -> list[Function]:
         lifecycle = [INIT] * manager.is_initialised + [
@@ -104,6 +123,9 @@ class _Builder:
         ] * manager.manifest.keeps_state_for_clients
         own = [entry.function for entry in self.functions.values() if entry.server == manager.name]
         return own + [self.lifecycle[name] for name in lifecycle]
+
+    def entries(self, manager: Manager) -> list[str]:
+        return [*own_entries(manager.name), *(ENTRY_PREFIX + f.name for f in self.served_by(manager))]
 
     def server_stubs(self, functions: list[Function], server: Server) -> str:
         stubs = (server_stub(function, function.name, server) for function in functions)
@@ -154,19 +176,15 @@ class _Builder:
 
     def build(self) -> tuple[Prebuilt, list[Receipt | None]]:
         current = {Path(header).name for manager in MANAGERS.values() for header in manager.manifest.headers}
-        for stale in (file for file in self.folder.glob("stubs/*") if file.name not in current):
+        for stale in (file for file in self.folder.glob("stubs/*.h") if file.name not in current):
             stale.unlink()
-        for manager in MANAGERS.values():
-            self.client_headers(manager)
+        others = self.declare_functions()
         memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/base/memory.S", self.command)
         objects = {name: [self.manager(manager), memory] for name, manager in MANAGERS.items()}
         lifecycle = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
         objects["library"] = [*build_library(self.stage, self.board, self.command, lifecycle), memory]
         objects |= {f"kernel-{flush}": [*own, memory] for flush, own in self.kernel().items()}
-        entries = {
-            name: [*own_entries(name), *(ENTRY_PREFIX + f.name for f in self.served_by(manager))]
-            for name, manager in MANAGERS.items()
-        }
+        entries = {name: self.entries(manager) for name, manager in MANAGERS.items()}
         # A call of an undefined function has no instruction set, and newer linkers refuse to guess.
         policy = self.stage.compile(self.folder / "edf.o", EDF_POLICY, self.command)
         linked = objects | {SCHEDULER: objects[SCHEDULER] + [policy] * self.ranked}
@@ -175,11 +193,11 @@ class _Builder:
             for name in MANAGERS
             if self.board.chip.cpu.protection == "mpu"
         }
-        stubs = Inputs(tuple(map(str, [*(self.folder / "stubs").iterdir(), self.folder / "chip.h"])))
+        stubs = Inputs(tuple(map(str, [*(self.folder / "stubs").rglob("*.h"), self.folder / "chip.h"])))
         receipts = [Survey().receipt(stubs, time.time_ns()), *self.stage.finish()]
-        needs = {name: _needs(elf, entries[name]) for name, elf in probes.items()}
+        needs = {name: needs_of(elf, entries[name]) for name, elf in probes.items()}
         commands = self.stage.compile_commands
-        return Prebuilt(self.folder, self.functions, objects, entries, commands, needs), receipts
+        return Prebuilt(self.folder, self.functions, objects, entries, commands, needs, others), receipts
 
     def probe(self, name: str, objects: list[Path], entries: list[str]) -> Path:
         """Linked without its plan, which changes none of its code."""
@@ -189,7 +207,7 @@ class _Builder:
         return output
 
 
-def _needs(elf: Path, entries: list[str]) -> Needs:
+def needs_of(elf: Path, entries: list[str]) -> Needs:
     functions = read_call_graph(elf)
     depths = {f.name: deepest(functions, f.address) for f in functions.values() if f.name in entries}
     assert not any(depth.doubt for depth in depths.values()), f"{elf} has no bound on its stack"
@@ -204,7 +222,7 @@ def _folder(board: Board, traced: bool) -> Path:
     return cache_dir() / "system" / (name + "-traced" * traced)
 
 
-def _version(board: Board) -> str:
+def version_of_sources(board: Board) -> str:
     """Of all that decides which steps there are. The receipts know only what those steps have read."""
     tops, kinds = ("interfaces", "lib", "kernel", "components"), (".c", ".h", ".S", ".ld", "manager.toml")
     files = [file for file in system_sources(*(f"{top}/**/*" for top in tops)) if file.name.endswith(kinds)]
@@ -217,9 +235,9 @@ def prebuild(board: Board, traced: bool = False, ranked: bool = False) -> Prebui
     folder = _folder(board, traced)
     record = folder / ("prebuilt" + "-ranked" * ranked)
     with exclusively(folder):
-        version = _version(board)
+        version = version_of_sources(board)
         kept: tuple[str, Prebuilt, list[Receipt | None]] | None = recall(record)
         if not (kept and kept[0] == version and all(map(Survey().holds, kept[2]))):
-            kept = (version, *_Builder(board, folder, traced, ranked).build())
+            kept = (version, *Builder(board, folder, traced, ranked).build())
             store(record, kept)
     return kept[1]

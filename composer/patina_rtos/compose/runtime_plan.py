@@ -15,9 +15,10 @@ def application_locks(graph: Graph, name: str) -> int:
 
 
 def lock_count(layout: Layout, name: str) -> int:
-    return (
-        planner_of(name, layout).lock_count() if name in MANAGERS else application_locks(layout.graph, name)
-    )
+    if name not in MANAGERS:
+        return application_locks(layout.graph, name)
+    planner = planner_of(name, layout)
+    return sum(each.lock_count() for each in (planner, *planner.extension_planners().values()))
 
 
 def _names(graph: Graph, name: str) -> list[Value]:

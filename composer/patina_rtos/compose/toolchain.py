@@ -1,5 +1,6 @@
 """The tools and flags that only the system's own build needs."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from patina_rtos.board import Board
@@ -18,6 +19,10 @@ def internal_flags(board: Board) -> list[str]:
     folders = ("lib", f"lib/call/arch/{board.chip.cpu.arch}", board.profile_folder, "interfaces")
     searched = [f"-idirafter{SOURCE_ROOT / folder}" for folder in folders]
     return [*common_flags(), *searched, f"-DPATINA_CALL_SIZE={board.call_size}"]
+
+
+def extension_macros(extensions: Iterable[str]) -> list[str]:
+    return [f"WITH_{extension.upper()}" for extension in sorted(extensions)]
 
 
 def source_folders(board: Board, part: str) -> list[Path]:
