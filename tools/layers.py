@@ -24,7 +24,7 @@ _COMPOSER = Path("composer/patina_rtos")
 #: These stand beside the composer's core, which is all the rest.
 _TOOLS = {
     *("__main__", "cli", "commands", "bench", "debug", "faults", "report", "trace"),
-    *("demangle", "images", "monitor", "qemu", "sbom", "thread_names"),
+    *("demangle", "images", "monitor", "qemu", "sbom", "keyboard", "screen", "thread_names"),
 }
 
 _INCLUDE = re.compile(r'^#\s*include\s*[<"]([^>"]+)', re.MULTILINE)

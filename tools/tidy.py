@@ -13,7 +13,7 @@ from pathlib import Path
 from patina_rtos.board import DEFAULT_BOARD, load_board
 from patina_rtos.compiler import system_folders
 from patina_rtos.compose.prebuilt import prebuild
-from patina_rtos.compose.toolchain import system_compiler
+from patina_rtos.compose.toolchain import extension_macros, system_compiler
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.interface import check_interfaces
 from patina_rtos.interface.views import library_command
@@ -26,6 +26,7 @@ _BRIEF_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 #: What is built only for the Cortex-M4.
 _CORTEX_M = re.compile(r"\b(armv7m|mpu|mps2|leds|cmsdk|sensor-node)\b")
 _CORTEX_M_BOARD = "qemu-mps2-64k"
+_EXTENSIONS = {extension for manager in MANAGERS.values() for extension in manager.manifest.extensions}
 _HOST_FLAGS = ("-I", "-D", "-std")
 
 
@@ -92,6 +93,7 @@ def main() -> int:
         target = _target_flags(
             _CORTEX_M_BOARD if _CORTEX_M.search(source.as_posix()) else DEFAULT_BOARD, _part_of(source)
         )
+        extra += [f"-D{macro}" for macro in extension_macros(_EXTENSIONS.intersection(source.parts))]
         if "host" in source.parts or "-DON_HOST" in extra:
             target = [flag for flag in target if flag.startswith(_HOST_FLAGS)]
         return [

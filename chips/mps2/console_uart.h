@@ -12,9 +12,13 @@ struct uart {
 
 enum {
     UART_TRANSMIT_FULL = 1 << 0, /* of `state` */
-    UART_TRANSMITTER_ON = 1 << 0,
+    UART_RECEIVE_FULL = 1 << 1,
+    UART_TRANSMITTER_ON = 1 << 0, /* of `control` */
+    UART_RECEIVER_ON = 1 << 1,
     UART_INTERRUPTS_WHEN_SENT = 1 << 2,
+    UART_INTERRUPTS_WHEN_RECEIVED = 1 << 3,
     UART_SENT = 1 << 0, /* of `interrupts` */
+    UART_RECEIVED = 1 << 1,
 };
 
 static inline void uart_enable(struct uart *uart, uint32_t clock_hz)
@@ -30,8 +34,28 @@ static inline void uart_put(struct uart *uart, char byte) { uart->data = (uint8_
 /* The interrupt is an event, not a state: look for room again after turning this on. */
 static inline void uart_interrupt_when_drained(struct uart *uart, bool on)
 {
-    uart->control = UART_TRANSMITTER_ON | (on ? UART_INTERRUPTS_WHEN_SENT : 0);
+    uart->control = (uart->control & ~UART_INTERRUPTS_WHEN_SENT) | (on ? UART_INTERRUPTS_WHEN_SENT : 0);
     uart->interrupts = UART_SENT;
+}
+
+/* The rest is for a system with `stdin`. */
+
+/* The read drops a stale byte. It is also what makes QEMU look for input. */
+static inline void uart_start_receiving(struct uart *uart)
+{
+    uart->control |= UART_RECEIVER_ON;
+    (void)uart->data;
+}
+
+static inline bool uart_has_byte(struct uart *uart) { return uart->state & UART_RECEIVE_FULL; }
+static inline char uart_get(struct uart *uart) { return (char)uart->data; }
+
+/* This too is an event: look for a byte after turning it on. */
+static inline void uart_interrupt_when_received(struct uart *uart, bool on)
+{
+    uint32_t others = uart->control & ~UART_INTERRUPTS_WHEN_RECEIVED;
+    uart->control = others | (on ? UART_INTERRUPTS_WHEN_RECEIVED : 0);
+    uart->interrupts = UART_RECEIVED;
 }
 
 #endif

@@ -15,11 +15,14 @@ struct uart {
 enum {
     UART_RESET_FIFOS = 0x03,
     UART_RECEIVER_ON = 0x04,
+    UART_RECEIVER_OFF = 0x08,
     UART_TRANSMITTER_ON = 0x10,
     UART_BOTH_OFF = 0x28,
     UART_MODE_8N1 = 0x20,
 
     /* Bits of `status` and of the interrupt registers. */
+    UART_RECEIVED = 1 << 0,
+    UART_RECEIVE_EMPTY = 1 << 1,
     UART_TRANSMIT_EMPTY = 1 << 3,
     UART_TRANSMIT_FULL = 1 << 4,
 
@@ -52,6 +55,27 @@ static inline void uart_interrupt_when_drained(struct uart *uart, bool on)
         uart->interrupt_enable = UART_TRANSMIT_EMPTY;
     else
         uart->interrupt_disable = UART_TRANSMIT_EMPTY;
+}
+
+/* The rest is for a system with `stdin`. */
+
+static inline void uart_start_receiving(struct uart *uart)
+{
+    uart->receive_trigger = 1;
+    uart->control = (uart->control & ~UART_RECEIVER_OFF) | UART_RECEIVER_ON;
+}
+
+static inline bool uart_has_byte(struct uart *uart) { return !(uart->status & UART_RECEIVE_EMPTY); }
+static inline char uart_get(struct uart *uart) { return (char)uart->fifo; }
+
+/* This too is an event: look for a byte after turning it on. */
+static inline void uart_interrupt_when_received(struct uart *uart, bool on)
+{
+    uart->interrupt_status = UART_RECEIVED;
+    if (on)
+        uart->interrupt_enable = UART_RECEIVED;
+    else
+        uart->interrupt_disable = UART_RECEIVED;
 }
 
 #endif

@@ -83,8 +83,8 @@ def _check(documents: Mapping[str, Document], manifests: Mapping[str, Manifest])
                     documents[name].where(key), f"{key}: unknown {quote(wrong)}", suggest(wrong, valid)
                 )
         for wrong in (h for own in manifest.extensions.values() for h in own if h not in headers):
-            where = documents[name].where("extensions")
-            yield Diagnostic(where, f"extensions: unknown {quote(wrong)}", suggest(wrong, headers))
+            message = f"extensions: unknown {quote(wrong)}"
+            yield Diagnostic(documents[name].where("extensions"), message, suggest(wrong, headers))
     for role in get_args(_Role):
         if len(holders := [name for name, manifest in manifests.items() if manifest.role == role]) != 1:
             where = documents[holders[-1]].where("role") if holders else None

@@ -100,6 +100,12 @@ class Component(Build):
     def servers(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(use.server for use in self.uses))
 
+    @property
+    def extensions(self) -> frozenset[str]:
+        """Those whose calls it may make."""
+        keys = {"input": self.stdin}
+        return frozenset(extension for extension, is_given in keys.items() if is_given)
+
     def may_call(self, server: str, function: str) -> bool:
         return Use(server, None) in self.uses or Use(server, function) in self.uses
 
@@ -175,6 +181,16 @@ class System:
         for name in self.components:
             visit(name)
         return numbers
+
+    @cached_property
+    def extensions(self) -> frozenset[str]:
+        """What its managers, kernel and library have beyond those of every system."""
+        return frozenset().union(*(component.extensions for component in self.components.values()))
+
+    @property
+    def reader(self) -> str | None:
+        """Of the console's input."""
+        return next((name for name, component in self.components.items() if component.stdin), None)
 
     def libraries_of(self, user: Build) -> list[Library]:
         """With those that they name in turn, the nearest first. They may name each other."""

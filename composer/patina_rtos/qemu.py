@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import math
 import os
 import re
 import select
@@ -18,6 +19,7 @@ from typing import IO, NamedTuple
 from patina_rtos.abi import string
 from patina_rtos.board import Board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
+from patina_rtos.screen import is_erasing, is_terminal, without_erased
 from patina_rtos.tools import find_tool
 
 _LAST_LINE = re.compile(re.escape(string("lib/text/text.h", "TEXT_SYSTEM_ENDED")) + "(-?[0-9]{1,10})")
@@ -26,9 +28,11 @@ _NO_TIMERS = "icount sleep disabled and no active timers"
 _ALL_WAIT = "patina: every thread is waiting, and none has a deadline; `patina debug` can list them"
 _PR_SET_PDEATHSIG = 1
 _LONGEST_LINE = 1 << 16
+_END_OF_INPUT = b"\x04"  # Ctrl-D
 
 # Each in seconds.
 _PARTIAL_LINE_DELAY = 0.05  # of silence, after which an unfinished line is shown
+_ECHO_DELAY = 0.005  # the same, where a person waits to see what they type
 _INPUT_DELAY = 1.0  # a UART drops input until it is set up: wait for its first output, or this long
 _EXIT_DELAY = 1.0  # for QEMU to close its logs
 
@@ -50,6 +54,7 @@ def boot(
     extra_args: Sequence[str] = (),
     extra_fds: Sequence[int] = (),
     stdin: int | None = None,
+    has_reader: bool = False,
     on_partial: _Callback | None = None,
     on_other_uart: Callable[[bytes], None] | None = None,
     debugged: bool = False,
@@ -60,6 +65,7 @@ def boot(
     `on_line` gets every console line without its ending. `on_partial` gets a line so far when the
     guest pauses in the middle of it. The guest's console reads the file descriptor `stdin`.
     With `on_other_uart`, that gets what the second UART sends, and `stdin` goes there instead.
+    If the console `has_reader`, `stdin` goes to it all the same, and its end is sent as Ctrl-D.
     `on_remark` gets what QEMU itself has to say, and the news that it stopped early.
     If it is `debugged`, the debugger may end QEMU early, which gives 0.
     Raises TimeoutError after `timeout` seconds of the host's time.
@@ -95,7 +101,7 @@ def boot(
         try:
             if timeout is not None:
                 watchdog.start()
-            status = _Console(qemu, on_line, on_partial, on_remark, stdin, other_uart).relay()
+            status = _Console(qemu, on_line, on_partial, on_remark, stdin, other_uart, has_reader).relay()
             if status is not None:
                 qemu.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -175,6 +181,7 @@ class _Lines:
         data = os.read(self.fd, _LONGEST_LINE)
         self.open = bool(data)
         *lines, self.unfinished = (self.unfinished + data).split(b"\n")
+        self.unfinished = without_erased(self.unfinished)
         if self.unfinished and (not self.open or len(self.unfinished) > _LONGEST_LINE):
             lines.append(self.unfinished)
             self.unfinished = b""
@@ -182,7 +189,7 @@ class _Lines:
 
 
 def _text(line: bytes) -> str:
-    return line.decode(errors="replace").rstrip("\r")
+    return without_erased(line).decode(errors="replace").rstrip("\r")
 
 
 class _Uart(NamedTuple):
@@ -201,17 +208,20 @@ class _Console:
         on_remark: _Callback,
         stdin: int | None,
         other: _Uart | None,
+        has_reader: bool,
     ) -> None:
         assert qemu.stdin is not None
         self._output, self._errors, self._guest = (
             _Lines(qemu.stdout),
             _Lines(qemu.stderr),
-            other.fd if other else qemu.stdin.fileno(),
+            other.fd if other and not has_reader else qemu.stdin.fileno(),
         )
         self._on_line, self._on_partial, self._on_remark = on_line, on_partial, on_remark
-        self._stdin, self._other = stdin, other
-        self._typed = b""
-        self._listening_from = time.monotonic() + _INPUT_DELAY
+        self._stdin, self._other, self._has_reader = stdin, other, has_reader
+        self._typed, self._is_mid_line = b"", False
+        # A reader's prompt is output, so that much is sure to come.
+        self._listening_from = math.inf if has_reader else time.monotonic() + _INPUT_DELAY
+        self._silence = _ECHO_DELAY if has_reader and is_terminal() else _PARTIAL_LINE_DELAY
         self._partial_shown = False
 
     def relay(self) -> int | None:
@@ -222,7 +232,8 @@ class _Console:
             if self._stdin is not None and not self._typed and time.monotonic() >= self._listening_from:
                 sources.append(self._stdin)
             sinks = [self._guest] if self._typed else []
-            readable, writable, _ = select.select(sources, sinks, [], _PARTIAL_LINE_DELAY)
+            delay = _PARTIAL_LINE_DELAY if self._partial_shown else self._silence
+            readable, writable, _ = select.select(sources, sinks, [], delay)
             self._show_other()
             if self._errors.fd in readable:
                 self._show_errors()
@@ -245,11 +256,12 @@ class _Console:
 
     def _show_other(self) -> None:
         if self._other and select.select([self._other.fd], [], [], 0)[0]:
-            self._listening_from = 0
+            if not self._has_reader:
+                self._listening_from = 0
             self._other.on_output(os.read(self._other.fd, _LONGEST_LINE))
 
     def _show_lines(self) -> int | None:
-        if not self._other:
+        if self._has_reader or not self._other:
             self._listening_from = 0
         self._partial_shown = False
         lines = self._output.read()
@@ -261,15 +273,20 @@ class _Console:
         return None
 
     def _show_partial(self) -> None:
-        if self._on_partial and self._output.unfinished and not self._partial_shown:
-            self._partial_shown = True
-            self._on_partial(_text(self._output.unfinished))
+        so_far, was_shown, self._partial_shown = self._output.unfinished, self._partial_shown, True
+        # A prompt can also have been erased.
+        if self._on_partial and (so_far or self._has_reader) and not (was_shown or is_erasing(so_far)):
+            self._on_partial(_text(so_far))
 
     def _read_input(self) -> None:
         assert self._stdin is not None
         self._typed = os.read(self._stdin, select.PIPE_BUF)  # no more than a ready pipe takes at once
-        if not self._typed:
-            self._stdin = None
+        if self._typed:
+            self._is_mid_line = not self._typed.endswith((b"\n", b"\r"))
+            return
+        self._stdin = None
+        if self._has_reader:  # In the middle of a line, the first only enters what there is.
+            self._typed = _END_OF_INPUT * (1 + self._is_mid_line)
 
     def _write_input(self) -> None:
         with contextlib.suppress(BrokenPipeError):

@@ -12,6 +12,7 @@
 #include <patina/device.h>
 #include <patina/event.h>
 #include <patina/io.h>
+#include <patina/log.h>
 #include <patina/memory.h>
 #include <patina/process.h>
 #include <patina/sync.h>

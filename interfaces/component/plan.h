@@ -2,6 +2,7 @@
 #ifndef COMPONENT_PLAN_H
 #define COMPONENT_PLAN_H
 
+#include <patina/log.h>
 #include <patina/time.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -48,6 +49,7 @@ struct runtime_name {
 
 extern const struct runtime_plan patina_runtime_plan;
 extern const struct runtime_name patina_runtime_names[];
+extern const patina_log_level_t patina_runtime_log_level;
 extern const uint16_t patina_runtime_slot_of_thread[];
 extern const struct slot_area patina_runtime_slots_to[], patina_runtime_slots_from[]; /* by domain */
 

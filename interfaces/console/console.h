@@ -5,6 +5,9 @@
 #include <console/line.h>
 
 #define CONSOLE_LINE_BYTES 124
+/* In a line's length: -EAGAIN if there is no room for it. A second function would cost every system a slot.
+ */
+#define CONSOLE_NEVER_WAIT 0x80
 
 /* One line, without its end. */
 int console_print(const struct text *line);

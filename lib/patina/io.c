@@ -1,4 +1,5 @@
 /* Each thread gathers its own line, so that lines stay whole without a lock. */
+#include "console_stream.h"
 #include <runtime/runtime.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -7,30 +8,29 @@
 
 #define FOLD_AT 120
 
-static _Thread_local struct text line;
+_Thread_local struct text patina_runtime_line;
 static _Thread_local bool after_return;
 
 static void send_line(void)
 {
-    console_print(&line);
-    line.length = 0;
+    console_print(&patina_runtime_line);
+    patina_runtime_line.length = 0;
 }
 
 static void flush_line(void)
 {
-    if (line.length > 0)
+    if (patina_runtime_line.length > 0)
         send_line();
 }
 
 static void append(char byte)
 {
-    bool continues_character = (byte & 0xC0) == 0x80;
-    if (line.length >= (continues_character ? CONSOLE_LINE_BYTES : FOLD_AT))
+    if (patina_runtime_line.length >= (is_continuation(byte) ? CONSOLE_LINE_BYTES : FOLD_AT))
         send_line();
-    line.bytes[line.length++] = byte;
+    patina_runtime_line.bytes[patina_runtime_line.length++] = byte;
 }
 
-static int put_byte(char byte, FILE *)
+int patina_runtime_put_byte(char byte, FILE *)
 {
     hooks.flush_line = flush_line;
     /* "\r\n" is one line end. Any other "\r" goes to the console, which replaces it. */
@@ -44,10 +44,14 @@ static int put_byte(char byte, FILE *)
     return (unsigned char)byte;
 }
 
-static int get_nothing(FILE *) { return _FDEV_EOF; }
+/* These three are for a component without `stdin`. */
+WEAK int patina_runtime_get_byte(FILE *) { return _FDEV_EOF; }
+WEAK int patina_io_read(void *, size_t, patina_time_t) { return -EPERM; }
+WEAK int patina_io_prompt(const char *, size_t) { return -EPERM; }
 
-/* fflush() does nothing: it would have to end the line, which the caller may mean to go on with. */
-static FILE console_stream = FDEV_SETUP_STREAM(put_byte, get_nothing, NULL, _FDEV_SETUP_RW);
+/* There fflush() does nothing: it would have to end the line, which the caller may mean to go on with. */
+static FILE console_stream =
+    FDEV_SETUP_STREAM(patina_runtime_put_byte, patina_runtime_get_byte, patina_runtime_flush, _FDEV_SETUP_RW);
 
 __attribute__((weak)) FILE *const stdin = &console_stream;
 __attribute__((weak)) FILE *const stdout = &console_stream;

@@ -3,11 +3,15 @@
 #define TEXT_H
 
 #include <console/line.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* The last line of every run. Host tools take the status from it. */
 #define TEXT_SYSTEM_ENDED "patina: system ended with status "
+
+/* Of a character in UTF-8. */
+static inline bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 /* What does not fit is left out. */
 static inline void text_add_byte(struct text *text, char byte)

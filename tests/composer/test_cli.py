@@ -3,7 +3,7 @@ import re
 import pytest
 
 from patina_rtos.cli import main
-from patina_rtos.commands.run import Printer
+from patina_rtos.screen import Printer
 
 APP = '[component.app]\nsources = ["app.c"]\n'
 

@@ -9,10 +9,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from patina_rtos.commands import build
-from patina_rtos.commands.run import Printer
 from patina_rtos.debug.session import Session, accept, listen_at, start, write_gdb_script
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.faults import FaultDecoder
+from patina_rtos.screen import Printer
 from patina_rtos.tools import find_tool
 
 _LOOPBACK, _DEFAULT_PORT = "127.0.0.1", 1234

@@ -14,8 +14,10 @@ from patina_rtos.commands.build import default_folder
 from patina_rtos.commands.run import TIMED_OUT, seconds
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.faults import FaultDecoder
+from patina_rtos.keyboard import keyboard
 from patina_rtos.monitor import read_lines
 from patina_rtos.qemu import exit_status
+from patina_rtos.screen import Printer, is_terminal
 from patina_rtos.script import load_system
 
 
@@ -40,19 +42,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     decoder = FaultDecoder(_Build(_find_parts(options.system, options) if options.system else {}))
-    with contextlib.ExitStack() as files:
-        outputs = [sys.stdout]
-        if options.log:
-            outputs.insert(0, files.enter_context(options.log.open("a", encoding="utf-8")))
-        try:
-            for line in read_lines(options.port, options.baud, options.timeout):
-                shown = "".join(f"{decoded}\n" for decoded in decoder.decode(line))
-                for output in outputs:
-                    print(shown, end="", file=output, flush=True)
+    printer = Printer()
+    try:
+        with contextlib.ExitStack() as stack:
+            log = stack.enter_context(options.log.open("a", encoding="utf-8")) if options.log else None
+            stdin = stack.enter_context(keyboard())
+            stack.callback(printer.close)
+            on_partial = printer.partial if is_terminal() else None
+            for line in read_lines(options.port, options.baud, options.timeout, stdin, on_partial):
+                for decoded in decoder.decode(line):
+                    if log:
+                        print(decoded, file=log, flush=True)
+                    printer.line(decoded)
                 if (status := exit_status(line)) is not None:
                     return status
-        except TimeoutError as error:
-            print(f"patina: timed out: {error}", file=sys.stderr)
+    except TimeoutError as error:
+        print(f"patina: timed out: {error}", file=sys.stderr)
     return TIMED_OUT
 
 

@@ -10,11 +10,12 @@ from patina_rtos import qemu
 from patina_rtos.board import emulated_boards
 from patina_rtos.commands import check
 from patina_rtos.commands.build import default_folder
-from patina_rtos.commands.run import TIMED_OUT, Printer, seconds
+from patina_rtos.commands.run import TIMED_OUT, seconds
 from patina_rtos.compose import Image, build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.model import System
+from patina_rtos.screen import Printer
 from patina_rtos.script import load_system
 from patina_rtos.trace.perfetto import write_perfetto
 from patina_rtos.trace.records import Recording, qemu_arguments

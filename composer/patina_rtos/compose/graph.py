@@ -194,9 +194,10 @@ class Graph:
         return [self.system.devices[device] for device in owned]
 
     def interrupts(self, device: str) -> list[int]:
-        """As the kernel numbers them. The console takes only its first."""
+        """As the kernel numbers them. Without input, the console takes only its first."""
         board, irqs = self.system.board, self.system.devices[device].irqs
-        return [irq + board.chip.cpu.first_irq for irq in (irqs[:1] if device == board.console else irqs)]
+        only_sends = device == board.console and not self.system.reader
+        return [irq + board.chip.cpu.first_irq for irq in (irqs[:1] if only_sends else irqs)]
 
     @property
     def edge_interrupts(self) -> list[int]:

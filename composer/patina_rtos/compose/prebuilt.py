@@ -101,7 +101,9 @@ class Builder:
             text = f"#pragma once\n#include <{header}>\n#include <call/marshal.h>\n"
             for function in self.read(SOURCE_ROOT / "interfaces" / header):
                 slot = ABI["SLOT_FIRST_FREE"] + len(self.functions)
-                self.functions[function.name] = SystemFunction(function, manager.name, slot, header, extension)
+                self.functions[function.name] = SystemFunction(
+                    function, manager.name, slot, header, extension
+                )
                 text += inline_client_stub(function, slot, manager.number)
             write_if_changed(self.folder / "stubs" / (header if extension else Path(header).name), text)
 

@@ -51,6 +51,7 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
     file.define_array("patina_runtime_threads", max(threads.count, 1))
     file.define_array("patina_runtime_endpoints", max(endpoints, 1))
     file.define("patina_runtime_names", _names(graph, name))
+    file.define("patina_runtime_log_level", f"PATINA_LOG_{component.log_level.upper()}")
     return {
         "first_thread": threads.first,
         "thread_count": threads.count,

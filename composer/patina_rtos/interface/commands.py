@@ -85,6 +85,7 @@ def compile_command(
         *(f"-I{folder}" for folder in dict.fromkeys(own)),
         *_library_flags(library for library in libraries.values() if library is not build),
         *_served_flags(system, user, own),
+        *([f"-DPATINA_LOG_LEVEL_=PATINA_LOG_{user.log_level.upper()}"] if user else []),
         *(f"-D{name}={value}" for name, value in defines.items()),
         *system.common.cflags,
         *build.cflags,

@@ -2,7 +2,18 @@
 #ifndef PATINA_IO_H
 #define PATINA_IO_H
 
+#include <patina/time.h>
+#include <stddef.h>
+
 /* A line appears when it is complete, as "[component] text". Gives the length. */
 int patina_io_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* These two are for a line editor of your own, and give -EPERM without `stdin`. */
+
+/* Waits for input, and gives the count of the bytes. They come as they were typed, and are not echoed. */
+int patina_io_read(void *bytes, size_t size, patina_time_t deadline);
+/* Keeps "[component] text" below all finished lines, with the cursor before the byte at `cursor`. It stays
+ * until this thread prints a line, or `text` is NULL. */
+int patina_io_prompt(const char *text, size_t cursor);
 
 #endif
