@@ -1,22 +1,16 @@
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 
 @pytest.fixture
-def patina(tmp_path):
+def patina(tmp_path, command):
     """Runs the command in a folder of its own."""
 
     def run(*arguments, status=0):
-        command = [sys.executable, "-m", "patina_rtos", *map(str, arguments)]
-        done = subprocess.run(
-            command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
-        )
+        done = command(*arguments, cwd=tmp_path)
         assert done.returncode == status, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr and "Python Exception" not in done.stderr, done.stderr
         return done
 
     return run

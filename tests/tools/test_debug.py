@@ -8,7 +8,16 @@ import sys
 import pytest
 
 
-def test_from_a_breakpoint_in_a_server_to_its_client(patina, waits, board):
+def debug(*arguments):
+    """In a process of its own, whose streams GDB shares."""
+    command = [sys.executable, "-m", "patina_rtos", "debug", *arguments]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr and "Python Exception" not in done.stderr, done.stderr
+    return done
+
+
+def test_from_a_breakpoint_in_a_server_to_its_client(waits, board):
     steps = {
         "early": ["patina threads"],
         "init": ["tbreak vault.c:patina_init", "continue", "patina backtrace"],
@@ -24,7 +33,7 @@ def test_from_a_breakpoint_in_a_server_to_its_client(patina, waits, board):
         "end": ["continue", "echo"],
     }
     orders = [order for name, orders in steps.items() for order in (rf"echo \n@{name}\n", *orders)]
-    done = patina("debug", waits, "--board", board, "--batch", *(f"--ex={order}" for order in orders))
+    done = debug(waits, "--board", board, "--batch", *(f"--ex={order}" for order in orders))
     said = dict(re.findall(r"^@(\w+)\n(.*?)(?=^@|\Z)", done.stdout, re.MULTILINE | re.DOTALL))
 
     assert "no threads until the system is built" in done.stderr
