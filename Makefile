@@ -1,7 +1,7 @@
 BIN := .venv/bin
 C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
 
-.PHONY: setup packages run test test-newer test-uboot test-report test-deadlines costs lint bench format
+.PHONY: setup packages run test test-newer test-uboot test-report test-deadlines costs lint bench linux format
 
 # Where Python may not write its bytecode itself, each start of the composer would compile it again.
 setup: packages $(BIN)/patina
@@ -61,6 +61,11 @@ lint: setup
 
 bench: setup
 	$(BIN)/patina bench --out build/bench
+
+# Builds and measures a lean Linux, and renews what `make performance` shows of it. docs/bench.md lists its needs.
+linux: setup
+	$(BIN)/patina bench --linux --rows invocation --samples 1 --variants plain --out build/linux
+	cp build/linux/linux.json bench/linux/linux.json
 
 # Measures again, and renews bench/results*.json and the figures in docs/performance.md and README.md.
 # With -j2 it measures two boards at a time.

@@ -25,7 +25,7 @@ from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.report.memory import memory_of
 from patina_rtos.script import load_system
 
-LINUX = "Linux PREEMPT_RT*"
+LINUX = "Linux PREEMPT_RT"
 Medians = dict[str, dict[str, int]]
 
 HEADLINES = {
@@ -158,7 +158,7 @@ def draw_peers(systems: Medians) -> Figure:
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
-    note = "Patina's medians are in brackets. * A generic Debian build, which flatters Patina."
+    note = "Patina's medians are in brackets."
     figure.legend(loc="outside lower center", ncols=3, frameon=False, title=note, title_fontsize=9)
     return figure
 

@@ -9,6 +9,7 @@ _DEBIAN_PACKAGES = {
     "arm-none-eabi-addr2line": "binutils-arm-none-eabi",
     "arm-linux-gnueabihf-gcc": "gcc-arm-linux-gnueabihf, with libc6-dev-armhf-cross",
     "bootgen": "xilinx-bootgen",
+    "dpkg-source": "dpkg-dev",
     "dtc": "device-tree-compiler",
     "mkimage": "u-boot-tools",
 }

@@ -20,6 +20,7 @@ from patina_rtos.tools import find_tool
 
 _SOURCES = SOURCE_ROOT / "bench/linux"
 _TOOLS = ("apt-get", "dpkg-deb", "arm-linux-gnueabihf-gcc", "cpio", "dtc", "qemu-system-arm")
+_TOOLS_TO_BUILD = ("dpkg-source", "patch", "make", "gcc", "flex", "bison", "bc")
 
 _Value = Annotated[int, Field(ge=0, lt=2**32)]
 _Count = Annotated[int, Field(gt=0, le=100_000)]
@@ -46,7 +47,7 @@ def read_baseline(path: Path) -> Baseline:
 
 def measure_once() -> Baseline:
     """Once for each state of its sources and each $KERNEL."""
-    sources = sorted(path for path in _SOURCES.iterdir() if path.suffix in (".c", ".h", ".sh"))
+    sources = sorted(path for path in _SOURCES.iterdir() if path.suffix in (".c", ".h", ".sh", ".config"))
     key = b"".join(path.read_bytes() for path in sources) + os.fsencode(os.environ.get("KERNEL", ""))
     folder = cache_dir() / "linux" / hashlib.sha256(key).hexdigest()[:24]
     with exclusively(folder):
@@ -56,7 +57,7 @@ def measure_once() -> Baseline:
 
 
 def _measure(folder: Path) -> Baseline:
-    for tool in _TOOLS:
+    for tool in _TOOLS if os.environ.get("KERNEL") else _TOOLS + _TOOLS_TO_BUILD:
         find_tool(tool)
     log = folder / "run.log"
     command = ["sh", str(_SOURCES / "run.sh"), str(folder)]
@@ -75,5 +76,5 @@ def _measure(folder: Path) -> Baseline:
         raise CompositionError(Diagnostic(Where(log), "Linux could not be measured; this log says why"))
     # It runs at one instruction a nanosecond.
     series = read_log(folder / "console.log").series
-    kernel = next(folder.glob("boot/vmlinuz-*")).name.removeprefix("vmlinuz-")
+    kernel = (folder / "release").read_text(encoding="utf-8").strip()
     return Baseline(version=1, kernel=kernel, histograms={n: Counter(sorted(v)) for n, v in series.items()})

@@ -22,9 +22,8 @@ _RUNS = {
     "plain": ("Patina", "#0072b2", "-"),
     "load": ("under load", "#d55e00", "--"),
     "crowd": ("in a crowd", "#009e73", ":"),
-    "linux": ("Linux PREEMPT_RT*", "#555555", "-"),
+    "linux": ("Linux PREEMPT_RT", "#555555", "-"),
 }
-_LINUX_NOTE = "* A generic Debian build, which flatters Patina."
 _WIDEST_LINEAR = 8  # largest over smallest sample
 
 
@@ -74,7 +73,6 @@ def _figure(names: list[str], results: Results, runs: Mapping[str, Samples]) -> 
         handles, labels = axes.get_legend_handles_labels()
         legend |= dict(zip(labels, handles, strict=True))
     panels[0].set_ylabel("share of samples")
-    with_linux = any(name in runs.get("linux", ()) for name in names)
     figure.legend(
         legend.values(),
         list(legend),
@@ -82,7 +80,7 @@ def _figure(names: list[str], results: Results, runs: Mapping[str, Samples]) -> 
         ncols=3 * len(names),
         frameon=False,
         fontsize=9,
-        title="A dot marks the maximum. " + _LINUX_NOTE * with_linux,
+        title="A dot marks the maximum.",
         title_fontsize=8,
     )
     return figure

@@ -7,10 +7,7 @@ from patina_rtos.bench.results import Results, grown, load_ran
 from patina_rtos.bench.rows import GROWTH_BAR, RELEASES
 from patina_rtos.bench.variants import CROWD_BAR, CROWDS, FEATURES, WAKE_UP_BAR, allowance
 
-LINUX_CAVEAT = (
-    "This baseline flatters Patina: it is Debian's generic SMP kernel with tracing compiled in, "
-    "and no lean build was measured."
-)
+LINUX_CAVEAT = "Counting instructions flatters Patina. The linux.json of this report names the kernel."
 
 
 @dataclass(frozen=True)
