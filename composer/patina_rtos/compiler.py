@@ -5,7 +5,6 @@ import re
 import subprocess
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 from patina_rtos.board import Board
@@ -36,6 +35,11 @@ ENVIRONMENT = (
     "LIBRARY_PATH",
     "SOURCE_DATE_EPOCH",
 )
+
+#: These add a folder of headers, or have no say in the search.
+_PLAIN_FLAG = re.compile(r"(?:-I|-idirafter)([\w/.].*)|-D\w.*|-W[\w=-]*|-w|-g.*|-f\w+-prefix-map=.*")
+#: These can choose other libraries, but depend on no file and no working folder.
+_MACHINE_FLAG = re.compile(r"-[mfO]|-std=")
 
 
 def _driver() -> list[str]:
@@ -70,28 +74,43 @@ def ask(
     )
 
 
-def split_plain_flags(command: Sequence[str]) -> tuple[tuple[str, ...], list[Path]]:
-    """The command without its macros and its -I/FOLDER, and those folders. Many commands then are one."""
-    rest, folders = list(command[:1]), []
-    for before, flag in pairwise(command):
-        if before.startswith("-X") or not re.match(r"-I/|-D\w", flag):
-            rest.append(flag)
-        elif flag.startswith("-I"):
-            folders.append(Path(flag[2:]))
-    return tuple(rest), folders
+def _searched(command: Sequence[str], folder: Path) -> list[str]:
+    said = ask([*command, "-E", "-v", "-xc", "-"], folder).stderr
+    ignored = re.findall(r'^ignoring \w+ directory "(.*)"$', said, re.MULTILINE)
+    listing = said.partition("search starts here:\n")[2].partition("End of search list")[0]
+    return [*re.findall(r"^ (.*)$", listing, re.MULTILINE), *ignored]
+
+
+@cache
+def _searched_anywhere(command: tuple[str, ...], *_environment: str | None) -> list[str]:
+    return _searched(command, Path("/"))
 
 
 def search_path(command: Sequence[str], folder: Path) -> tuple[Path, ...]:
-    """Every folder in which the command, run in `folder`, would find a header. Some may not exist yet."""
-    said = ask([*command, "-E", "-v", "-xc", "-"], folder).stderr
-    absent = re.findall(r'^ignoring nonexistent directory "(.*)"$', said, re.MULTILINE)
-    listing = said.partition("search starts here:\n")[2].partition("End of search list")[0]
-    return tuple(folder / name for name in (*re.findall(r"^ (.*)$", listing, re.MULTILINE), *absent))
+    """Every folder in which the command, run in `folder`, would find a header. Some may not exist yet.
+
+    Most commands differ only in flags whose effect is plain, so the compiler is asked once for them all.
+    """
+    driver, named, others = _driver(), [], []
+    flags = iter(command[len(driver) :])
+    for flag in flags:
+        if flag == "-include":
+            next(flags, None)
+        elif plain := _PLAIN_FLAG.fullmatch(flag):
+            named += [plain[1]] if plain[1] else []
+        else:
+            others.append(flag)
+    if list(command[: len(driver)]) == driver and all(map(_MACHINE_FLAG.match, others)):
+        names = [*named, *_searched_anywhere((*driver, *others), *map(os.environ.get, ENVIRONMENT))]
+    else:
+        names = _searched(command, folder)
+    return tuple(folder / name for name in names)
 
 
 @cache
 def _system_folders(*driver: str) -> tuple[Path, ...]:
-    return tuple(folder.resolve() for folder in search_path(driver, Path("/")) if folder.is_dir())
+    folders = (folder.resolve() for folder in search_path(driver, Path("/")) if folder.is_dir())
+    return tuple(dict.fromkeys(folders))
 
 
 def system_folders() -> tuple[Path, ...]:

@@ -1,6 +1,7 @@
 """An image is always that of today's inputs, and archives link as a user expects."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -8,7 +9,7 @@ import pytest
 
 from patina_rtos import qemu
 from patina_rtos.board import load_board
-from patina_rtos.compiler import common_flags, compiler
+from patina_rtos.compiler import ask, common_flags, compiler, search_path
 from patina_rtos.compose import build_system
 from patina_rtos.compose.prebuilt import prebuild
 from patina_rtos.script import load_system
@@ -102,6 +103,28 @@ def test_a_new_header_that_hides_another_or_was_asked_after(folder):
     for value, name in enumerate(hiding, 2):
         folder.write(name, f"#undef VALUE\n#define VALUE {value}\n")
         assert folder.status() == value, name
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["-Inear", "-I/nowhere/far", "-idirafter../late", "-include", "first.h", "-DI=1", "-Wall", "-O0"],
+        ["-Wp,-Ihidden", "-I", "apart"],
+        ["-Xpreprocessor", "-Ipassed", "-isystem", "own"],
+        ["@flags.txt"],
+        ["-nostdinc"],
+    ],
+    ids=" ".join,
+)
+def test_the_search_path_is_the_compilers(folder, flags):
+    folder.write("flags.txt", "-Ilisted")
+    for name in ("first.h", "near/a.h", "../late/a.h", "hidden/a.h", "apart/a.h", "passed/a.h", "listed/a.h"):
+        folder.write(name, "")
+    command = [*compiler(load_board()), *flags]
+    said = ask([*command, "-E", "-v", "-xc", "-"], folder.path).stderr
+    listed = re.findall(r'^ (\S+)$|^ignoring nonexistent directory "(.*)"$', said, re.MULTILINE)
+    wanted = {(folder.path / "".join(name)).resolve() for name in listed}
+    assert {each.resolve() for each in search_path(command, folder.path)} == wanted
 
 
 def test_nothing_is_made_again_without_a_change_and_what_is_damaged_is(folder):

@@ -2,16 +2,19 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+SHIPPED = ("composer", "interfaces", "kernel", "components", "chips", "packages", "lib", "boards", "bench")
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 
@@ -102,4 +105,14 @@ def test_from_a_wheel(tmp_path):
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="these sources are not in a git repository")
 def test_from_a_git_url(tmp_path):
-    Installed(tmp_path, f"git+{ROOT.as_uri()}").boot_a_shipped_package_and_an_own()
+    """The other test boots what a wheel holds. This one shows that such a wheel leaves out no file."""
+    installed = Installed(tmp_path, f"git+{ROOT.as_uri()}")
+    installed.shell(f"patina check {shlex.quote(str(ROOT / 'composition/packages'))}")
+
+    committed = subprocess.check_output(["git", "ls-tree", "-rz", "--name-only", "HEAD", *SHIPPED], cwd=ROOT)
+    wanted = {
+        name.removeprefix("composer/") if name.startswith("composer/") else f"patina_rtos/source/{name}"
+        for name in committed.decode().split("\0")[:-1]
+    }
+    with zipfile.ZipFile(*tmp_path.glob("*.whl")) as wheel:
+        assert {name for name in wheel.namelist() if name.startswith("patina_rtos/")} == wanted

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import ninja
 
-from patina_rtos.compiler import search_path, split_plain_flags
+from patina_rtos.compiler import search_path
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.files import write_if_changed
 from patina_rtos.freshness import Inputs, Receipt, Survey, recall, store
@@ -143,8 +143,7 @@ class Stage:
         if step.compiler:
             rules = (rule for rule in (Path(f"{output}.d"), Path(f"{output}.as.d")) if rule.exists())
             read += (str(here / file) for rule in rules for file in _prerequisites(rule))
-            rest, named = split_plain_flags(step.compiler)
-            inputs = survey.compiled_from(read, step.compiler, [here, *named, *self._search_path(rest)])
+            inputs = survey.compiled_from(read, step.compiler, [here, *self._search_path(step.compiler)])
         elif step.links:  # What link-time optimisation has made is gone again.
             read += (file for file in _linked_files(Path(f"{output}.d"), here) if survey.stamp(file))
         return replace(inputs, files=tuple(dict.fromkeys([str(output), *read, *inputs.files])))
