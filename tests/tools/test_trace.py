@@ -1,12 +1,16 @@
 import json
 import shutil
-from itertools import pairwise
+from collections import Counter
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import pytest
+from matplotlib.image import imread
 
 from patina_rtos.compose.linked import read_linked
 from patina_rtos.trace.perfetto import write_perfetto
+from patina_rtos.trace.picture import draw_timeline
+from patina_rtos.trace.rows import rows_of
 from patina_rtos.trace.timeline import Mark, Run, Timeline
 
 ROOT = Path(__file__).parents[2]
@@ -79,6 +83,26 @@ def test_every_time_survives_the_import_to_the_nanosecond(tmp_path, start):
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     assert [imported(event) for event in events if event.get("cat") == "run"] == spans
     assert [imported(event)[0] for event in events if event.get("cat") == "wake"] == [a for a, _ in spans]
+
+
+def test_the_picture_folds_idle_system_threads_and_shows_the_shortest_runs(tmp_path):
+    steps = [("system.keeper", "procmgr", 900), ("app.keeper", "app", 100), ("other.keeper", "other", 100)]
+    steps += [("app.0", "app", 500), ("app.0", "server", 10), ("app.0", "sched", 10), ("idle", "idle", 10**9)]
+    steps += [("other.keeper", "procmgr", 10), ("app.0", "app", 10), ("idle", "idle", 10**9)]
+    steps += [("system.keeper", "procmgr", 10)]
+    ends = list(accumulate(length for _, _, length in steps))
+    timeline = Timeline([Run(end - step[2], end, *step[:2]) for step, end in zip(steps, ends, strict=True)])
+
+    def names(*window):
+        return [row.name for row in rows_of(timeline, window)]
+
+    assert names(0, timeline.end) == ["app.0", "other.keeper", "2 idle system threads", "idle"]
+    assert names(0, 1000) == ["app.keeper", "other.keeper", "system.keeper"]
+
+    draw_timeline(timeline, (0, timeline.end), "", tmp_path / "timeline.png")
+    dots = imread(tmp_path / "timeline.png")[:, :1200, :3]  # without the legend
+    colours = Counter(map(tuple, dots.reshape(-1, 3).round(2).tolist()))
+    assert sum(count >= 10 for colour, count in colours.items() if len(set(colour)) > 1) == 5
 
 
 def test_dropped_events_are_counted(patina, waits, tmp_path):

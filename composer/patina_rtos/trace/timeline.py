@@ -8,6 +8,10 @@ from typing import NamedTuple
 IDLE, INTERRUPTS, CONSTRUCTOR = "idle", "interrupts", "system.constructor"
 
 
+def is_application_thread(name: str) -> bool:
+    return name[-1].isdigit()
+
+
 class Run(NamedTuple):
     """The CPU ran one thread in one component."""
 
@@ -60,7 +64,7 @@ class Timeline:
     def threads(self) -> list[str]:
         """Applications' threads first, and the stand-ins last."""
         names = {run.thread for run in self.runs} | {mark.thread for mark in self.marks}
-        return sorted(names, key=lambda n: (n == IDLE, n == INTERRUPTS, not n[-1].isdigit(), n))
+        return sorted(names, key=lambda n: (n == IDLE, n == INTERRUPTS, not is_application_thread(n), n))
 
     def turns(self) -> list[Run]:
         """Runs joined from one switch to the next. Each has the component that it began in."""
