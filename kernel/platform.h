@@ -24,6 +24,9 @@ struct thread_header frame_read_header(const struct frame *frame, bool holds_bac
 struct space space_empty(void);
 bool space_has_code_at(struct space space, uintptr_t address);
 
+/* In inspection/. */
+int thread_count_paint(const struct thread *thread, uintptr_t address);
+
 /* ---- The memory model ---- */
 
 /* The operations of a capability to a domain, but for DOMAIN_SET_STATE. */

@@ -119,6 +119,10 @@ int call_thread(const struct capability *capability, uint32_t *word, struct fram
     case THREAD_BAR:
     case THREAD_UNBAR:
         return change_bars(thread, word);
+#ifdef WITH_INSPECTION
+    case THREAD_COUNT_PAINT:
+        return thread_count_paint(thread, word[1]);
+#endif
     default:
         return -EINVAL;
     }

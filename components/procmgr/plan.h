@@ -44,6 +44,9 @@ struct process {
     bool restarts_next; /* while it is ending */
     bool is_orphan;     /* nobody will join it */
     bool has_run;
+#ifdef WITH_RESTARTS
+    bool is_asked_to_restart; /* whatever its policy */
+#endif
     bool init_is_over; /* for the first time */
     int status;
     uint32_t argument, restarts, restarts_in_run;

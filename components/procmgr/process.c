@@ -27,6 +27,9 @@ enum ending process_end(struct process *process, int status, bool faulted)
     process->status = status;
     process->restarts_next =
         faulted && plan->on_fault == ON_FAULT_RESTART && process->restarts_in_run < plan->max_restarts;
+#ifdef WITH_RESTARTS
+    process->restarts_next |= process->is_asked_to_restart;
+#endif
     bool ends_system = !process->restarts_next && system_ends_with(process, faulted);
     /* Stops all applications first: an urgent one that met the closed domain could retry for good. */
     if (ends_system)

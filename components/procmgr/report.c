@@ -2,6 +2,9 @@
 #include "manager.h"
 #include <stubs/reports.h>
 #include <text/text.h>
+#ifdef WITH_INSPECTION
+#include "inspection/plan.h"
+#endif
 
 /* Of each stack. Calls that lie deeper are left out of the backtrace. */
 #define BYTES_SEARCHED     4096
@@ -155,6 +158,9 @@ void report_print(struct report *report, uint32_t domain)
         return;
     struct text line = {0};
     print_cause(report, domain, &line);
+#ifdef WITH_INSPECTION
+    remember_fault(domain, &line, report->frame_count > 0 ? report->frames[0].pc : 0);
+#endif
     if (report->frame_count > 0)
         print_registers(report, domain, &line);
     for (uint32_t depth = 0; depth < report->frame_count; depth++)

@@ -45,6 +45,10 @@ static inline struct thread *thread_reserve(uint32_t home, uint32_t priority)
 /* The kernel may refuse it. With an MPU this takes a step of its own. */
 static inline int thread_set_stack(struct thread *thread, uintptr_t stack, uintptr_t bottom)
 {
+#ifdef WITH_INSPECTION
+    thread->stack_top = stack;
+    thread->stack_bottom = bottom;
+#endif
     int error = stack ? thread_control(thread, THREAD_SET_STACK, stack, bottom) : -EINVAL;
     thread->has_stack = !error;
     return error;
@@ -65,6 +69,19 @@ static OUT_OF_LINE void thread_launch(struct thread *thread)
     take_standing(thread, standing_of(thread));
     ready_add_back(thread);
     end_step();
+}
+
+/* Gives a patina_thread_state_t. */
+static inline int thread_describe(const struct thread *thread, uint32_t *priority)
+{
+    *priority = higher_of(thread->priority, thread->base_priority);
+    if (thread->state == THREAD_ENDED)
+        return PATINA_THREAD_IS_ENDED;
+    if (thread->is_suspended)
+        return PATINA_THREAD_IS_SUSPENDED;
+    if (thread->state == THREAD_WAITING)
+        return PATINA_THREAD_IS_WAITING;
+    return thread == scheduler.current ? PATINA_THREAD_IS_RUNNING : PATINA_THREAD_IS_READY;
 }
 
 /* It runs no code of its own from now on, and takes no loan. */

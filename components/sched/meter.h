@@ -17,7 +17,11 @@ ALWAYS_INLINE bool is_same_payer(struct payer a, struct payer b)
 /* A period that has passed unused is not made up for. */
 static OUT_OF_LINE void budget_begin_period(struct budget *budget, ticks_t now)
 {
-    budget->left = (budget->left < 0 ? budget->left : 0) + (int64_t)budget->size;
+    int64_t left = (budget->left < 0 ? budget->left : 0) + (int64_t)budget->size;
+#ifdef WITH_INSPECTION
+    budget->granted += left - budget->left;
+#endif
+    budget->left = left;
     budget->period_end += budget->period;
     if (budget->period_end <= now)
         budget->period_end = now + budget->period;

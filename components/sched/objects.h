@@ -68,6 +68,9 @@ struct budget {
     struct tree throttled;
     struct thread *scout; /* released from `throttled`, and yet to run */
     struct timeout refill;
+#ifdef WITH_INSPECTION
+    int64_t granted; /* All that has been charged to it is this, less `left`. */
+#endif
 };
 
 struct slice {
@@ -156,6 +159,10 @@ struct thread {
         uint64_t own, in_force;                             /* the latter is its donor's */
         uint64_t relative_deadline, release, wait_deadline; /* in nanoseconds */
     } rank;
+#endif
+
+#ifdef WITH_INSPECTION
+    uintptr_t stack_top, stack_bottom; /* The bottom is 0 for a stack that the composer has placed. */
 #endif
 
     int status;

@@ -10,7 +10,7 @@ from patina_rtos.compose.kernel_plan import clock_rate
 from patina_rtos.compose.linked import Linked
 from patina_rtos.compose.planning import ManagerPlanner, Plan, Pools, planner_of
 from patina_rtos.compose.runtime_plan import lock_count
-from patina_rtos.limits import MAX_PRIORITY
+from patina_rtos.limits import MAX_DURATION_NS, MAX_PRIORITY
 from patina_rtos.managers import CONSOLE, FIRST_APPLICATION, MANAGERS, SUPERVISOR
 
 _KINDS = numbers("components/sched/plan.h")["BLOCKPOINT_KINDS"]
@@ -44,9 +44,11 @@ class Planner(ManagerPlanner):
             fields |= {"priority": component.priority, "max_priority": component.max_priority}
             fields |= {"first_thread": own.first, "thread_count": own.count}
             fields["main_stack"] = self.layout.home_stacks[name].stack() if application.has_main else 0
+            hz = self.system.board.timer_hz
             if component.budget and component.period:
-                hz = self.system.board.timer_hz
                 fields["budget"] = Array.holding([_budget(component.budget, component.period, hz)])
+            elif "inspection" in self.system.extensions:  # Only a budget counts time. This never runs out.
+                fields["budget"] = Array.holding([_budget(2 * MAX_DURATION_NS, MAX_DURATION_NS, hz)])
             if lockable := graph.lockable_domains(name):
                 fields["lockable_domains"] = Array.holding([*lockable, 0])
         return fields

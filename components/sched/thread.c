@@ -168,14 +168,7 @@ int sched_thread_describe(uint32_t id, uint32_t *priority)
     const struct thread *thread = own_thread(id);
     if (!thread || thread->state == THREAD_RESERVED)
         return -EBADF;
-    *priority = higher_of(thread->priority, thread->base_priority);
-    if (thread->state == THREAD_ENDED)
-        return PATINA_THREAD_IS_ENDED;
-    if (thread->is_suspended)
-        return PATINA_THREAD_IS_SUSPENDED;
-    if (thread->state == THREAD_WAITING)
-        return PATINA_THREAD_IS_WAITING;
-    return thread == scheduler.current ? PATINA_THREAD_IS_RUNNING : PATINA_THREAD_IS_READY;
+    return thread_describe(thread, priority);
 }
 
 int sched_preemption_enabled(void)

@@ -84,6 +84,8 @@ class Component(Build):
     watchdog: int | None
     grace: int | None
     may_reboot: bool
+    may_inspect: bool
+    may_restart: tuple[str, ...]
     log_level: LogLevel
     stdin: bool  # true of one component at most
     on_fault: OnFault
@@ -103,7 +105,7 @@ class Component(Build):
     @property
     def extensions(self) -> frozenset[str]:
         """Those whose calls it may make."""
-        keys = {"input": self.stdin}
+        keys = {"input": self.stdin, "inspection": self.may_inspect, "restarts": bool(self.may_restart)}
         return frozenset(extension for extension, is_given in keys.items() if is_given)
 
     def may_call(self, server: str, function: str) -> bool:

@@ -11,6 +11,7 @@
 #include <patina/component.h>
 #include <patina/device.h>
 #include <patina/event.h>
+#include <patina/inspect.h>
 #include <patina/io.h>
 #include <patina/log.h>
 #include <patina/memory.h>

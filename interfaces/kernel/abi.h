@@ -119,6 +119,8 @@ enum thread_operation {
                       on */
     THREAD_BAR,    /* (domain number): 1 if it has a preemption lock there. Others then raise FAULT_BARRED. */
     THREAD_UNBAR,  /* (domain number, whether a thread is held back) */
+    THREAD_COUNT_PAINT, /* (address): the bytes of STACK_PAINT from there in its home, up to a few words.
+                         * Only with the extension `inspection`. */
 };
 
 enum interrupt_operation {
@@ -142,6 +144,9 @@ struct thread_header {
     uint16_t preemption_locks;
     uint16_t holds_back; /* set by THREAD_UNBAR */
 };
+
+/* Where the use of stacks is measured, the library fills each with this. */
+#define STACK_PAINT 0xA5C3A5C3u
 
 #define FAULT_SCAN_WORDS  8
 #define FAULT_DEPTH_LIMIT 8

@@ -17,7 +17,7 @@ static void send_line(void)
     patina_runtime_line.length = 0;
 }
 
-static void flush_line(void)
+void patina_io_end_line(void)
 {
     if (patina_runtime_line.length > 0)
         send_line();
@@ -32,7 +32,7 @@ static void append(char byte)
 
 int patina_runtime_put_byte(char byte, FILE *)
 {
-    hooks.flush_line = flush_line;
+    hooks.flush_line = patina_io_end_line;
     /* "\r\n" is one line end. Any other "\r" goes to the console, which replaces it. */
     if (after_return && byte != '\n')
         append('\r');

@@ -1,9 +1,8 @@
 /* What a thread is doing, and how much of its stack it has used. Stacks are painted only in a component that
- * can ask. */
+ * can ask, or where another can. */
 #include "thread_record.h"
 #include <runtime/runtime.h>
 
-#define PAINT 0xA5C3A5C3u
 /* For the painter's own frame, when it paints the stack that it runs on. */
 #define PAINTER_BYTES 64
 
@@ -13,14 +12,14 @@ static void paint_stack(uintptr_t bottom, uintptr_t top)
     if (here > bottom && here <= top)
         top = here - PAINTER_BYTES;
     for (volatile uint32_t *word = (uint32_t *)bottom; (uintptr_t)word < top; word++)
-        *word = PAINT;
+        *word = STACK_PAINT;
 }
 
-static void start_painting(void) { hooks.paint_stack = paint_stack; }
+void patina_runtime_start_painting(void) { hooks.paint_stack = paint_stack; }
 
 /* Before the application's constructors, which may create threads. */
 static void (*const painting_constructor)(void)
-    __attribute__((used, section(".init_if_used"))) = start_painting;
+    __attribute__((used, section(".init_if_used"))) = patina_runtime_start_painting;
 
 int patina_thread_get_info(patina_thread_t thread, patina_thread_info_t *info)
 {
@@ -35,7 +34,7 @@ int patina_thread_get_info(patina_thread_t thread, patina_thread_info_t *info)
         uintptr_t bottom = record->stack ? record->stack : plan->main_stack_bottom;
         uintptr_t top = record->stack ? bottom + record->stack_bytes : plan->main_stack + plan->tls.reserve;
         const volatile uint32_t *word = (uint32_t *)bottom;
-        while ((uintptr_t)word < top && *word == PAINT)
+        while ((uintptr_t)word < top && *word == STACK_PAINT)
             word++;
         *info = (patina_thread_info_t){(patina_thread_state_t)state, priority, top - bottom,
                                        top - (uintptr_t)word};

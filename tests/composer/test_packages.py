@@ -72,6 +72,8 @@ def test_a_manifest_gives_defaults_and_the_script_adds_or_overrides(project, man
         (HEAD + 'on_fault = "halt"', 5, "ends other components"),
         (HEAD + 'on_fault = "reboot"', 5, "ends other components"),
         (HEAD + "may_reboot = true", 5, "only the script grants rights"),
+        (HEAD + "may_inspect = true", 5, "only the script grants rights"),
+        (HEAD + 'may_restart = ["*"]', 5, "only the script grants rights"),
         (HEAD + "stdin = true", 5, "only the script grants rights"),
         (HEAD + "[device.own]\naddress = 0", 5, "may not set 'device'"),
         ('import = ["x.toml"]\n' + HEAD, 1, "may not set 'import'"),

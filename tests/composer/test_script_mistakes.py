@@ -60,6 +60,11 @@ MISTAKES = [
     ('on_exit = "reboot"', 3, "is not 'stop' or 'restart'"),
     ('watchdog = "1us"', 3, "it must be from 10us"),
     ('grace = "0ms"', 3, "it must be from 10us"),
+    (
+        f'may_restart = ["*", "pear"]\n{PEER}',
+        3,
+        "may_restart: unknown component 'pear'; did you mean 'peer'?",
+    ),
     ('may_reboot = "yes"', 3, "must be true or false"),
     ('log_level = "warn"', 3, "did you mean 'warning'?"),
     (f"stdin = true\n{PEER}stdin = true", 6, "stdin: 'app' already reads the console's input"),

@@ -44,7 +44,9 @@ def run(tmp_path_factory):
     return run
 
 
-@pytest.mark.parametrize("structure", ["ring", "queue", "heap", "tree", "timeouts", "handle", "backlog"])
+@pytest.mark.parametrize(
+    "structure", ["ring", "queue", "heap", "tree", "timeouts", "handle", "backlog", "prompt"]
+)
 def test_structure_matches_its_model(run, structure):
     for seed in SEEDS:
         run(structure, seed)

@@ -100,6 +100,7 @@ def package_header(system: System, instance: Instance, component: Component | No
     if component:
         lines += [f"#define PACKAGE_NAME {string_literal(component.name)}"]
         lines += [f"#define PACKAGE_PRIORITY {component.priority}", *_device(system, instance)]
+        lines += [f"#define PACKAGE_COMPONENT_COUNT {len(system.components)}"]
         lines += ["#ifndef __ASSEMBLER__", "#include <patina.h>", "#include <stdbool.h>"]
         lines += _clients(list(instance.access), system.numbers)
         lines += _rights(instance) if instance.package.manifest.access else ()

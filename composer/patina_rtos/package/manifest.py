@@ -24,7 +24,10 @@ MANIFEST = "package.toml"
 
 #: Tables of a script, and keys of its components, by which it grants something.
 _SCRIPT_TABLES = ("import", "system", "device", "channel", "region", "task")
-_GRANTS = ("may_reboot", "stdin", "priority", "max_priority", "devices", "uses", "starts", "access", "pins")
+_GRANTS = (
+    *("may_reboot", "may_inspect", "may_restart", "stdin"),
+    *("priority", "max_priority", "devices", "uses", "starts", "access", "pins"),
+)
 _C_WORDS = re.compile(
     "asm|auto|bool|break|case|char|class|const|continue|default|delete|do|double|else|enum|errno|extern|false"
     "|float|for|goto|if|inline|int|long|new|private|public|register|restrict|return|short|signed|sizeof|static"

@@ -1,5 +1,6 @@
 """What each part can reach, from the capabilities and mappings of the image."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from patina_rtos.compose.layout import EXECUTE, WRITE
 from patina_rtos.compose.placement import Placement
 from patina_rtos.diagnostics import quote
-from patina_rtos.model import System
+from patina_rtos.model import Component, System
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.harm import Harm, ceiling, harms
 
@@ -48,6 +49,7 @@ class Part:
     package: str | None
     libraries: list[str]
     access: dict[str, dict[str, str]]  # its rights in each package that it uses, as a script spells them
+    rights: dict[str, str]  # the same for those that the system itself enforces
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,16 @@ def _access(system: System, client: str) -> dict[str, dict[str, str]]:
     }
 
 
+def _rights(component: Component) -> dict[str, str]:
+    flags = {
+        "stdin": component.stdin,
+        "may_inspect": component.may_inspect,
+        "may_reboot": component.may_reboot,
+    }
+    rights = {key: "true" for key, is_given in flags.items() if is_given}
+    return rights | ({"may_restart": json.dumps(component.may_restart)} if component.may_restart else {})
+
+
 def _functions(invocations: list[Invocation], client: str) -> dict[str, list[str]]:
     functions: dict[str, list[str]] = {}
     for invocation in (invocation for invocation in invocations if invocation.client == client):
@@ -157,6 +169,14 @@ def _unused(placement: Placement, name: str) -> Iterator[Unused]:
         yield from (Unused(name, f"{own}.devices", f"drive {d}", granted=False) for d in component.devices)
     if not graph.calls(name, "procmgr_create"):
         yield from (Unused(name, f"{own}.starts", f"start {c}", granted=False) for c in component.starts)
+    if component.may_inspect and not graph.can(name, "inspect_components", "inspect_threads"):
+        yield Unused(name, f"{own}.may_inspect", "inspect the others", granted=False)
+    if not graph.can(name, "restart_components"):
+        yield from (
+            Unused(name, f"{own}.may_restart", f"restart {c}", granted=False) for c in component.may_restart
+        )
+    if component.stdin and not graph.can(name, "read_console"):
+        yield Unused(name, f"{own}.stdin", "read the console", granted=False)
     if component.max_priority > ceiling(graph, name):
         yield Unused(name, f"{own}.max_priority", f"rise to priority {component.max_priority}", granted=False)
 
@@ -202,6 +222,7 @@ def authority_of(placement: Placement) -> Authority:
             component.instance.package.name if component and component.instance else None,
             [library.name for library in system.libraries_of(component)] if component else [],
             _access(system, name),
+            _rights(component) if component else {},
         )
 
     parts = [part(name) for name in (*system.components, *graph.parts, "kernel")]

@@ -29,9 +29,16 @@ _TIMED_WAITS = tuple(wait for wait in (*_LOCKS, *_SEMAPHORES, *_OTHER_WAITS) if 
 _TIMERS = CALL_PREFIX + "timermgr_create"
 #: Managers with one lock for all clients, which they hold briefly, and the calls by which a job takes it.
 _BRIEF_LOCKS = {
-    "console": ("console_print",),
+    "console": ("console_print", "console_read"),
     "capmgr": ("capmgr_alloc_pages", "capmgr_heap_grow", "capmgr_region_create"),
-    "procmgr": ("procmgr_create", "procmgr_kill", "procmgr_status", "procmgr_join"),
+    "procmgr": (
+        "procmgr_create",
+        "procmgr_kill",
+        "procmgr_status",
+        "procmgr_join",
+        "procmgr_inspect",
+        "procmgr_restart",
+    ),
 }
 
 _FLOATING_POINT = re.compile(r"^ *[0-9a-f]+:\tv[a-z]", re.MULTILINE)
@@ -87,6 +94,9 @@ class Conduct:
         """Its keeper then runs patina_init() after the boot, and nothing says how long that takes."""
         if component.on_fault == "restart" and component.max_restarts != 0:
             return "restart"
+        restarters = (name for name, other in self.components.items() if component.name in other.may_restart)
+        if any(self.graph.can(name, "restart_components") for name in restarters):
+            return "be restarted"
         starters = (name for name, other in self.components.items() if component.name in other.starts)
         return "be started" if any(self.graph.calls(name, "procmgr_create") for name in starters) else None
 

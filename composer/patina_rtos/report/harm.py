@@ -51,6 +51,10 @@ def _of_application(graph: Graph, name: str) -> _Ways:
         yield list(graph.applications), "control", "end the system"
     if graph.calls(name, "procmgr_create"):
         yield list(component.starts), "control", "start or kill"
+    if graph.can(name, "restart_components"):
+        yield list(component.may_restart), "control", "restart"
+    if graph.can(name, "inspect_components", "inspect_threads"):
+        yield list(graph.applications), "data", "see its state, faults, and use of time, memory and stacks"
     if graph.calls(name, "chanmgr_open"):
         for channel in system.channels.values():
             if name == channel.sender and graph.calls(channel.receiver, "chanmgr_open"):

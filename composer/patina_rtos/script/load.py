@@ -21,7 +21,7 @@ from patina_rtos.script.instances import Instances, with_defaults
 from patina_rtos.script.layers import Layers
 from patina_rtos.script.relations import check_relations
 from patina_rtos.script.resources import check_resources
-from patina_rtos.script.schema import ComponentTable, RegionTable, TaskTable
+from patina_rtos.script.schema import EVERY_COMPONENT, ComponentTable, RegionTable, TaskTable
 from patina_rtos.script.warnings import idle_keys
 
 _POLICIES: tuple[Literal["fixed-priority", "edf"], ...] = ("fixed-priority", "edf")
@@ -81,6 +81,8 @@ def _resolve(draft: Draft, board: Board, binds_devices: bool) -> System:
         build = builds.of(("component", name), table, instance, compatible)
         draft.components[name] = with_defaults(table, instance)
         components[name] = _component(board, name, draft.components[name], build, name not in started)
+        if EVERY_COMPONENT in table.may_restart:
+            components[name] = replace(components[name], may_restart=tuple(draft.components))
     return System(
         name=draft.system.name or draft.document.path.parent.name,
         board=board,
@@ -144,6 +146,8 @@ def _component(
         watchdog=table.watchdog,
         grace=table.grace,
         may_reboot=table.may_reboot,
+        may_inspect=table.may_inspect,
+        may_restart=tuple(dict.fromkeys(table.may_restart)),
         log_level=table.log_level,
         stdin=table.stdin,
         on_fault=table.on_fault,

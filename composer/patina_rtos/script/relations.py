@@ -8,6 +8,7 @@ from patina_rtos.document import Key
 from patina_rtos.managers import RESERVED_NAMES
 from patina_rtos.model import Use
 from patina_rtos.script.draft import Draft
+from patina_rtos.script.schema import EVERY_COMPONENT
 from patina_rtos.units import format_duration
 
 
@@ -52,6 +53,8 @@ def _references(draft: Draft) -> Iterator[tuple[Key, str, str]]:
     for name, component in draft.components.items():
         yield from each("component", name, "uses", _servers(component.uses))
         yield from each("component", name, "starts", component.starts)
+        restarted = each("component", name, "may_restart", component.may_restart)
+        yield from (mention for mention in restarted if mention[2] != EVERY_COMPONENT)
     for name, channel in draft.channels.items():
         yield from each("channel", name, "from", [channel.sender])
         yield from each("channel", name, "to", [channel.receiver])

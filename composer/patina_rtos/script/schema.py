@@ -29,6 +29,8 @@ from patina_rtos.tables import (
 )
 from patina_rtos.units import format_duration
 
+EVERY_COMPONENT = "*"
+
 _Priority = Annotated[int, between(MIN_PRIORITY, MAX_PRIORITY)]
 _ChipWatchdog = Annotated[Duration, between(MIN_CHIP_WATCHDOG_NS, MAX_CHIP_WATCHDOG_NS, format_duration)]
 
@@ -75,6 +77,8 @@ class ComponentTable(NeedsTable, PackageKeys):
     starts: list[Text] = Field(default=[])
     devices: list[Text] = Field(default=[])
     may_reboot: bool = Field(default=False, description="The right to call patina_system_reboot().")
+    may_inspect: bool = Field(default=False, description="The right to look at all components and threads.")
+    may_restart: list[Text] = Field(default=[], description='The components that it may restart; "*" is all.')
     stdin: bool = Field(default=False, description="It reads the console's input. One component at most.")
     driver: Text | None = Field(
         default=None, description="Another spelling of `package`, for a shipped driver."

@@ -7,6 +7,8 @@
 
 /* A line appears when it is complete, as "[component] text". Gives the length. */
 int patina_io_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Ends this thread's line, if it has begun one. */
+void patina_io_end_line(void);
 
 /* These two are for a line editor of your own, and give -EPERM without `stdin`. */
 

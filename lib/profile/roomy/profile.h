@@ -8,6 +8,7 @@
 #define PRINTER_BYTES     2048u
 #define REPORT_FRAMES     4
 #define REPORT_CODE_WORDS 20
+#define FAULTS_KEPT       4u
 
 /* A handle table has an entry for every index that its mask lets through. */
 static inline uint32_t index_in_table(uint32_t index, uint32_t) { return index; }
