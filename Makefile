@@ -20,7 +20,7 @@ run: setup
 	$(BIN)/patina run composition/flight-control
 
 test: setup
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # Not part of `make test`: it fetches Debian 13's compiler, C library and QEMU, which take 1.1 GB.
 NEWER ?= trixie

@@ -71,7 +71,7 @@ class Part:
         }
 
     def function(self, name: str) -> range:
-        command = [find_tool("arm-none-eabi-nm"), "--print-size", str(self.elf)]
+        command = [find_tool("arm-none-eabi-nm"), "--target=elf32-littlearm", "--print-size", str(self.elf)]
         symbols = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         found = re.search(rf"^(\w+)(?: (\w\w+))? \w {name}$", symbols, re.MULTILINE)
         assert found, f"{self.name} has no {name}"

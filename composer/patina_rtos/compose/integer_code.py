@@ -54,7 +54,9 @@ def keep_out_of_fpu(tools: str, target: str, source: str, command: list[str]) ->
     """`tools` is what the names of objdump and nm begin with."""
 
     def exports(file: str) -> str:
-        return _run([f"{tools}nm", "--extern-only", "--defined-only", "--just-symbols", file]).stdout
+        """Without a target, nm first loads every plugin that the machine has."""
+        options = ["--target=elf32-littlearm", "--extern-only", "--defined-only", "--just-symbols"]
+        return _run([f"{tools}nm", *options, file]).stdout
 
     if not _may_move_integers(_run([f"{tools}objdump", "-d", target]).stdout):
         return
