@@ -162,8 +162,9 @@ static int kernel_control(uint32_t index, enum thread_operation operation, uint3
     case THREAD_UNBAR:
         kernel_unbar(thread, first, second);
         return 0;
+    default: /* those of extensions */
+        return -EINVAL;
     }
-    return -EINVAL;
 }
 
 #endif
