@@ -8,6 +8,7 @@ import pytest
 
 from patina_rtos.board import built_in_boards, load_board
 from patina_rtos.chip import shipped_chips
+from patina_rtos.compose.prebuilt import prebuild
 from patina_rtos.diagnostics import CompositionError
 
 PRODUCT = Path(__file__).with_name("product")
@@ -38,10 +39,13 @@ def test_a_product_adds_a_chip_a_driver_and_a_library(project, patina):
     options = ("--board", "ports/board.toml")
     assert "[app] 5 ticks took 500 us, sum 15" in patina("run", *options)
 
-    # The chip's own code is the one that runs, and a change to it is noticed.
+    # The chip's own code is the one that runs, and a change to it is noticed. It touches no other part.
+    (scheduler, *_) = prebuild(load_board("ports/board.toml")).objects["sched"]
+    made = scheduler.stat().st_mtime_ns
     console = project.folder / "ports/my chip/console_uart.h"
     console.write_text(console.read_text().replace("= (uint8_t)byte", "= byte == '5' ? '#' : (uint8_t)byte"))
     assert "[app] # ticks took #00 us" in patina("run", *options)
+    assert prebuild(load_board("ports/board.toml")).objects["sched"][0].stat().st_mtime_ns == made
 
     said = patina("check", *options, "--set", "component.ticker.devices=[]", status=2)
     assert "package 'ticker' needs `devices` to name its device; it can drive 'timer0', 'timer1'" in said

@@ -94,13 +94,10 @@ def test_from_a_wheel(tmp_path):
     installed.boot_a_scenario()
     installed.boot_a_shipped_package_and_an_own()
 
-    installed.shell("patina new x && patina run x && patina report x --out r && patina trace x --out t")
-    for name in ("r/report.html", "r/report.json", "t/trace.json", "t/timeline.png"):
-        assert (installed.work / name).stat().st_size > 1000
-
     project = follow_the_tutorial(installed)
-    for name in ("trace/timeline.png", "report/report.html", "latency/*.png", "build/zc702/system.itb"):
-        assert list(project.glob(name)), name
+    made = ("trace/timeline.png", "trace/trace.json", "report/report.html", "report/report.json")
+    for name in (*made, "latency/*.png", "build/zc702/system.itb"):
+        assert any(file.stat().st_size > 1000 for file in project.glob(name)), name
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="these sources are not in a git repository")

@@ -12,13 +12,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from elftools.elf.constants import P_FLAGS
-from elftools.elf.elffile import ELFFile
-
 from patina_rtos.compose.depth import INDIRECT, Depth, Doubt, Edge, Frame, depth_from
 from patina_rtos.compose.instructions import Instruction, parse_listing
 from patina_rtos.compose.switches import is_switch
 from patina_rtos.compose.toolchain import binutil
+from patina_rtos.elf import PF_W, PT_LOAD, Elf
 
 _LABEL = re.compile(r"^([0-9a-f]{8}) <(.+)>:$", re.MULTILINE)
 _NEVER_RETURNS = ("bl", "blx", "svc", "udf", "bkpt")  # as the last instruction of a function
@@ -60,14 +58,10 @@ class Memory:
     """A part's memory as it is loaded."""
 
     def __init__(self, elf: Path) -> None:
-        with elf.open("rb") as file:
-            loaded = list(ELFFile(file).iter_segments("PT_LOAD"))
-            self._segments = [(segment["p_vaddr"], segment.data()) for segment in loaded]
-        self._constant = [
-            range(s["p_vaddr"], s["p_vaddr"] + s["p_memsz"])
-            for s in loaded
-            if not s["p_flags"] & P_FLAGS.PF_W
-        ]
+        file = Elf(elf)
+        loaded = [each for each in file.program_headers if each.kind == PT_LOAD]
+        self._segments = [(each.address, file.contents(each)) for each in loaded]
+        self._constant = [range(s.address, s.address + s.size) for s in loaded if not s.flags & PF_W]
 
     def word_at(self, address: int) -> int:
         for start, contents in self._segments:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from patina_rtos.board import Board
 from patina_rtos.compiler import compiler
-from patina_rtos.compose.elf import PT_LOAD, PT_TLS, Elf
 from patina_rtos.compose.stage import Argument, Stage
 from patina_rtos.compose.stubs import CALL_PREFIX
+from patina_rtos.elf import PT_LOAD, PT_TLS, Elf
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.regions import round_up
 
@@ -112,9 +112,7 @@ def read_linked(path: Path) -> Linked:
     elf, segments, tls = Elf(path), [], Tls()
     for each in elf.program_headers:
         if each.kind == PT_LOAD:
-            segments.append(
-                Segment(each.address, elf.bytes[each.offset : each.offset + each.file_size], each.size)
-            )
+            segments.append(Segment(each.address, elf.contents(each), each.size))
         elif each.kind == PT_TLS and each.size:
             tls = Tls(each.file_size, each.size, max(each.alignment, _TLS_HEADER))
     return Linked(path, tuple(segments), tls, dict(sorted(elf.defined_globals())))

@@ -1,6 +1,5 @@
 """Types and signatures, from the debug information that the compiler wrote."""
 
-import io
 import math
 import re
 import struct
@@ -9,9 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from elftools.dwarf.enums import ENUM_DW_ATE
-from elftools.elf.elffile import ELFFile
-
+from patina_rtos.elf import parsed
 from patina_rtos.interface.c_type import CType, Form, Member
 
 _VOID = CType(Form.VOID, ("void",), None)
@@ -20,10 +17,10 @@ _POINTER_BYTES = 4
 _NATURAL_ALIGNMENT = 8
 _ASSEMBLY = 0x8001
 
-_SIGNED = (ENUM_DW_ATE["DW_ATE_signed"], ENUM_DW_ATE["DW_ATE_signed_char"])
-_UNSIGNED = (ENUM_DW_ATE["DW_ATE_unsigned"], ENUM_DW_ATE["DW_ATE_unsigned_char"])
+#: DW_ATE_*. Of each pair, the second is for a char.
+_BOOLEAN, _FLOAT, _SIGNED, _UNSIGNED = 2, 4, (5, 6), (7, 8)
 _FORMS = dict.fromkeys((*_SIGNED, *_UNSIGNED), Form.INTEGER)
-_FORMS |= {ENUM_DW_ATE["DW_ATE_boolean"]: Form.BOOL, ENUM_DW_ATE["DW_ATE_float"]: Form.FLOAT}
+_FORMS |= {_BOOLEAN: Form.BOOL, _FLOAT: Form.FLOAT}
 _KEYWORDS = {
     "DW_TAG_structure_type": "struct",
     "DW_TAG_union_type": "union",
@@ -170,7 +167,7 @@ def _as_function(die: Any) -> Signature | None:
 
 def read_probes(file: Path, prefix: str) -> dict[str, tuple[Signature | None, dict[str, CType]]]:
     """For each function named with the prefix, what its variables point to. The first may be a function."""
-    (unit,) = ELFFile(io.BytesIO(file.read_bytes())).get_dwarf_info().iter_CUs()
+    (unit,) = parsed(file).get_dwarf_info().iter_CUs()
     probes = {}
     for probe in _children(unit.get_top_DIE(), "subprogram"):
         if _text(probe).startswith(prefix):
@@ -193,7 +190,7 @@ def _units_that_spell(dwarf: Any, names: Collection[str]) -> list[Any]:
 
 def read_mentions(program: Path, names: Collection[str], outside: Sequence[Path]) -> Iterator[Mention]:
     """In the sources of a linked program that lie `outside` some folders."""
-    dwarf = ELFFile(io.BytesIO(program.read_bytes())).get_dwarf_info(relocate_dwarf_sections=False)
+    dwarf = parsed(program).get_dwarf_info(relocate_dwarf_sections=False)
     for top in (unit.get_top_DIE() for unit in _units_that_spell(dwarf, names)):
         source = Path(_text(top, "comp_dir"), _text(top))
         if any(map(source.is_relative_to, outside)) or _value(top, "language") == _ASSEMBLY:

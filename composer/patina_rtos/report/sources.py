@@ -5,16 +5,14 @@ import re
 import subprocess
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from elftools.elf.elffile import ELFFile
 
 from patina_rtos.compose.callgraph import Function
 from patina_rtos.compose.toolchain import binutil
 from patina_rtos.demangle import demangle
 from patina_rtos.diagnostics import Where
+from patina_rtos.elf import parsed
 from patina_rtos.paths import SOURCE_ROOT
 
 THUMB = 1
@@ -63,7 +61,7 @@ class Sources:
     """Answers for the start of each function and for each call."""
 
     def __init__(self, elf: Path, functions: Mapping[int, Function]) -> None:
-        self.functions, self.elf = functions, ELFFile(BytesIO(elf.read_bytes()))
+        self.functions, self.elf = functions, parsed(elf)
         self._parameters: dict[int, dict[int, list[str]]] = {}  # by unit and function
         addresses = {*functions, *(call.site for function in functions.values() for call in function.calls)}
         output = subprocess.run(
@@ -113,7 +111,7 @@ class Sources:
         (table,) = self.elf.iter_sections("SHT_SYMTAB")
         symbols = [
             (symbol.name, symbol["st_value"] & ~THUMB)
-            for symbol in table.iter_symbols()  # type: ignore[attr-defined]
+            for symbol in table.iter_symbols()
             if symbol["st_info"]["type"] == "STT_FUNC"
         ]
         names = written_names([symbol for symbol, _ in symbols])

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from patina_rtos.compose.callgraph import largest_frame
-from patina_rtos.compose.elf import Elf
 from patina_rtos.compose.fit import Measured
 from patina_rtos.compose.linked import ANYWHERE, Linked, Starts
 from patina_rtos.compose.linker import Linker
@@ -13,6 +12,7 @@ from patina_rtos.compose.mpu.formed import formed_kernel
 from patina_rtos.compose.mpu.layout import RESET_VECTOR_BYTES, FlatLayout, Size
 from patina_rtos.compose.mpu.maps import FlatPlacement, check_regions
 from patina_rtos.compose.runtime_plan import component_plan
+from patina_rtos.elf import Elf
 from patina_rtos.managers import SCHEDULER
 from patina_rtos.regions import LEAST_UNIT
 

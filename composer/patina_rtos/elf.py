@@ -3,13 +3,14 @@
 elftools takes ten times as long over them, and nm even longer to start.
 """
 
+import io
 import struct
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-PT_LOAD, PT_TLS = 1, 7
+PT_LOAD, PT_TLS, PF_W = 1, 7, 2
 _SHF_ALLOC, _SHF_COMPRESSED, _STT_FUNC = 2, 0x800, 2
 
 
@@ -62,6 +63,9 @@ class Elf:
     def _named(self, name: str) -> Iterator[Section]:
         return (section for section in self.sections if self._string(self._names, section.name_at) == name)
 
+    def contents(self, segment: ProgramHeader) -> bytes:
+        return self.bytes[segment.offset : segment.offset + segment.file_size]
+
     def defined_globals(self) -> Iterator[tuple[str, int]]:
         """A function's address is without the Thumb bit."""
         for table in self._named(".symtab"):
@@ -80,3 +84,10 @@ class Elf:
                 end = 4 + int.from_bytes(table[:4], "little")
                 yield from struct.iter_unpack("<II", table[16:end])
                 table = table[end:]
+
+
+def parsed(path: Path) -> Any:
+    """By elftools, for all else. A build with nothing to do is spared its import."""
+    from elftools.elf.elffile import ELFFile
+
+    return ELFFile(io.BytesIO(path.read_bytes()))
