@@ -6,6 +6,8 @@
 static struct domain *handler_domain;
 static uintptr_t handler_entry;
 
+bool is_fault_handler(const struct domain *domain) { return domain == handler_domain; }
+
 void fault_appoint(struct domain *handler, uintptr_t entry)
 {
     handler_domain = handler;
@@ -63,6 +65,16 @@ int call_abort(const struct capability *, uint32_t *, struct frame *caller)
     fault_raise(caller, FAULT_ABORT, caller->pc);
 }
 
+/* A recall turns the pc at home into a trap. The report of a hang needs the true one. */
+static uintptr_t frame_pc(const struct frame *frame)
+{
+#ifdef WITH_HANGS
+    if (frame->pc == RECALL_ADDRESS && frame == frame->thread->home && frame->thread->home_pc)
+        return frame->thread->home_pc;
+#endif
+    return frame->pc;
+}
+
 static int read_register(struct frame *frame, uint32_t which, uint32_t *value)
 {
     if (which == REGISTER_SP)
@@ -70,7 +82,7 @@ static int read_register(struct frame *frame, uint32_t which, uint32_t *value)
     else if (which < FRAME_REGISTER_COUNT)
         *value = frame_registers(frame)[which];
     else if (which == REGISTER_PC)
-        *value = frame->pc;
+        *value = frame_pc(frame);
     else if (which == REGISTER_STATUS)
         *value = frame->status;
     else if (which == REGISTER_STACK_TOP)
@@ -97,15 +109,8 @@ static int find_code(const struct frame *frame, uintptr_t address, uint32_t *val
     return -ENOENT;
 }
 
-int call_fault(const struct capability *, uint32_t *word, struct frame *handler)
+int frame_inspect(struct frame *frame, uint32_t *word)
 {
-    struct frame *frame = handler->caller;
-    if (frame && (word[0] == FAULT_RETRY || word[0] == FAULT_RESUME)) {
-        handler->caller = NULL;
-        if (word[0] == FAULT_RETRY)
-            frame_rewind(frame);
-        frame_restore(frame);
-    }
     if (word[1] >= FAULT_DEPTH_LIMIT)
         return -ESRCH;
     for (uint32_t depth = word[1]; frame && depth > 0; depth--)
@@ -121,4 +126,16 @@ int call_fault(const struct capability *, uint32_t *word, struct frame *handler)
     default:
         return -EINVAL;
     }
+}
+
+int call_fault(const struct capability *, uint32_t *word, struct frame *handler)
+{
+    struct frame *frame = handler->caller;
+    if (frame && (word[0] == FAULT_RETRY || word[0] == FAULT_RESUME)) {
+        handler->caller = NULL;
+        if (word[0] == FAULT_RETRY)
+            frame_rewind(frame);
+        frame_restore(frame);
+    }
+    return frame_inspect(frame, word);
 }

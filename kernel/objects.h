@@ -77,6 +77,11 @@ void domain_set_state(struct domain *domain, enum domain_state state);
 /* thread.c */
 kernel_call call_thread;
 void thread_start(struct thread *thread, uint32_t id);
+/* Null unless the thread has called that domain, and has not left it. */
+struct frame *thread_visit(const struct thread *thread, uint32_t domain);
+
+/* hangs/inspect.c */
+int thread_inspect(const struct thread *thread, uint32_t *word);
 
 /* scheduler.c */
 extern struct scheduler {
@@ -89,6 +94,9 @@ kernel_call call_clock, call_interrupts;
 /* fault.c */
 kernel_call call_nothing, call_abort, call_fault;
 void fault_appoint(struct domain *handler, uintptr_t entry);
+bool is_fault_handler(const struct domain *domain);
+/* FAULT_REGISTER or FAULT_FIND_CODE, from this frame outwards. */
+int frame_inspect(struct frame *frame, uint32_t *word);
 _Noreturn void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address);
 _Noreturn void fault_at_gate(struct frame *frame, const struct domain *server);
 

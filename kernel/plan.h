@@ -18,7 +18,7 @@ struct kernel_plan {
     uintptr_t console;
     uint32_t console_clock_hz;
     void (*power_off)(int status);
-    bool opens_cycle_counter;
+    bool opens_cycle_counter, reboots_after_panic;
     uint32_t domain_count;
     const struct register_change *changes;
     const char *const *vital_names; /* by number, for the domains with DOMAIN_IS_VITAL */

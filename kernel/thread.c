@@ -33,8 +33,7 @@ static int unwind(struct thread *thread)
     return (int)faulted->domain->number;
 }
 
-/* Null unless the thread has called that domain, and has not left it. */
-static struct frame *visit(const struct thread *thread, uint32_t domain)
+struct frame *thread_visit(const struct thread *thread, uint32_t domain)
 {
     struct frame *frame = domain < kernel_plan.domain_count ? thread->frames[domain] : NULL;
     return frame && frame->caller && frame->thread == thread && frame->domain->number == domain ? frame
@@ -79,15 +78,19 @@ static int unbar(const struct thread *thread, const struct frame *frame, bool ho
 static int change_bars(const struct thread *thread, const uint32_t *word)
 {
     const struct frame *frame =
-        thread->home->domain->number == word[1] ? thread->home : visit(thread, word[1]);
+        thread->home->domain->number == word[1] ? thread->home : thread_visit(thread, word[1]);
     if (!frame)
         return 0;
     return word[0] == THREAD_BAR ? bar(thread, frame) : unbar(thread, frame, word[2]);
 }
 
-int call_thread(const struct capability *capability, uint32_t *word, struct frame *)
+int call_thread(const struct capability *capability, uint32_t *word, [[maybe_unused]] struct frame *caller)
 {
     struct thread *thread = capability->thread;
+#ifdef WITH_HANGS
+    if (is_fault_handler(caller->domain))
+        return thread_inspect(thread, word);
+#endif
     switch (word[0]) {
     case THREAD_SET_STACK:
         return thread->top == thread->home && frame_set_stack(thread->home, word[1], word[2]) ? 0 : -EINVAL;
@@ -97,11 +100,15 @@ int call_thread(const struct capability *capability, uint32_t *word, struct fram
         thread_start(thread, word[1]);
         return 0;
     case THREAD_RECALL:
+#ifdef WITH_HANGS
+        if (thread->home->pc != RECALL_ADDRESS)
+            thread->home_pc = thread->home->pc; /* only for the report */
+#endif
         thread->recalled = true;
         thread->home->pc = RECALL_ADDRESS;
         return thread->top == thread->home;
     case THREAD_IS_INSIDE:
-        return visit(thread, word[1]) != NULL;
+        return thread_visit(thread, word[1]) != NULL;
     case THREAD_UNWIND:
         return unwind(thread);
     case THREAD_REWIND:

@@ -1,5 +1,5 @@
 /* The fault handler. It runs on the thread that trapped. */
-#include "manager.h"
+#include "extensions.h"
 #include <procmgr/faults.h>
 #include <procmgr/procmgr.h>
 
@@ -32,7 +32,7 @@ static int wait_at_gate(struct process *server)
     if (server->phase == PHASE_IDLE && plan_of(server)->starts_at_boot)
         process_start(server);
     while (!error && is_worth_waiting_for(server))
-        error = process_await_change(server, true, PATINA_FOREVER);
+        error = process_await_change(server, server->keeper, PATINA_FOREVER);
     bool is_back = server->phase == PHASE_RUNNING && !the_system.is_ending;
     unlock(&process_lock);
     if (is_back)
@@ -44,10 +44,10 @@ static void end_by_fault(struct fault fault)
 {
     TRACE(TRACE_FAULT, caller_domain(), fault.address);
     struct process *process = process_at(caller_domain());
-    uint32_t pc = fault_register(0, REGISTER_PC);
+    uint32_t pc = fault_register(SLOT_FAULT, 0, REGISTER_PC);
     enum ending ending = process_fault(process);
     if (ending != ENDING_NOT_OURS)
-        report_capture(plan_of(process)->report, fault, pc);
+        report_capture(plan_of(process)->report, SLOT_FAULT, fault, pc);
     if (ending == ENDING_OF_SYSTEM)
         system_finish();
 }
@@ -69,7 +69,9 @@ int procmgr_fault(uint32_t cause, uint32_t address)
             sched_await_holder(address);
         system_call4(SLOT_FAULT, FAULT_RESUME, 0, 0, 0);
     }
-    if (cause != FAULT_CLOSED && cause != FAULT_RECALLED)
+    if (cause == FAULT_CLOSED)
+        hang_report_own_stand(process_at(caller_domain()));
+    else if (cause != FAULT_RECALLED)
         end_by_fault((struct fault){.cause = (enum fault_cause)cause, .address = address});
     leave_faulted_frame();
 }

@@ -1,6 +1,6 @@
 /* Each application has a keeper: a thread of procmgr, at the component's priority and on its budget, that
  * begins its runs and clears up after them. An exit, a kill and a fault all take this one path. */
-#include "manager.h"
+#include "extensions.h"
 #include <component/lifecycle.h>
 #include <stubs/constructor.h>
 #include <stubs/sources.h>
@@ -13,9 +13,7 @@ static void fail_run(struct process *process, int init_result)
     enum ending ending = process_fault(process);
     if (ending == ENDING_NOT_OURS)
         return;
-    plan_of(process)->report->init_result = init_result;
-    plan_of(process)->report->frame_count = 0;
-    WRITE_ONCE(plan_of(process)->report->state, REPORT_COMPLETE);
+    report_without_thread(plan_of(process)->report, FAULT_ABORT, init_result);
     if (ending == ENDING_OF_SYSTEM)
         system_finish();
 }
@@ -33,7 +31,9 @@ static void begin_run(struct process *process)
     if (starting)
         process_set_state(process, DOMAIN_GATED);
     unlock(&process_lock);
+    watchdog_start(process);
     int result = starting ? system_call4(plan_of(process)->init_slot, 0, 0, 0, 0).status : 0;
+    watchdog_stop(process);
     if (result != 0)
         fail_run(process, result);
 
@@ -51,7 +51,7 @@ static void begin_run(struct process *process)
     patina_blockpoint_wake_all(&process->changed);
     unlock(&process_lock);
     if (starts_main)
-        sched_component_start_main(domain);
+        start_main(process);
 }
 
 static void await_end(struct process *process)
@@ -79,7 +79,7 @@ static void kill_children(const struct process *parent, bool wait)
                 process_release(child);
         }
         while (wait && child->handle.owner == domain_of(parent))
-            process_await_change(child, true, PATINA_FOREVER);
+            process_await_change(child, child->keeper, PATINA_FOREVER);
         unlock(&process_lock);
         sched_cancel_waits(domain_of(child));
     }
@@ -106,8 +106,9 @@ static uint32_t hurry_threads(const struct process *process)
     return lingering;
 }
 
-void print_fault(const struct process *process)
+void print_fault(struct process *process)
 {
+    hang_complete_report(process);
     see_out(process->reporter & procmgr_plan.thread_mask, domain_of(process));
     report_print(plan_of(process)->report, domain_of(process));
 }
@@ -115,6 +116,7 @@ void print_fault(const struct process *process)
 /* All are hurried before any is waited for: one may need a server's mutex that another holds. */
 static void clear_threads(struct process *process)
 {
+    hang_complete_report(process);
     uint32_t lingering = hurry_threads(process);
     if (process->reporter) {
         print_fault(process);
@@ -177,12 +179,15 @@ static void announce_end(struct process *process)
 static void end_run(struct process *process)
 {
     const struct process_plan *plan = plan_of(process);
+    watchdog_stop(process);
     kill_children(process, false);
     clear_threads(process);
     kill_children(process, true);
 
     bool restarting = READ_ONCE(process->restarts_next);
+    grace_cover_keeper(process, true);
     tell_of_end(process, plan->servers, restarting);
+    grace_cover_keeper(process, false);
     tell_of_end(process, plan->managers, restarting);
     if (restarting && pause_and_restart(process))
         return;

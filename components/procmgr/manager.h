@@ -30,6 +30,9 @@ extern struct system {
     bool has_booted, is_ending, may_finish;
     uint32_t mains_left;
     int status;
+#ifdef WITH_RESETS
+    const struct process *halted_by; /* if its fault is what ends the system */
+#endif
 } the_system;
 /* With the lock held: a process has ended for good. True if the system ends with it. */
 bool system_ends_with(const struct process *process, bool faulted);
@@ -43,14 +46,17 @@ enum ending {
     ENDING_OF_RUN,
     ENDING_OF_SYSTEM, /* the caller goes on to system_finish() */
 };
+enum end_cause { BY_EXIT, BY_KILL, BY_FAULT };
+void stop_applications(void);
 /* With the lock held. */
 void process_start(struct process *process);
 void process_set_state(const struct process *process, enum domain_state state);
-enum ending process_end(struct process *process, int status, bool faulted);
+enum ending process_end(struct process *process, int status, enum end_cause cause);
 void process_kill(struct process *process);
 void process_release(struct process *process);
-/* Releases the lock until `process` may have changed. With `lending`, its keeper runs in the meantime. */
-int process_await_change(struct process *process, bool lending, uint64_t deadline);
+/* Releases the lock until `process` may have changed. The thread with the id `helper`, unless that is 0,
+ * runs in the meantime. */
+int process_await_change(struct process *process, uint32_t helper, uint64_t deadline);
 /* Without the lock. */
 void process_exit(struct process *process, int status);
 enum ending process_fault(struct process *process);
@@ -58,7 +64,7 @@ enum ending process_fault(struct process *process);
 /* keeper.c */
 _Noreturn void keep(struct process *process);
 /* Waits until the thread that faulted has left, which completes the report. */
-void print_fault(const struct process *process);
+void print_fault(struct process *process);
 /* All that there is to do after a manager's fault. It waits for no other manager. */
 void retire(struct process *manager);
 

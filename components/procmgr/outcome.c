@@ -8,7 +8,11 @@ bool system_ends_with(const struct process *process, bool faulted)
     const struct process_plan *plan = plan_of(process);
     if (the_system.is_ending)
         return false;
-    if ((faulted && plan->on_fault == ON_FAULT_HALT) || domain_of(process) == procmgr_plan.exit_with) {
+    bool halts = faulted && plan->on_fault >= ON_FAULT_HALT;
+#ifdef WITH_RESETS
+    the_system.halted_by = halts ? process : NULL;
+#endif
+    if (halts || domain_of(process) == procmgr_plan.exit_with) {
         the_system.status = process->status;
         the_system.is_ending = true;
     } else if (!procmgr_plan.exit_with && is_boot_main(plan)) {

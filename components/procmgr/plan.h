@@ -6,7 +6,7 @@
 #include <handle/handle.h>
 #include <patina.h>
 
-enum fault_policy { ON_FAULT_STOP, ON_FAULT_RESTART, ON_FAULT_HALT };
+enum fault_policy { ON_FAULT_STOP, ON_FAULT_RESTART, ON_FAULT_HALT, ON_FAULT_REBOOT };
 
 struct numbers {
     const uint16_t *each;
@@ -18,7 +18,7 @@ struct process_plan {
     const char *name; /* set for every domain */
     uint16_t keeper;  /* a thread's index; managers have none */
     uint16_t domain_slot, init_slot;
-    bool is_manager, has_main, starts_at_boot;
+    bool is_manager, is_server, has_main, starts_at_boot, restarts_after_exit;
     enum fault_policy on_fault;
     uint32_t max_restarts;
     struct report *report; /* belongs to whoever ended the run; null if the domain is no process */

@@ -31,6 +31,9 @@ class Planner(ManagerPlanner):
     def _slot(self, name: str, purpose: _Purpose) -> int:
         return self.graph.prebuilt.first_free_slot + len(_Purpose) * self.graph.numbers[name] + purpose
 
+    def first_spare_slot(self) -> int:
+        return self.graph.prebuilt.first_free_slot + len(_Purpose) * self.graph.domain_count
+
     def _is_told_of_clients(self, name: str) -> bool:
         if name in MANAGERS:
             return MANAGERS[name].manifest.keeps_state_for_clients
@@ -64,6 +67,8 @@ class Planner(ManagerPlanner):
             "keeper": graph.keepers[name].first,
             "init_slot": self._slot(name, _Purpose.INIT),
             "has_main": graph.applications[name].has_main,
+            "is_server": bool(graph.applications[name].provides),
+            "restarts_after_exit": component.on_exit == "restart",
             "starts_at_boot": component.starts_at_boot,
             "on_fault": f"ON_FAULT_{component.on_fault.upper()}",
             "max_restarts": "UINT32_MAX" if component.max_restarts is None else component.max_restarts,

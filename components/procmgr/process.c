@@ -1,6 +1,6 @@
 /* The phases of a process, and the calls by which components drive them. Whoever ends a run only
  * closes the domain, which takes constant time; the keeper does the rest. */
-#include "manager.h"
+#include "extensions.h"
 #include <procmgr/procmgr.h>
 #include <stubs/sources.h>
 
@@ -12,6 +12,12 @@ void process_set_state(const struct process *process, enum domain_state state)
         require(system_call4(plan_of(process)->domain_slot, DOMAIN_SET_STATE, state, 0, 0).status == 0);
 }
 
+void stop_applications(void)
+{
+    for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++)
+        process_set_state(process_at(domain), DOMAIN_CLOSED);
+}
+
 void process_start(struct process *process)
 {
     process->phase = PHASE_STARTING;
@@ -19,14 +25,15 @@ void process_start(struct process *process)
     sched_keeper_wake(domain_of(process));
 }
 
-enum ending process_end(struct process *process, int status, bool faulted)
+enum ending process_end(struct process *process, int status, enum end_cause cause)
 {
     const struct process_plan *plan = plan_of(process);
     if (process->phase != PHASE_STARTING && process->phase != PHASE_RUNNING)
         return ENDING_NOT_OURS;
     process->status = status;
-    process->restarts_next =
-        faulted && plan->on_fault == ON_FAULT_RESTART && process->restarts_in_run < plan->max_restarts;
+    bool faulted = cause == BY_FAULT, exited = cause == BY_EXIT;
+    bool restarts = faulted ? plan->on_fault == ON_FAULT_RESTART : exited && plan->restarts_after_exit;
+    process->restarts_next = restarts && process->restarts_in_run < plan->max_restarts;
 #ifdef WITH_RESTARTS
     process->restarts_next |= process->is_asked_to_restart;
 #endif
@@ -38,6 +45,12 @@ enum ending process_end(struct process *process, int status, bool faulted)
     sched_component_closed(domain_of(process));
     process->phase = PHASE_ENDING;
     process->reporter = faulted ? own_thread_id() : 0;
+    if (exited && status != 0 && plan->is_server) {
+        process->reporter = own_thread_id();
+        report_without_thread(plan->report, FAULT_CLOSED, status);
+    }
+    if (ends_system && CAN_REBOOT)
+        stop_applications(); /* One that spins at the top priority must not hold up a reboot. */
     if (ends_system)
         return ENDING_OF_SYSTEM;
     if (plan->is_manager) {
@@ -45,6 +58,7 @@ enum ending process_end(struct process *process, int status, bool faulted)
         return ENDING_OF_RUN;
     }
 
+    grace_begin(process);
     /* The keeper may be stuck in patina_init(). It is woken under the lock, so that a thread that goes
      * on to lend it priority never finds it asleep. */
     sched_evict(plan->keeper, domain_of(process));
@@ -53,10 +67,10 @@ enum ending process_end(struct process *process, int status, bool faulted)
     return ENDING_OF_RUN;
 }
 
-static enum ending end_with_lock(struct process *process, int status, bool faulted)
+static enum ending end_with_lock(struct process *process, int status, enum end_cause cause)
 {
     lock(&process_lock);
-    enum ending ending = process_end(process, status, faulted);
+    enum ending ending = process_end(process, status, cause);
     unlock(&process_lock);
     sched_cancel_waits(domain_of(process));
     return ending;
@@ -64,19 +78,19 @@ static enum ending end_with_lock(struct process *process, int status, bool fault
 
 void process_exit(struct process *process, int status)
 {
-    if (end_with_lock(process, status, false) == ENDING_OF_SYSTEM)
+    if (end_with_lock(process, status, BY_EXIT) == ENDING_OF_SYSTEM)
         system_finish();
 }
 
 enum ending process_fault(struct process *process)
 {
-    return end_with_lock(process, PATINA_STATUS_FAULTED, true);
+    return end_with_lock(process, PATINA_STATUS_FAULTED, BY_FAULT);
 }
 
 /* A started process never ends the system, unless it faults. */
 void process_kill(struct process *process)
 {
-    if (process_end(process, PATINA_STATUS_KILLED, false) == ENDING_NOT_OURS && process->restarts_next) {
+    if (process_end(process, PATINA_STATUS_KILLED, BY_KILL) == ENDING_NOT_OURS && process->restarts_next) {
         process->restarts_next = false;
         process->status = PATINA_STATUS_KILLED;
         sched_keeper_wake(domain_of(process));
@@ -91,12 +105,12 @@ void process_release(struct process *process)
     sched_unbind(process->handle.id);
 }
 
-int process_await_change(struct process *process, bool lending, uint64_t deadline)
+int process_await_change(struct process *process, uint32_t helper, uint64_t deadline)
 {
-    patina_checkpoint_t checkpoint = {{.flags = lending ? SCHED_WAITS_THROUGH_INTERRUPT : 0}};
+    patina_checkpoint_t checkpoint = {{.flags = helper ? SCHED_WAITS_THROUGH_INTERRUPT : 0}};
     blockpoint_checkpoint(process->changed, &checkpoint);
     unlock(&process_lock);
-    int error = blockpoint_block(process->changed, &checkpoint, lending ? process->keeper : 0, deadline);
+    int error = blockpoint_block(process->changed, &checkpoint, helper, deadline);
     lock(&process_lock);
     return error;
 }
@@ -177,7 +191,7 @@ int procmgr_join(uint32_t id, uint64_t deadline, int *status)
     lock(&process_lock);
     struct process *process = own_child(id);
     int result = read_status(process, status);
-    while (result == -EAGAIN && (result = process_await_change(process, false, deadline)) == 0)
+    while (result == -EAGAIN && (result = process_await_change(process, 0, deadline)) == 0)
         result = own_child(id) ? read_status(process, status) : -EIDRM;
     if (result == 0)
         process_release(process);

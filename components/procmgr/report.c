@@ -1,5 +1,5 @@
 /* Fault reports. docs/faults.md describes their lines, which the host's tools read. */
-#include "manager.h"
+#include "extensions.h"
 #include <stubs/reports.h>
 #include <text/text.h>
 #ifdef WITH_INSPECTION
@@ -11,26 +11,31 @@
 #define REGISTERS_PER_LINE 6
 #define WORDS_PER_LINE     4
 
-static struct call_results ask_kernel(enum fault_operation operation, uint32_t depth, uint32_t argument)
+static struct call_results ask_kernel(uint32_t slot, enum fault_operation operation, uint32_t depth,
+                                      uint32_t argument)
 {
-    return system_call4(SLOT_FAULT, operation, depth, argument, 0);
+    return system_call4(slot, operation, depth, argument, DOMAIN_FIRST_APPLICATION);
 }
 
-uint32_t fault_register(uint32_t depth, uint32_t which)
+uint32_t fault_register(uint32_t slot, uint32_t depth, uint32_t which)
 {
-    return ask_kernel(FAULT_REGISTER, depth, which).word[0];
+    return ask_kernel(slot, FAULT_REGISTER, depth, which).word[0];
 }
 
-static void capture_frame(struct report_frame *frame, uint32_t depth)
+static void capture_frame(struct report_frame *frame, uint32_t slot, uint32_t depth)
 {
-    uint32_t sp = fault_register(depth, REGISTER_SP), top = fault_register(depth, REGISTER_STACK_TOP);
-    frame->domain = fault_register(depth, REGISTER_DOMAIN);
-    frame->pc = fault_register(depth, REGISTER_PC);
-    frame->lr = fault_register(depth, REGISTER_LR);
+    uint32_t sp = fault_register(slot, depth, REGISTER_SP),
+             top = fault_register(slot, depth, REGISTER_STACK_TOP);
+    frame->domain = fault_register(slot, depth, REGISTER_DOMAIN);
+    /* Another thread may have left that frame meanwhile. */
+    if (slot != SLOT_FAULT && !procmgr_plan.plans[frame->domain].name)
+        frame->domain = OWN_DOMAIN;
+    frame->pc = fault_register(slot, depth, REGISTER_PC);
+    frame->lr = fault_register(slot, depth, REGISTER_LR);
     frame->word_count = 0;
     for (uint32_t offset = 0;
          offset < BYTES_SEARCHED && sp + offset < top && frame->word_count < REPORT_CODE_WORDS;) {
-        struct call_results found = ask_kernel(FAULT_FIND_CODE, depth, sp + offset);
+        struct call_results found = ask_kernel(slot, FAULT_FIND_CODE, depth, sp + offset);
         if (found.status < 0) {
             uint32_t step = FAULT_SCAN_WORDS * sizeof(uint32_t);
             offset += step - (sp + offset) % step;
@@ -45,29 +50,29 @@ static void capture_frame(struct report_frame *frame, uint32_t depth)
 
 /* The guard is the first unmapped page below the stack's top. Large frames are probed a page at a
  * time, so none leaps over it. */
-static bool is_stack_guard(uint32_t address)
+static bool is_stack_guard(uint32_t slot, uint32_t address)
 {
-    uint32_t page = fault_register(0, REGISTER_STACK_TOP) & -PATINA_PAGE_SIZE;
+    uint32_t page = fault_register(slot, 0, REGISTER_STACK_TOP) & -PATINA_PAGE_SIZE;
     while (page > address &&
-           ask_kernel(FAULT_FIND_CODE, 0, page + PATINA_PAGE_SIZE - sizeof page).status != -EFAULT)
+           ask_kernel(slot, FAULT_FIND_CODE, 0, page + PATINA_PAGE_SIZE - sizeof page).status != -EFAULT)
         page -= PATINA_PAGE_SIZE;
     return page == (address & -PATINA_PAGE_SIZE);
 }
 
-void report_capture(struct report *report, struct fault fault, uint32_t pc)
+void report_capture(struct report *report, uint32_t slot, struct fault fault, uint32_t pc)
 {
-    report->init_result = 0;
+    report->result = 0;
     report->fault = fault;
-    report->thread = own_thread_id();
+    report->thread = slot == SLOT_FAULT ? own_thread_id() : fault_register(slot, 0, REGISTER_THREAD);
     bool is_unmapped = fault.cause == FAULT_READ_UNMAPPED || fault.cause == FAULT_WRITE_UNMAPPED;
-    if (is_unmapped && is_stack_guard(fault.address))
+    if (is_unmapped && is_stack_guard(slot, fault.address))
         report->fault.cause = FAULT_STACK_OVERFLOW;
     for (uint32_t which = 0; which <= REGISTER_STATUS; which++)
-        report->registers[which] = fault_register(0, which);
+        report->registers[which] = fault_register(slot, 0, which);
 
     uint32_t depth = 0;
-    for (; depth < REPORT_FRAMES && ask_kernel(FAULT_REGISTER, depth, REGISTER_PC).status == 0; depth++)
-        capture_frame(&report->frames[depth], depth);
+    for (; depth < REPORT_FRAMES && ask_kernel(slot, FAULT_REGISTER, depth, REGISTER_PC).status == 0; depth++)
+        capture_frame(&report->frames[depth], slot, depth);
     report->frame_count = depth;
     report->frames[0].pc = report->registers[REGISTER_PC] = pc;
     thread_fence();
@@ -80,6 +85,27 @@ static void begin_line(struct text *line, const char *start, const char *name)
     text_add(line, "patina: ");
     text_add(line, start);
     text_add(line, name);
+}
+
+void report_begin(struct text *line, uint32_t domain)
+{
+    record_begin_report(domain);
+    begin_line(line, "fault in ", procmgr_plan.plans[domain].name);
+    text_add(line, ": ");
+}
+
+void report_line(uint32_t domain, const struct text *line)
+{
+    record_add_line(domain, line);
+    console_report(domain, line);
+}
+
+void report_cause(uint32_t domain, const struct text *line, [[maybe_unused]] uintptr_t pc)
+{
+#ifdef WITH_INSPECTION
+    remember_fault(domain, line, pc);
+#endif
+    report_line(domain, line);
 }
 
 static void add_fault(struct text *line, const struct fault *fault)
@@ -99,11 +125,17 @@ static void add_fault(struct text *line, const struct fault *fault)
 
 static void print_cause(const struct report *report, uint32_t domain, struct text *line)
 {
-    begin_line(line, "fault in ", procmgr_plan.plans[domain].name);
-    text_add(line, ": ");
-    if (report->init_result != 0) {
+    if (report->fault.cause == FAULT_CLOSED) {
+        begin_line(line, "", procmgr_plan.plans[domain].name);
+        text_add(line, " exited with status ");
+        text_add_decimal(line, report->result);
+        console_report(domain, line);
+        return;
+    }
+    report_begin(line, domain);
+    if (report->result != 0) {
         text_add(line, "patina_init returned ");
-        text_add_decimal(line, report->init_result);
+        text_add_decimal(line, report->result);
     } else if (report->frame_count == 0) {
         text_add(line, "bus error after it last ran");
     } else {
@@ -111,7 +143,7 @@ static void print_cause(const struct report *report, uint32_t domain, struct tex
         text_add(line, ", on thread ");
         text_add_hex(line, report->thread);
     }
-    console_report(domain, line);
+    report_cause(domain, line, report->frame_count > 0 ? report->frames[0].pc : 0);
 }
 
 static void print_registers(const struct report *report, uint32_t domain, struct text *line)
@@ -126,7 +158,7 @@ static void print_registers(const struct report *report, uint32_t domain, struct
         text_add(line, "=");
         text_add_hex(line, report->registers[which]);
         if (which % REGISTERS_PER_LINE == REGISTERS_PER_LINE - 1 || which == REGISTER_STATUS)
-            console_report(domain, line);
+            report_line(domain, line);
     }
 }
 
@@ -138,7 +170,7 @@ static void print_frame(const struct report_frame *frame, uint32_t domain, struc
     text_add_hex(line, frame->pc);
     text_add(line, " from ");
     text_add_hex(line, frame->lr);
-    console_report(domain, line);
+    report_line(domain, line);
 
     for (uint32_t i = 0; i < frame->word_count; i++) {
         if (i % WORDS_PER_LINE == 0)
@@ -148,8 +180,16 @@ static void print_frame(const struct report_frame *frame, uint32_t domain, struc
         text_add(line, "=");
         text_add_hex(line, frame->words[i].value);
         if (i % WORDS_PER_LINE == WORDS_PER_LINE - 1 || i + 1 == frame->word_count)
-            console_report(domain, line);
+            report_line(domain, line);
     }
+}
+
+void report_print_thread(const struct report *report, uint32_t domain, struct text *line)
+{
+    if (report->frame_count > 0)
+        print_registers(report, domain, line);
+    for (uint32_t depth = 0; depth < report->frame_count; depth++)
+        print_frame(&report->frames[depth], domain, line);
 }
 
 void report_print(struct report *report, uint32_t domain)
@@ -158,12 +198,6 @@ void report_print(struct report *report, uint32_t domain)
         return;
     struct text line = {0};
     print_cause(report, domain, &line);
-#ifdef WITH_INSPECTION
-    remember_fault(domain, &line, report->frame_count > 0 ? report->frames[0].pc : 0);
-#endif
-    if (report->frame_count > 0)
-        print_registers(report, domain, &line);
-    for (uint32_t depth = 0; depth < report->frame_count; depth++)
-        print_frame(&report->frames[depth], domain, &line);
+    report_print_thread(report, domain, &line);
     WRITE_ONCE(report->state, REPORT_EMPTY);
 }

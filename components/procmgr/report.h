@@ -2,6 +2,8 @@
 #ifndef PROCMGR_REPORT_H
 #define PROCMGR_REPORT_H
 
+#include <base/compiler.h>
+#include <console/line.h>
 #include <kernel/abi.h>
 #include <kernel/fault_cause.h>
 #include <profile.h>
@@ -30,17 +32,33 @@ enum report_state { REPORT_EMPTY, REPORT_COMPLETE, REPORT_PRINTING };
 struct report {
     enum report_state state;
     uint8_t frame_count; /* 0 if no thread raised it */
-    int init_result;     /* if not 0, this is the fault, and there is no other news of it */
+    int result;          /* then of patina_init(), or with FAULT_CLOSED an exit's status; 0 for a bus error */
     struct fault fault;
     uint32_t thread;
     uint32_t registers[REGISTER_STATUS + 1];
     struct report_frame frames[REPORT_FRAMES];
 };
 
-/* In the fault handler. A kill can overwrite `pc`, so the caller reads it before anything else. */
-uint32_t fault_register(uint32_t depth, uint32_t which);
-void report_capture(struct report *report, struct fault fault, uint32_t pc);
+static inline void report_without_thread(struct report *report, enum fault_cause cause, int result)
+{
+    report->fault.cause = cause;
+    report->result = result;
+    report->frame_count = 0;
+    thread_fence();
+    WRITE_ONCE(report->state, REPORT_COMPLETE);
+}
+
+/* `slot` is SLOT_FAULT in the fault handler, or that of another thread. A kill can overwrite `pc`, so the
+ * caller reads it before anything else. */
+uint32_t fault_register(uint32_t slot, uint32_t depth, uint32_t which);
+void report_capture(struct report *report, uint32_t slot, struct fault fault, uint32_t pc);
 /* Only if it is complete, and nobody else has begun to. */
 void report_print(struct report *report, uint32_t domain);
+
+/* The parts of that. The first begins a line, which the caller completes and gives to the second. */
+void report_begin(struct text *line, uint32_t domain);
+void report_cause(uint32_t domain, const struct text *line, uintptr_t pc);
+void report_line(uint32_t domain, const struct text *line);
+void report_print_thread(const struct report *report, uint32_t domain, struct text *line);
 
 #endif

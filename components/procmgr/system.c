@@ -1,14 +1,8 @@
 /* The system's own thread. It boots, clears up after a manager's fault, and ends the system. Each of
  * those happens once, so nobody can keep it busy. */
-#include "manager.h"
+#include "extensions.h"
 #include <stubs/reports.h>
 #include <text/text.h>
-
-static void stop_applications(void)
-{
-    for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++)
-        process_set_state(process_at(domain), DOMAIN_CLOSED);
-}
 
 /* The thread that faulted may still be taking the report, or the keeper printing it. */
 static void print_last_report(struct process *process)
@@ -21,7 +15,7 @@ static void print_last_report(struct process *process)
     print_fault(process);
     lock(&process_lock);
     while (plan_of(process)->report->state == REPORT_PRINTING)
-        process_await_change(process, true, PATINA_FOREVER);
+        process_await_change(process, process->keeper, PATINA_FOREVER);
     unlock(&process_lock);
 }
 
@@ -31,15 +25,17 @@ static OUT_OF_LINE _Noreturn void power_off(void)
     text_add(&line, TEXT_SYSTEM_ENDED);
     text_add_decimal(&line, the_system.status);
     console_finish(&line);
-    system_call4(SLOT_POWER, (uint32_t)the_system.status, 0, 0, 0);
+    system_call4(SLOT_POWER, POWER_OFF, (uint32_t)the_system.status, 0, 0);
     raise_abort();
 }
 
 static void attend_once(void)
 {
     sched_keeper_wait(OWN_DOMAIN, PATINA_FOREVER, &(int){0});
-    if (READ_ONCE(the_system.is_ending))
+    if (READ_ONCE(the_system.is_ending)) {
         stop_applications();
+        chip_watchdog_allow_for_end();
+    }
     for (uint32_t domain = 0; domain < DOMAIN_FIRST_APPLICATION; domain++) {
         if (READ_ONCE(process_at(domain)->phase) == PHASE_ENDING)
             retire(process_at(domain));
@@ -48,6 +44,7 @@ static void attend_once(void)
         return;
     for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++)
         print_last_report(process_at(domain));
+    reboot_if_due();
     power_off();
 }
 
@@ -59,6 +56,8 @@ static void start_system_parts(void)
     for (uint32_t i = 0; i < procmgr_plan.manager_inits.count; i++)
         require(system_call4(procmgr_plan.manager_inits.each[i], 0, 0, 0, 0).status == 0);
     sched_launch(procmgr_plan.console_thread);
+    last_reset_announce();
+    guards_launch();
 
     for (uint32_t domain = 0; domain < procmgr_plan.domain_count; domain++) {
         struct process *process = process_at(domain);
@@ -96,7 +95,7 @@ static void boot(void)
     for (uint32_t i = 0; i < procmgr_plan.script_order.count; i++) {
         const struct process *process = process_at(procmgr_plan.script_order.each[i]);
         if (plan_of(process)->starts_at_boot && process->phase == PHASE_RUNNING)
-            sched_component_start_main(domain_of(process));
+            start_main(process);
     }
     bool ends = nothing_to_wait_for && !the_system.is_ending;
     the_system.is_ending |= ends;
@@ -113,6 +112,7 @@ static __attribute__((used)) _Noreturn void thread_begin(void)
         for (;;)
             attend_once();
     }
+    guard_begin(index);
     while (procmgr_plan.plans[domain].keeper != index)
         domain++;
     keep(process_at(domain));

@@ -75,7 +75,7 @@ ALWAYS_INLINE bool start_meter(const struct thread *next, bool after_alarm)
 /* False if that took a step. */
 static OUT_OF_LINE bool take_care_of(struct thread *next)
 {
-    if (next->care & CARE_PREEMPTION_LOCK)
+    if ((next->care & CARE_PREEMPTION_LOCK) || has_stopwatch(next))
         set_lock_runner(next);
     if (next->has_bars) {
         lift_bars(next);
@@ -83,7 +83,7 @@ static OUT_OF_LINE bool take_care_of(struct thread *next)
         scheduler.current = next;
         dismiss_scout(next->own_payer.budget);
     } else {
-        return true;
+        return !has_stopwatch(next) || stopwatch_resume(next);
     }
     return false;
 }
@@ -160,7 +160,7 @@ static OUT_OF_LINE _Noreturn void run_with_care(void)
     }
     struct payer payer = next->donor->own_payer;
     if (level <= scheduler.attention.level || next->has_bars || (next->care & CARE_SCOUT) ||
-        !(is_same_payer(payer, timing.meter.payer) || meter_switch(payer)))
+        has_stopwatch(next) || !(is_same_payer(payer, timing.meter.payer) || meter_switch(payer)))
         dispatch_in_steps();
     if (next->care)
         set_lock_runner(next);

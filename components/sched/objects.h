@@ -95,7 +95,9 @@ enum thread_state {
 /* Why a thread's own priority counts as 0. */
 enum { STOP_THROTTLED = 1, STOP_SUSPENDED = 2 };
 /* What has to be seen to before a thread runs. */
-enum { CARE_SCOUT = 1, CARE_PREEMPTION_LOCK = 2 };
+enum { CARE_SCOUT = 1, CARE_PREEMPTION_LOCK = 2, CARE_STOPWATCH = 4 };
+/* See <sched/guards.h>. */
+enum guard { GUARD_NONE, GUARD_DESCENDED, GUARD_AT_TOP };
 
 struct thread {
     struct handle handle; /* owned by its home */
@@ -163,6 +165,14 @@ struct thread {
 
 #ifdef WITH_INSPECTION
     uintptr_t stack_top, stack_bottom; /* The bottom is 0 for a stack that the composer has placed. */
+#endif
+
+#ifdef WITH_HANGS
+    enum guard guard;
+    struct {
+        ticks_t count, limit;
+        uint8_t payer; /* the domain that is to blame for its ring */
+    } stopwatch;
 #endif
 
     int status;

@@ -6,11 +6,18 @@
 #ifndef SCHED_PREEMPTION_LOCK_H
 #define SCHED_PREEMPTION_LOCK_H
 
+#include "hangs.h"
 #include "wait.h"
 
 static inline const uint8_t *lockable_domains(const struct thread *thread)
 {
     return plan_of(thread->acts_for)->lockable_domains;
+}
+
+/* A lock runner may, unless it is one only for its stopwatch. */
+ALWAYS_INLINE bool may_hold_preemption_lock(const struct thread *runner)
+{
+    return !HAS_STOPWATCHES || (runner->care & CARE_PREEMPTION_LOCK);
 }
 
 /* `thread` may be null. */
@@ -37,7 +44,9 @@ ALWAYS_INLINE bool is_preempted(const struct thread *thread)
 FAST_INLINE void put_up_bars(void)
 {
     struct thread *holder = scheduler.lock_runner;
-    if (is_preempted(holder)) {
+    if (UNLIKELY(has_stopwatch(holder)))
+        stopwatch_pause(holder);
+    if (may_hold_preemption_lock(holder) && is_preempted(holder)) {
         for (const uint8_t *domain = lockable_domains(holder); *domain; domain++) {
             holder->has_bars |= thread_control(holder, THREAD_BAR, *domain, 0) != 0;
             if (domain[1])

@@ -12,6 +12,15 @@ ALWAYS_INLINE struct thread *ready_first(uint32_t level)
     return CONTAINER_OF(scheduler.ready.first[level], struct thread, link);
 }
 
+/* Whatever the policy, a guard and those that it lends to go before all others of their level. */
+#ifdef WITH_HANGS
+ALWAYS_INLINE enum guard guard_of(const struct thread *thread) { return thread->guard; }
+#define GUARD_RANKS GUARD_AT_TOP
+#else
+ALWAYS_INLINE enum guard guard_of(const struct thread *) { return GUARD_NONE; }
+#define GUARD_RANKS 0
+#endif
+
 ALWAYS_INLINE void ready_add_back(struct thread *thread);
 /* Ahead of its equals, but it does not preempt one. */
 ALWAYS_INLINE void ready_add_front(struct thread *thread);

@@ -2,13 +2,19 @@
 
 ALWAYS_INLINE void ready_add_back(struct thread *thread)
 {
-    queue_append(&scheduler.ready, &thread->link, thread->priority);
+    if (UNLIKELY(guard_of(thread->donor)))
+        queue_prepend(&scheduler.ready, &thread->link, thread->priority);
+    else
+        queue_append(&scheduler.ready, &thread->link, thread->priority);
 }
 
 ALWAYS_INLINE void ready_add_front(struct thread *thread)
 {
     struct link *running = &scheduler.current->link;
-    if (scheduler.ready.first[thread->priority] == running)
+    if (UNLIKELY(guard_of(thread->donor) ||
+                 (scheduler.ready.first[thread->priority] && guard_of(ready_first(thread->priority)->donor))))
+        ready_add_back(thread); /* There may be any number of guards to get behind. */
+    else if (scheduler.ready.first[thread->priority] == running)
         link_before(running->next, &thread->link);
     else
         queue_prepend(&scheduler.ready, &thread->link, thread->priority);
@@ -35,12 +41,18 @@ ALWAYS_INLINE bool ready_is_quick_to_move(void) { return true; }
 ALWAYS_INLINE bool ready_is_settled(void) { return true; }
 ALWAYS_INLINE void ready_settle(void) {}
 
-/* All threads rank alike. */
+/* All threads but guards rank alike. */
 ALWAYS_INLINE void rank_set_deadline(struct thread *, uint64_t) {}
 ALWAYS_INLINE void rank_note_wait(struct thread *, uint64_t) {}
 ALWAYS_INLINE void rank_release_at_deadline(struct thread *) {}
 ALWAYS_INLINE void rank_release_now(struct thread *) {}
 ALWAYS_INLINE void rank_again(struct thread *) {}
-ALWAYS_INLINE bool rank_is_better(const struct thread *, const struct thread *) { return false; }
-ALWAYS_INLINE bool rank_is_that_of(const struct thread *, const struct thread *) { return true; }
+ALWAYS_INLINE bool rank_is_better(const struct thread *a, const struct thread *b)
+{
+    return guard_of(a) && !guard_of(b);
+}
+ALWAYS_INLINE bool rank_is_that_of(const struct thread *thread, const struct thread *donor)
+{
+    return !guard_of(thread->donor) == !guard_of(donor);
+}
 ALWAYS_INLINE void rank_take_from_donor(struct thread *) {}

@@ -174,11 +174,14 @@ ALWAYS_INLINE void rank_note_wait(struct thread *thread, uint64_t deadline)
 
 FAST_INLINE void ranked_ask_policy(struct thread *thread)
 {
-    thread->rank.own = patina_policy_rank(&(patina_job_t){{thread->handle.id},
-                                                          {component_id(thread->acts_for)},
-                                                          thread->base_priority,
-                                                          thread->rank.relative_deadline,
-                                                          thread->rank.release});
+    uint64_t rank = patina_policy_rank(&(patina_job_t){{thread->handle.id},
+                                                       {component_id(thread->acts_for)},
+                                                       thread->base_priority,
+                                                       thread->rank.relative_deadline,
+                                                       thread->rank.release});
+    /* The lowest ranks are the guards'. */
+    rank = rank + GUARD_RANKS < rank ? PATINA_RANK_LAST : rank + GUARD_RANKS;
+    thread->rank.own = UNLIKELY(guard_of(thread)) ? (uint64_t)(GUARD_AT_TOP - guard_of(thread)) : rank;
     if (UNLIKELY(!tree_is_empty(&thread->loans)))
         chore_post(thread); /* A lender may now be the better of the two, or no longer. */
 }

@@ -112,7 +112,11 @@ int sched_thread_kill(uint32_t id)
     struct thread *thread = own_thread(id);
     if (!thread)
         return -EBADF;
-    return !thread_is_alive(thread) || thread_recall(thread) ? 0 : call_again();
+    if (thread_is_alive(thread) && !thread_recall(thread))
+        return call_again();
+    if (thread_is_alive(thread))
+        sentry_alert(caller_domain());
+    return 0;
 }
 
 /* At home any wait is the application's own. In a manager, only one on a blockpoint that is no mutex. */

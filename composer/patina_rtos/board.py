@@ -82,6 +82,10 @@ class Board:
     def profile_folder(self) -> str:
         return "lib/profile/compact" if self.compact else "lib/profile/roomy"
 
+    def ticks(self, nanoseconds: int) -> int:
+        """Of the timer, rounded up."""
+        return -(-nanoseconds * self.timer_hz // 10**9)
+
     def pages(self, size: int) -> int:
         return -(-size // self.page_size)
 

@@ -144,6 +144,15 @@ class Chip:
     def is_shipped(self) -> bool:
         return self.folder in shipped_chips().values()
 
+    @property
+    def watchdog(self) -> Device | None:
+        """Unless it is among `kept`. A driver may have it in a system that does not use it."""
+        return self.devices.get("watchdog")
+
+    @property
+    def can_reset(self) -> bool:
+        return bool(self.files("resets/*.c"))
+
     def files(self, pattern: str) -> list[Path]:
         return visible_files(self.folder, pattern)
 

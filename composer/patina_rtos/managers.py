@@ -71,6 +71,7 @@ class Manager:
 
 def _check(documents: Mapping[str, Document], manifests: Mapping[str, Manifest]) -> Iterator[Diagnostic]:
     restricted = [header for manifest in manifests.values() for header in manifest.provides_to_managers]
+    restricted += [h for each in manifests.values() for own in each.extensions.values() for h in own]
     headers = [
         str(path.relative_to(SOURCE_ROOT / "interfaces")) for path in SOURCE_ROOT.glob("interfaces/*/*.h")
     ]

@@ -106,6 +106,7 @@ class Component(Build):
     def extensions(self) -> frozenset[str]:
         """Those whose calls it may make."""
         keys = {"input": self.stdin, "inspection": self.may_inspect, "restarts": bool(self.may_restart)}
+        keys["hangs"] = bool(self.watchdog)
         return frozenset(extension for extension, is_given in keys.items() if is_given)
 
     def may_call(self, server: str, function: str) -> bool:
@@ -187,7 +188,29 @@ class System:
     @cached_property
     def extensions(self) -> frozenset[str]:
         """What its managers, kernel and library have beyond those of every system."""
-        return frozenset().union(*(component.extensions for component in self.components.values()))
+        components = self.components.values()
+        has_sentry = ["hangs"] * self.has_sentry
+        return self.common_extensions.union(has_sentry, *(component.extensions for component in components))
+
+    @cached_property
+    def common_extensions(self) -> frozenset[str]:
+        """Those whose calls every component may make."""
+        return frozenset(["resets"] * bool(self.reboot_keys))
+
+    @property
+    def reboot_keys(self) -> list[tuple[str, ...]]:
+        """The keys by which the system can reboot."""
+        keys: dict[tuple[str, ...], object] = {("system", "watchdog"): self.watchdog}
+        keys["system", "on_halt"] = self.on_halt == "reboot"
+        for name, component in self.components.items():
+            keys["component", name, "may_reboot"] = component.may_reboot
+            keys["component", name, "on_fault"] = component.on_fault == "reboot"
+        return [key for key, is_given in keys.items() if is_given]
+
+    @property
+    def has_sentry(self) -> bool:
+        """The supervisor's thread that enforces servers' grace, and feeds the chip's watchdog."""
+        return bool(self.watchdog) or any(c.grace and c.provides for c in self.components.values())
 
     @property
     def reader(self) -> str | None:

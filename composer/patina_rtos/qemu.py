@@ -23,6 +23,7 @@ from patina_rtos.screen import is_erasing, is_terminal, without_erased
 from patina_rtos.tools import find_tool
 
 _LAST_LINE = re.compile(re.escape(string("lib/text/text.h", "TEXT_SYSTEM_ENDED")) + "(-?[0-9]{1,10})")
+_REBOOTING, _REBOOTED = (string("lib/text/text.h", name) for name in ("TEXT_REBOOTING", "TEXT_REBOOTED"))
 _HARMLESS = re.compile(r"warning: nic \S+ has no peer|Terminated via GDBstub")
 _NO_TIMERS = "icount sleep disabled and no active timers"
 _ALL_WAIT = "patina: every thread is waiting, and none has a deadline; `patina debug` can list them"
@@ -34,6 +35,7 @@ _END_OF_INPUT = b"\x04"  # Ctrl-D
 _PARTIAL_LINE_DELAY = 0.05  # of silence, after which an unfinished line is shown
 _ECHO_DELAY = 0.005  # the same, where a person waits to see what they type
 _INPUT_DELAY = 1.0  # a UART drops input until it is set up: wait for its first output, or this long
+_RESET_DELAY = 0.3  # QEMU also finds no timer while it resets, and then the system soon says so
 _EXIT_DELAY = 1.0  # for QEMU to close its logs
 
 _Callback = Callable[[str], None]
@@ -91,6 +93,7 @@ def boot(
         ) as qemu,
     ):
         expired = threading.Event()
+        console = _Console(qemu, on_line, on_partial, on_remark, stdin, other_uart, has_reader)
 
         def expire() -> None:
             expired.set()
@@ -101,7 +104,7 @@ def boot(
         try:
             if timeout is not None:
                 watchdog.start()
-            status = _Console(qemu, on_line, on_partial, on_remark, stdin, other_uart, has_reader).relay()
+            status = console.relay()
             if status is not None:
                 qemu.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -116,7 +119,8 @@ def boot(
     if debugged and qemu.returncode == 0:
         return 0
     if expired.is_set():
-        raise TimeoutError(f"the system was still running after {timeout:g} s")
+        rebooted = f", since {console.last_reboot}" * bool(console.last_reboot)
+        raise TimeoutError(f"the system was still running after {timeout:g} s{rebooted}")
     on_remark(f"patina: QEMU stopped with status {qemu.returncode} before the system ended")
     return qemu.returncode if qemu.returncode > 0 else 1
 
@@ -140,7 +144,7 @@ def command_line(
         command += ["-global", f"armv7m.init-nsvtor={board.flash_base}"]
     else:
         command += ["-m", f"{board.ram_end >> 20}M"]
-    command += ["-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
+    command += ["-nic", "none", "-display", "none", "-monitor", "none"]
     other = "null"
     if other_fd is not None:
         command += ["-chardev", f"socket,id=other,fd={other_fd}"]
@@ -223,6 +227,9 @@ class _Console:
         self._listening_from = math.inf if has_reader else time.monotonic() + _INPUT_DELAY
         self._silence = _ECHO_DELAY if has_reader and is_terminal() else _PARTIAL_LINE_DELAY
         self._partial_shown = False
+        self._stalled_since: float | None = None
+        self._is_resetting = False
+        self.last_reboot = ""
 
     def relay(self) -> int | None:
         """The status in the system's last line, or None if QEMU ended without one."""
@@ -239,6 +246,7 @@ class _Console:
                 self._show_errors()
             if self._output.fd not in readable:
                 self._show_partial()
+                self._show_stall()
             elif (status := self._show_lines()) is not None:
                 return status
             if self._stdin in readable:
@@ -250,9 +258,16 @@ class _Console:
     def _show_errors(self) -> None:
         for line in self._errors.read():
             if _NO_TIMERS in line:
-                self._on_remark(_ALL_WAIT)
+                self._stalled_since = time.monotonic()
             elif not _HARMLESS.search(line):
                 self._on_remark(line)
+
+    def _show_stall(self) -> None:
+        if not self._stalled_since or self._is_resetting:
+            return
+        if time.monotonic() > self._stalled_since + _RESET_DELAY or not self._output.open:
+            self._stalled_since = None
+            self._on_remark(_ALL_WAIT)
 
     def _show_other(self) -> None:
         if self._other and select.select([self._other.fd], [], [], 0)[0]:
@@ -268,6 +283,9 @@ class _Console:
         self._show_other()  # all that came before these lines, the last of which may end the run
         for line in lines:
             self._on_line(line)
+            self._is_resetting = line == _REBOOTING
+            if line.startswith(_REBOOTED):
+                self._stalled_since, self.last_reboot = None, line.partition(": ")[2]
             if (status := exit_status(line)) is not None:
                 return status
         return None

@@ -17,6 +17,7 @@
 #include <patina/memory.h>
 #include <patina/process.h>
 #include <patina/sync.h>
+#include <patina/system.h>
 #include <patina/thread.h>
 #include <patina/time.h>
 #include <patina/timer.h>

@@ -136,6 +136,16 @@ enum fault_operation {
     FAULT_REGISTER,  /* (depth, enum fault_register); the value is the second result word */
     FAULT_FIND_CODE, /* (depth, address): looks at FAULT_SCAN_WORDS words. Gives the offset of the
                       * first that points at code, and that word; or -ENOENT; or -EFAULT. */
+    /* In a system that guards against hangs, the handler can ask the last two and this of a thread's
+     * capability. Depth 0 is then its innermost frame in a domain whose number is at least the fourth word.
+     */
+    FAULT_MARK_VISIT, /* (domain number): gives an enum visit */
+};
+
+enum visit { VISIT_NONE, VISIT_NEW, VISIT_SAME /* as at the last mark */ };
+
+enum power_operation {
+    POWER_OFF, /* (status). <kernel/resets.h> has the others. */
 };
 
 /* What a thread pointer points at. */
@@ -158,6 +168,7 @@ enum fault_register {
     REGISTER_STATUS,
     REGISTER_STACK_TOP,
     REGISTER_DOMAIN,
+    REGISTER_THREAD, /* its id; only of a thread's capability */
 };
 
 #endif

@@ -21,6 +21,10 @@ enum fault_cause {
     FAULT_BREAKPOINT,
     FAULT_ABORT,
     FAULT_STACK_OVERFLOW,
+
+    /* The handler finds these two by itself. */
+    FAULT_WATCHDOG,
+    FAULT_HUNG,
 };
 
 /* Words that the address completes. */
@@ -49,6 +53,10 @@ static inline const char *fault_cause_text(enum fault_cause cause)
         return "abort or failed assertion at ";
     case FAULT_STACK_OVERFLOW:
         return "stack overflow at ";
+#ifdef WITH_HANGS
+    case FAULT_HUNG:
+        return "hung past its grace at ";
+#endif
     default:
         return "stopped at ";
     }

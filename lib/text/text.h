@@ -9,6 +9,10 @@
 
 /* The last line of every run. Host tools take the status from it. */
 #define TEXT_SYSTEM_ENDED "patina: system ended with status "
+/* They also know these: the lines around a reboot, and the one before each thread of a hung component. */
+#define TEXT_REBOOTING     "patina: rebooting"
+#define TEXT_REBOOTED      "patina: reboot "
+#define TEXT_THREAD_STANDS "patina:   thread "
 
 /* Of a character in UTF-8. */
 static inline bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }

@@ -69,6 +69,7 @@ MISTAKES = [
     ('log_level = "warn"', 3, "did you mean 'warning'?"),
     (f"stdin = true\n{PEER}stdin = true", 6, "stdin: 'app' already reads the console's input"),
     ('[system]\nwatchdog = "100us"', 4, "it must be from 1ms to 60s"),
+    ('devices = ["watchdog"]\n[system]\nwatchdog = "1s"', 5, "is among the devices of 'app'"),
     ('[system]\non_halt = "restart"', 4, "is not 'idle' or 'reboot'"),
     ("max_restarts = -1", 3, "max_restarts = -1 is out of range"),
     (f'uses = ["pear.get"]\n{PEER}', 3, "uses: unknown component 'pear'; did you mean 'peer'?"),

@@ -27,7 +27,14 @@ def run(tmp_path_factory):
 
     @functools.cache
     def program(name, profile):
-        parts = ("lib", f"lib/profile/{profile}", "components", "interfaces")
+        parts = (
+            "tests/host/model",
+            "lib",
+            f"lib/profile/{profile}",
+            "components",
+            "interfaces",
+            "interfaces/api",
+        )
         includes = [f"-I{ROOT / part}" for part in parts]
         output, flags = folder / f"{name}-{profile}", [*FLAGS, *SANITIZERS]
         subprocess.run(["gcc", *flags, *includes, HERE / f"{name}.c", "-o", output], check=True)
@@ -56,6 +63,14 @@ def test_structure_matches_its_model(run, structure):
 def test_compact_structure_matches_its_model(run, structure):
     for seed in SEEDS:
         run(structure, seed, profile="compact")
+
+
+def test_a_reset_record_is_believed_only_if_it_is_whole(run):
+    run("reset_record", SEEDS[0], profile="compact")
+
+
+def test_the_zynqs_watchdog_and_reset_match_a_model_of_their_registers(run):
+    run("zynq_watchdog", SEEDS[0])
 
 
 @pytest.mark.parametrize("hertz", sorted(BOARD_RATES | EXTREME_RATES))

@@ -6,7 +6,7 @@
 static void end_to_restart(struct process *process)
 {
     process->is_asked_to_restart = true;
-    process_end(process, PATINA_STATUS_KILLED, false);
+    process_end(process, PATINA_STATUS_KILLED, BY_KILL);
     process->is_asked_to_restart = false;
     process->restarts_in_run = UINT32_MAX; /* The keeper counts this one, and `max_restarts` begins afresh. */
 }

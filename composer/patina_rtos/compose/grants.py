@@ -15,7 +15,8 @@ from patina_rtos.managers import ABILITIES, MANAGERS
 
 
 def _called(graph: Graph, name: str, calls: frozenset[str]) -> Iterator[tuple[Function, str, int]]:
-    extensions = graph.system.components[name].extensions if name in graph.applications else ()
+    extensions = graph.system.components[name].extensions if name in graph.applications else frozenset()
+    extensions |= graph.system.common_extensions
     for entry in graph.prebuilt.functions.values():
         is_called = entry.server in graph.numbers and entry.function.name in calls
         if is_called and entry.is_open_to(name, extensions):
@@ -44,4 +45,6 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
         for slot in (ABI[f"SLOT_{right}"] for right in _kernel_rights(graph, name, calls)):
             yield Grant(name, slot, slot, "COPY")
     for name in graph.parts:
-        yield from planner_of(name, layout).grants(linked)
+        planner = planner_of(name, layout)
+        for each in (planner, *planner.extension_planners().values()):
+            yield from each.grants(linked)

@@ -40,6 +40,8 @@ class Graph:
     threads: list[Threads] = field(init=False)
     keepers: dict[str, Threads] = field(init=False)
     own_threads: dict[str, Threads] = field(init=False)
+    wardens: dict[str, Threads] = field(init=False)  # by the component whose watchdog each enforces
+    sentry: Threads | None = field(init=False)
 
     def __post_init__(self) -> None:
         used = {manager for name in self.applications for manager in self.managers_of(name)}
@@ -69,12 +71,35 @@ class Graph:
             self.keepers[name] = self._add(1, SUPERVISOR, name, visits, component.priority)
             count = component.limits.threads if self.can(name, "make_threads") else int(application.has_main)
             self.own_threads[name] = self._add(count, name, name, self.reach[name])
+        self.wardens = {
+            name: self._add(1, SUPERVISOR, SUPERVISOR, frozenset({CONSOLE}), MAX_PRIORITY)
+            for name, application in self.applications.items()
+            if application.component.watchdog
+        }
+        self.sentry = None
+        if self.system.has_sentry:
+            self.sentry = self._add(1, SUPERVISOR, SUPERVISOR, frozenset(), MAX_PRIORITY)
 
     def _add(
         self, count: int, home: str, acts_for: str, visits: frozenset[str], priority: int = 0
     ) -> Threads:
         self.threads.append(Threads(self.thread_count, count, home, acts_for, visits, priority))
         return self.threads[-1]
+
+    @property
+    def guards(self) -> list[Threads]:
+        """They are the last threads."""
+        return [*self.wardens.values(), *filter(None, [self.sentry])]
+
+    def graced_servers(self, name: str) -> dict[str, int]:
+        """Those that an application's threads can reach, with their grace. Each comes before its clients."""
+        servers = (each.component for other, each in self.applications.items() if other in self.reach[name])
+        return {server.name: server.grace for server in servers if server.grace and server.provides}
+
+    def ceiling(self, name: str) -> int:
+        """The highest priority that an application's threads can take."""
+        component = self.system.components[name]
+        return component.max_priority if self.can(name, "set_parameters") else component.priority
 
     @property
     def parts(self) -> list[str]:

@@ -34,6 +34,7 @@ def add_kernel_plan(file: CFile, graph: Graph, memory: Value) -> CFile:
         "console_clock_hz": console.clock_hz or 0,
         "power_off": "power_off_by_semihosting" if board.semihosting else "power_off_by_idling",
         "opens_cycle_counter": int(board.cycle_counter),
+        "reboots_after_panic": graph.system.on_halt == "reboot",
         "domain_count": graph.domain_count,
         "changes": Array.holding(_changes(graph)),
         "vital_names": Array(max(vital) + 1, vital),

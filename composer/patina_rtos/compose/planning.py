@@ -57,6 +57,10 @@ class ManagerPlanner(ABC):
         """Its capabilities, beyond the calls and the kernel's rights that its manifest gives it."""
         return iter(())
 
+    def first_spare_slot(self) -> int:
+        """From here on, its slots are its extensions'."""
+        return self.graph.prebuilt.first_free_slot
+
     def file(self, plan: Plan) -> CFile:
         file = CFile()
         for macro in (*self.macros(), *extension_macros(self.system.extensions)):

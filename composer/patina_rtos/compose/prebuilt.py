@@ -39,7 +39,7 @@ class SystemFunction:
 
     def is_open_to(self, caller: str, extensions: Container[str] = ()) -> bool:
         """`extensions` are those that the script gives the caller."""
-        if self.extension:
+        if self.extension and not any(manager.may_call(self.header) for manager in MANAGERS.values()):
             return self.extension in extensions
         is_public = self.header in MANAGERS[self.server].manifest.provides
         return is_public or (caller in MANAGERS and MANAGERS[caller].may_call(self.header))
@@ -72,6 +72,7 @@ def _chip_header(chip: Chip) -> str:
     interrupts = chip.facts.interrupts
     facts = {"INTERRUPTS": interrupts.last + 1, "FIRST_IRQ": interrupts.first, "ALARM_IRQ": interrupts.alarm}
     facts |= {name.upper(): kept.address for name, kept in chip.facts.kept.items()}
+    facts |= {"WATCHDOG": chip.watchdog.address} if chip.watchdog else {}
     return "".join(f"#define CHIP_{name} {value:#x}\n" for name, value in facts.items())
 
 
@@ -228,7 +229,7 @@ def version_of_sources(board: Board) -> str:
     """Of all that decides which steps there are. The receipts know only what those steps have read."""
     tops, kinds = ("interfaces", "lib", "kernel", "components"), (".c", ".h", ".S", ".ld", "manager.toml")
     files = [file for file in system_sources(*(f"{top}/**/*" for top in tops)) if file.name.endswith(kinds)]
-    files += sorted(file for kind in ("*.[chS]", "chip.toml") for file in board.chip.files(kind))
+    files += sorted(file for kind in ("**/*.[chS]", "chip.toml") for file in board.chip.files(kind))
     return fingerprint(hashlib.sha256(b"".join(bytes(file) + file.read_bytes() for file in files)).digest())
 
 

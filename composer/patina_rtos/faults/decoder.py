@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from patina_rtos.faults.format import REPORTS
+from patina_rtos.faults.format import REPORTS, THREAD_STANDS
 
 if TYPE_CHECKING:
     from patina_rtos.faults.backtrace import Backtrace
@@ -51,7 +51,7 @@ class FaultDecoder:
         self._backtrace = None
         if (trace := _TRACE.fullmatch(line)) and trace[1] in self._parts:
             return shown + self._start(trace[1], int(trace[2], 16), int(trace[3], 16) if trace[3] else None)
-        if line.startswith("patina: fault in "):
+        if line.startswith(("patina: fault in ", THREAD_STANDS)):
             self._registers, self._is_innermost = {}, True
             self._is_overflow = ": stack overflow " in line
         for name, value in _REGISTER.findall(line):

@@ -10,7 +10,7 @@ from patina_rtos.compose.placement import Placement
 from patina_rtos.diagnostics import quote
 from patina_rtos.model import Component, System
 from patina_rtos.report.findings import Finding
-from patina_rtos.report.harm import Harm, ceiling, harms
+from patina_rtos.report.harm import Harm, harms
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,9 @@ def _unused(placement: Placement, name: str) -> Iterator[Unused]:
         )
     if component.stdin and not graph.can(name, "read_console"):
         yield Unused(name, f"{own}.stdin", "read the console", granted=False)
-    if component.max_priority > ceiling(graph, name):
+    if component.may_reboot and not graph.calls(name, "procmgr_reboot"):
+        yield Unused(name, f"{own}.may_reboot", "reboot the system", granted=False)
+    if component.max_priority > graph.ceiling(name):
         yield Unused(name, f"{own}.max_priority", f"rise to priority {component.max_priority}", granted=False)
 
     # These are found by name, so an image that can open one can open each that the script gives it.

@@ -12,7 +12,7 @@ from patina_rtos.compose.runtime_plan import application_locks
 from patina_rtos.compose.stubs import CALL_PREFIX
 from patina_rtos.compose.toolchain import binutil
 from patina_rtos.model import Component, Task
-from patina_rtos.report.harm import callees, ceiling, sets_parameters
+from patina_rtos.report.harm import callees, sets_parameters
 
 _PREEMPTION_LOCK = "patina_preemption_disable"
 _LOCKS = ("patina_mutex_lock", "patina_mutex_lock_until", _PREEMPTION_LOCK)
@@ -92,7 +92,7 @@ class Conduct:
 
     def comes_and_goes(self, component: Component) -> str | None:
         """Its keeper then runs patina_init() after the boot, and nothing says how long that takes."""
-        if component.on_fault == "restart" and component.max_restarts != 0:
+        if "restart" in (component.on_fault, component.on_exit) and component.max_restarts != 0:
             return "restart"
         restarters = (name for name, other in self.components.items() if component.name in other.may_restart)
         if any(self.graph.can(name, "restart_components") for name in restarters):
@@ -103,9 +103,11 @@ class Conduct:
     def _stranger(self, component: Component) -> Stranger | None:
         threads = self.graph.own_threads[component.name].count
         if threads and not self.tasks_of[component.name]:
-            return Stranger(component, ceiling(self.graph, component.name), threads, "run")
+            return Stranger(component, self.graph.ceiling(component.name), threads, "run")
         how = self.comes_and_goes(component)
-        return Stranger(component, component.priority, max(threads, 1), how) if how else None
+        # A warden reports at the highest priority of the component's threads.
+        priority = self.graph.ceiling(component.name) if component.watchdog else component.priority
+        return Stranger(component, priority, max(threads, 1), how) if how else None
 
     def _find_linking(self, *symbols: str) -> set[str]:
         applications = self.graph.applications.items()
@@ -187,7 +189,8 @@ class Conduct:
 
     def prints(self, stranger: Stranger) -> bool:
         component = stranger.component
-        return bool(self.comes_and_goes(component)) or self.can_call(component.name, "console_print")
+        reports = self.comes_and_goes(component) or component.watchdog
+        return bool(reports) or self.can_call(component.name, "console_print")
 
     def holds(self, task: Task) -> Iterator[Hold]:
         name = task.component

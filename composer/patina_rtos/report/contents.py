@@ -11,6 +11,7 @@ from patina_rtos.diagnostics import Diagnostic, raise_if_any
 from patina_rtos.report.authority import Authority, authority_findings, authority_of
 from patina_rtos.report.deadlines import Deadlines, deadline_findings, deadlines_of
 from patina_rtos.report.findings import Finding
+from patina_rtos.report.hangs import hang_findings
 from patina_rtos.report.memory import Memory, memory_taken
 from patina_rtos.report.stacks import PartStacks, Stack, stack_findings, stacks_of
 
@@ -57,6 +58,7 @@ def report_on(measured: Measured, out: Path, excesses: Sequence[Diagnostic] = ()
         *deadline_findings(graph, deadlines),
         *(finding for part in parts for finding in stack_findings(system, part)),
         *(authority_findings(plan, authority) if plan else ()),
+        *hang_findings(graph),
     ]
     findings.sort(key=lambda finding: ("error", "warning", "note").index(finding.severity))
     passed = all(finding.severity != "error" for finding in findings)

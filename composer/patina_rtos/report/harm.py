@@ -49,6 +49,8 @@ def _of_application(graph: Graph, name: str) -> _Ways:
         yield everyone, "memory", "reach all memory by DMA"
     if component.on_fault == "halt" or name == system.exit_with:
         yield list(graph.applications), "control", "end the system"
+    if component.on_fault == "reboot" or (component.may_reboot and graph.calls(name, "procmgr_reboot")):
+        yield list(graph.applications), "control", "reboot the system"
     if graph.calls(name, "procmgr_create"):
         yield list(component.starts), "control", "start or kill"
     if graph.can(name, "restart_components"):
@@ -80,13 +82,7 @@ def callees(graph: Graph, name: str) -> set[str]:
 
 
 def sets_parameters(graph: Graph, name: str) -> bool:
-    return graph.calls(name, "sched_thread_reserve", "sched_thread_configure")
-
-
-def ceiling(graph: Graph, name: str) -> int:
-    """The highest priority that an application's threads can take."""
-    component = graph.system.components[name]
-    return component.max_priority if sets_parameters(graph, name) else component.priority
+    return graph.can(name, "set_parameters")
 
 
 def _on_visitors(graph: Graph, name: str, reach: dict[str, set[str]]) -> _Ways:
@@ -99,7 +95,7 @@ def _on_visitors(graph: Graph, name: str, reach: dict[str, set[str]]) -> _Ways:
         return min([graph.system.components[victim].priority, *tasks])
 
     def below(owners: list[str]) -> list[str]:
-        top = max((ceiling(graph, owner) for owner in owners), default=0)
+        top = max((graph.ceiling(owner) for owner in owners), default=0)
         return [
             victim
             for victim in graph.applications

@@ -9,6 +9,7 @@ from patina_rtos.model import Component, Task
 from patina_rtos.report.blocking import Blocking
 from patina_rtos.report.busy_window import ONCE, Load
 from patina_rtos.report.conduct import Conduct
+from patina_rtos.report.guards import Guards
 from patina_rtos.report.overheads import Overheads
 
 BLOCKING = "critical sections of less urgent threads"
@@ -43,7 +44,7 @@ class Loads:
         self.conduct, self.overheads, self.tasks = conduct, overheads, conduct.tasks
         self.strangers = {stranger.component.name: stranger for stranger in conduct.strangers}
         self.budgets = {name: budget for name, c in conduct.components.items() if (budget := self._budget(c))}
-        self.blocking = Blocking(conduct, overheads)
+        self.blocking, self.guards = Blocking(conduct, overheads), Guards(conduct, overheads)
         self._job_overheads = {task.name: self._job_overhead(task) for task in self.tasks}
         self._slice_ends = {task.name: self._slice_end(task) for task in self.tasks if task.slice}
         self._side_effect = cache(self._find_side_effect)
@@ -77,6 +78,7 @@ class Loads:
             + costs.stale_timeout * conduct.can_wake_early(task)
             + costs.interrupt * len(conduct.interrupts_in_reach(task.component))
             + self.blocking.waits_for_a_job(task)
+            + self.guards.for_a_job(task)
         )
 
     def _slice_end(self, task: Task) -> float:
@@ -158,6 +160,7 @@ class Loads:
         unmasked_on_lent_time = len(self.conduct.interrupts) * self.overheads.interrupt * bool(blocking)
         yield Load(_SYSTEM, self.overheads.latency + unmasked_on_lent_time, period)
         yield Load(BLOCKING, blocking, period)
+        yield from self.guards.once(period)
 
     def _of_console(self, task: Task) -> Iterator[Load]:
         """Its thread sends at the priority of whoever printed, on no budget. A wcet covers a task's text."""
@@ -187,6 +190,8 @@ class Loads:
         `spent` has the described components whose budgets may run out, and `known` the bounds so far.
         """
         loads = [*self._from_below(task.priority, ONCE), *self._of_console(task)]
+        lends = self.blocking.lends(task.priority)
+        loads += self.guards.periodic(task.priority, self._capped(task, spent), lends)
         for rival in self.rivals(task, spent):
             loads += self._beside_job(rival)
         for budget in (self.budgets[name] for name in sorted(self._capped(task, spent))):

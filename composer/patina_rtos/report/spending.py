@@ -32,6 +32,7 @@ def may_spend(model: Loads, name: str, outcomes: dict[str, Outcome]) -> bool:
         lent += jobs * _lent_by(model, task, bound, loads)
         in_responses += jobs * sum(load.within(bound) for load in periodic)
         in_period = max(in_period, sum(load.within(budget.period + bound) for load in periodic))
+    work += model.guards.of_watchdog(name).within(budget.period)  # also between its jobs
     lent = min(lent, _work_of_holders(model, name, outcomes))
     return bool(tasks) and work + lent + min(in_responses, in_period) >= budget.size
 

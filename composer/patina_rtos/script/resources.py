@@ -19,6 +19,7 @@ def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
     yield from _check_device_owners(draft, system)
     yield from _check_dma_memory(draft, system)
     yield from _check_threads(draft, system)
+    yield from _check_resets(draft, system)
 
 
 def _check_device_owners(draft: Draft, system: System) -> Iterator[Diagnostic]:
@@ -45,6 +46,18 @@ def _check_dma_memory(draft: Draft, system: System) -> Iterator[Diagnostic]:
         if "dma_memory" in draft.section("component")[name] and not may_have_master:
             message = f"dma_memory: {quote(name)} owns no device with dma = true"
             yield draft.mistake(("component", name, "dma_memory"), message)
+
+
+def _check_resets(draft: Draft, system: System) -> Iterator[Diagnostic]:
+    chip = system.board.chip
+    for key in () if chip.can_reset else system.reboot_keys:
+        message = f"{key[-1]}: the port of chip {quote(chip.name)} cannot reset it"
+        yield draft.mistake(key, message, "its folder needs a resets/, which docs/porting.md describes")
+    for name, component in system.components.items() if system.watchdog else ():
+        owned = (system.devices[device] for device in component.devices if device in system.devices)
+        if chip.watchdog and any(device.address == chip.watchdog.address for device in owned):
+            message = f"watchdog: the chip's watchdog is among the devices of {quote(name)}"
+            yield draft.mistake(("system", "watchdog"), message, "only one of the two can have it")
 
 
 def _check_threads(draft: Draft, system: System) -> Iterator[Diagnostic]:

@@ -26,6 +26,8 @@ SECTIONS
         *(.bss .bss.*)
     } :data
     bss_bytes = SIZEOF(.bss);
+    /* It lasts over a reset. */
+    .noinit (NOLOAD) : { *(.noinit) } :data
 
     /DISCARD/ : { *(.ARM.exidx*) }
 }

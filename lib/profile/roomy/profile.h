@@ -10,6 +10,8 @@
 #define REPORT_CODE_WORDS 20
 #define FAULTS_KEPT       4u
 
+#define RESET_REPORT_BYTES 4096u
+
 /* A handle table has an entry for every index that its mask lets through. */
 static inline uint32_t index_in_table(uint32_t index, uint32_t) { return index; }
 

@@ -1,0 +1,36 @@
+/* Copies each fault's report to the kernel's record, which keeps the last over a reset. */
+#include "resets.h"
+
+/* Guarded by process_lock. */
+static uint32_t subject, room;
+
+void record_begin_report(uint32_t domain)
+{
+    lock(&process_lock);
+    subject = domain;
+    room = RESET_REPORT_BYTES;
+    ask_power(RESET_BEGIN_REPORT, 0, 0, 0);
+    unlock(&process_lock);
+}
+
+static void add_whole_line(const struct text *line)
+{
+    for (uint32_t sent = 0; sent <= line->length;) {
+        uint32_t words[2] = {0}, count = 0;
+        for (; count < sizeof words && sent <= line->length; sent++)
+            ((char *)words)[count++] = sent < line->length ? line->bytes[sent] : '\n';
+        ask_power(RESET_ADD_TO_REPORT, count, words[0], words[1]);
+    }
+}
+
+void record_add_line(uint32_t domain, const struct text *line)
+{
+    lock(&process_lock);
+    if (domain == subject && line->length < room) {
+        room -= line->length + 1u;
+        add_whole_line(line);
+    } else if (domain == subject) {
+        room = 0; /* A later, shorter line would make no sense without this one. */
+    }
+    unlock(&process_lock);
+}

@@ -1,0 +1,7 @@
+#include "graced.h"
+
+int graced_spin(void)
+{
+    for (;;)
+        __asm__ volatile("");
+}

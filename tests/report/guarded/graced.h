@@ -1,0 +1,1 @@
+int graced_spin(void);

@@ -1,0 +1,7 @@
+#include <patina.h>
+
+int main(void)
+{
+    for (;;)
+        patina_watchdog_feed();
+}

@@ -1,0 +1,1 @@
+int lawless_spin(void);
