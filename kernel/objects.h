@@ -8,6 +8,8 @@
 #include <kernel/fault_cause.h>
 #include <stddef.h>
 
+#define LEVEL_INTERRUPTED UINT32_MAX
+
 struct capability;
 struct thread;
 
@@ -20,7 +22,7 @@ struct capability {
     union {
         struct domain *domain;
         struct thread *thread;
-        struct frame *frame;
+        struct scheduler *scheduler;
         uintptr_t start;
     };
     union {
@@ -52,9 +54,11 @@ struct domain {
 };
 
 struct thread {
-    uint32_t interrupted; /* Resuming it keeps all its registers, and delivers no result. */
-    struct frame *top;    /* valid while it is not running */
-    uint32_t id;          /* The scheduler chooses it; servers learn it from the kernel. */
+    /* As it was last dispatched: appointments above this preempt it. Or LEVEL_INTERRUPTED, and then resuming
+     * it keeps all its registers, and delivers no result. */
+    uint32_t level;
+    struct frame *top; /* valid while it is not running */
+    uint32_t id;       /* The scheduler chooses it; servers learn it from the kernel. */
     struct frame *home;
     bool recalled;
     uintptr_t home_pc; /* where it goes on after FAULT_CAME_HOME; 0 if it is not to raise that */
@@ -69,6 +73,9 @@ void path_call(void), path_invoke(void), path_invoke_wide(void), path_invoke_pas
 void path_scheduler(void), path_dispatch(void), path_alarm(void), path_idle(void),
     path_preemption_point(void);
 _Noreturn void frame_restore(struct frame *frame);
+_Noreturn void scheduler_enter(uint32_t interrupt, uint64_t stamp);
+/* Notes it in `scheduler` too. */
+void alarm_arm(uint64_t ticks);
 
 /* domain.c */
 kernel_call call_domain;
@@ -85,11 +92,24 @@ int thread_inspect(const struct thread *thread, uint32_t *word);
 
 /* scheduler.c */
 extern struct scheduler {
+    /* A call to the scheduler loads these three together. */
+    uint32_t answered; /* an interrupt that it has yet to hear of, or 0 */
+    uintptr_t access;  /* the first word of its space */
     struct frame *frame;
-    struct domain *domain;
+
     uintptr_t interrupt_entry;
+    struct domain *domain;
+    uint64_t answered_at, alarm;
 } scheduler;
-kernel_call call_clock, call_interrupts;
+kernel_call call_clock;
+void scheduler_install(struct frame *frame, uintptr_t interrupt_entry);
+
+/* interrupt.c */
+kernel_call call_interrupts;
+int interrupt_appoint(struct thread *thread, const uint32_t *word);
+_Noreturn void interrupt_arrive(struct frame *frame);
+/* The caller makes its call to the scheduler again when it next runs. */
+_Noreturn void interrupt_before_call(struct frame *caller);
 
 /* fault.c */
 kernel_call call_nothing, call_abort, call_fault;

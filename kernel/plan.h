@@ -13,6 +13,13 @@ struct register_change {
     uint32_t kept, set;
 };
 
+/* See interrupt.c. */
+struct appointment {
+    struct thread *thread;
+    uint32_t level;                              /* 0 for none */
+    uintptr_t budget, slice, lead, running_rank; /* as for THREAD_APPOINT */
+};
+
 struct kernel_plan {
     struct clock_rate clock;
     uintptr_t console;
@@ -20,6 +27,8 @@ struct kernel_plan {
     void (*power_off)(int status);
     bool opens_cycle_counter, reboots_after_panic;
     uint32_t domain_count;
+    struct appointment *appointments; /* one for each device that has a driver */
+    const uint8_t *devices;           /* by interrupt: the index of its appointment */
     const struct register_change *changes;
     const char *const *vital_names; /* by number, for the domains with DOMAIN_IS_VITAL */
     struct memory_plan memory;

@@ -3,7 +3,11 @@
 #define KERNEL_PLATFORM_H
 
 #include "objects.h"
+#include <base/compiler.h>
 #include <chip/port.h>
+
+/* Beside entry.S, so that one TLB entry serves all of the usual paths. */
+#define HOT __attribute__((section(".text.hot")))
 
 /* ---- The CPU ---- */
 
@@ -21,6 +25,10 @@ bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t bottom);
 size_t frame_read(const struct frame *frame, uintptr_t address, uint32_t *to);
 /* For a call of the scheduler's. All zeros if the frame has none. With `holds_back`, it sets that member. */
 struct thread_header frame_read_header(const struct frame *frame, bool holds_back);
+/* One of the scheduler's own variables. The running domain's memory may be out of reach afterwards. */
+int64_t scheduler_read(uintptr_t address);
+/* The interrupt that is being entered comes again. */
+void interrupt_put_off(void);
 struct space space_empty(void);
 bool space_has_code_at(struct space space, uintptr_t address);
 

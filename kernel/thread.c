@@ -11,7 +11,7 @@ void thread_start(struct thread *thread, uint32_t id)
     thread->id = id;
     thread->recalled = false;
     thread->home_pc = 0;
-    thread->interrupted = true;
+    thread->level = LEVEL_INTERRUPTED;
     frame_prepare(home, home->domain->thread_entry);
     fpu_reset(home);
 }
@@ -112,10 +112,10 @@ int call_thread(const struct capability *capability, uint32_t *word, [[maybe_unu
     case THREAD_UNWIND:
         return unwind(thread);
     case THREAD_REWIND:
-        if (thread->interrupted)
+        if (thread->level == LEVEL_INTERRUPTED)
             return -EINVAL;
         frame_rewind(thread->top);
-        thread->interrupted = true;
+        thread->level = LEVEL_INTERRUPTED;
         return 0;
     case THREAD_TRAP_AT_HOME:
         return trap_at_home(thread);
@@ -130,6 +130,8 @@ int call_thread(const struct capability *capability, uint32_t *word, [[maybe_unu
     case THREAD_COUNT_PAINT:
         return thread_count_paint(thread, word[1]);
 #endif
+    case THREAD_APPOINT:
+        return interrupt_appoint(thread, word);
     default:
         return -EINVAL;
     }

@@ -40,6 +40,14 @@ static inline void dismiss(patina_thread_t thread)
     MUST(patina_thread_join(thread, NULL));
 }
 
+/* Less urgent work. Under load, the hostile components take its place. */
+static inline int spin(void *)
+{
+    while (!UNDER_LOAD)
+        use_fpu();
+    return 0;
+}
+
 static inline void sleep_for(patina_time_t duration)
 {
     MUST(patina_thread_sleep_until(patina_time_add(patina_time_current(), duration)));

@@ -39,21 +39,23 @@ static void time_raised_by_low(patina_series_t *series, const struct row *row)
 /* From before raiser_raise_later() until the interrupt has come, as seen by polling or by waiting. */
 static __attribute__((noinline)) patina_time_t time_delayed(volatile struct raiser *raiser, bool polls)
 {
-    patina_time_t begin = patina_time_current();
+    patina_time_t deadline = next_deadline(), begin = patina_time_current();
     raiser_raise_later(raiser);
     if (polls) {
         while (!raiser_has_come(raiser)) {
         }
     } else {
-        MUST(patina_device_wait_until(&device, PATINA_FOREVER));
+        MUST(patina_device_wait_until(&device, deadline));
     }
+    use_fpu();
     patina_time_t end = patina_time_current();
     raiser_rearm(raiser);
     return end - begin;
 }
 
-/* A store cannot raise an interrupt inside another thread's masked stretch. So the device raises it after
- * a fixed delay, and a sample is how much later a waiter learns of it than a thread that polls. */
+/* A store cannot raise an interrupt in another component, or inside another thread's masked stretch. So the
+ * device raises it after a fixed delay, and a sample is how much later a waiter learns of it than a thread
+ * that polls. */
 static void time_raised_by_device(patina_series_t *series)
 {
     volatile struct raiser *raiser = device.registers;
@@ -67,14 +69,28 @@ static void time_raised_by_device(patina_series_t *series)
     }
 }
 
-void time_interrupt(patina_series_t *series, const struct row *row)
+static void open_raiser(void)
 {
     MUST(patina_device_open(&device, RAISER));
     raiser_prepare(device.registers);
     sleep_for(PATINA_MS(2));
+}
+
+void time_interrupt(patina_series_t *series, const struct row *row)
+{
+    open_raiser();
     if (UNDER_LOAD)
         time_raised_by_device(series);
     else
         time_raised_by_low(series, row);
+    MUST(patina_device_close(&device));
+}
+
+void time_interrupt_of_peer(patina_series_t *series, const struct row *row)
+{
+    open_raiser();
+    MUST(peer_begin_spinning(row->sender));
+    time_raised_by_device(series);
+    MUST(peer_end());
     MUST(patina_device_close(&device));
 }

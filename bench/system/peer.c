@@ -18,6 +18,12 @@ int peer_begin_yielding(unsigned priority)
     return 0;
 }
 
+int peer_begin_spinning(unsigned priority)
+{
+    worker = spawn(spin, NULL, priority);
+    return 0;
+}
+
 static inline __attribute__((always_inline)) int send_forever(void *series, bool when_asked, bool by_event)
 {
     patina_time_t deadline = next_deadline();

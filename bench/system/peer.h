@@ -14,6 +14,7 @@ struct route {
 
 int peer_nothing(void);
 int peer_begin_yielding(unsigned priority);
+int peer_begin_spinning(unsigned priority);
 /* With `when_asked`, each message is the answer to one of the runner's. */
 int peer_begin_sending(unsigned priority, struct route route, bool when_asked);
 int peer_end(void);

@@ -1,14 +1,6 @@
 /* Wake-ups by time, while less urgent work has the CPU. */
 #include "crowd.h"
 
-/* Under load, the hostile components take its place. */
-static int spin(void *)
-{
-    while (!UNDER_LOAD)
-        use_fpu();
-    return 0;
-}
-
 patina_event_t timer_handler(void)
 {
     static patina_event_t handler;

@@ -1,5 +1,5 @@
-/* Event handlers and signals. A handler's notices come from two places, which a waiter merges by
- * time: timermgr has its timers, and its blockpoint has the firings of all other sources. */
+/* Makes event handlers and signals, and joins sources to handlers. A wait does not come here: see
+ * lib/patina/event.c. */
 #include "plan.h"
 #include <blockpoint/lock.h>
 #include <evtmgr/evtmgr.h>
@@ -9,14 +9,14 @@
 
 static const struct evtmgr_plan *const plan = &evtmgr_plan;
 
-static int create(const struct handle_table *table, struct handle_pool *pool, uint32_t holder)
+static int create(const struct handle_table *table, struct handle_pool *pool)
 {
     struct event_client *client = plan->clients[caller_domain()];
     lock(&client->lock);
     const struct handle *made = handle_take(table, pool, caller_domain());
     int result = made ? (int)made->id : -ENOMEM;
     if (made)
-        require(sched_bind(made->id, holder) == 0);
+        require(sched_bind(made->id, caller_domain()) == 0);
     unlock(&client->lock);
     return result;
 }
@@ -38,20 +38,14 @@ static int destroy(const struct handle_table *table, struct handle_pool *pool, u
     return found ? 0 : -EBADF;
 }
 
-int evtmgr_handler_create(void)
-{
-    return create(&plan->handlers, &plan->clients[caller_domain()]->handlers, OWN_DOMAIN);
-}
+int evtmgr_handler_create(void) { return create(&plan->handlers, &plan->clients[caller_domain()]->handlers); }
 
 int evtmgr_handler_delete(uint32_t id)
 {
     return destroy(&plan->handlers, &plan->clients[caller_domain()]->handlers, id, caller_domain());
 }
 
-int evtmgr_signal_create(void)
-{
-    return create(&plan->signals, &plan->clients[caller_domain()]->signals, caller_domain());
-}
+int evtmgr_signal_create(void) { return create(&plan->signals, &plan->clients[caller_domain()]->signals); }
 
 int evtmgr_signal_destroy(uint32_t id)
 {
@@ -68,7 +62,7 @@ int evtmgr_add(uint32_t id, uint32_t source, uint32_t tag)
     struct handler *handler = handle_find(&plan->handlers, id, caller_domain());
     int result = -EBADF;
     if (handler && handle_kind(source) == KIND_TIMER) {
-        WRITE_ONCE(handler->has_timers, true); /* before timermgr disturbs the waiters */
+        handler->has_timers = true;
         result = as_timer_result(timermgr_join(id, source, tag));
     } else if (handler) {
         result = sched_forward(id, source, caller_domain(), tag);
@@ -84,33 +78,6 @@ int evtmgr_remove(uint32_t id, uint32_t source)
     if (handle_kind(source) == KIND_TIMER)
         return as_timer_result(timermgr_leave(id, source));
     return sched_stop_forwarding(id, source, caller_domain());
-}
-
-int evtmgr_wait(uint32_t id, uint64_t deadline, patina_notice_t *notice)
-{
-    struct handler *handler = handle_find(&plan->handlers, id, caller_domain());
-    if (UNLIKELY(!handler))
-        return -EBADF;
-    for (uint32_t flags = 0;; flags = SCHED_WAITS_AGAIN) {
-        /* The checkpoint comes first: a timer that starts after it advances the epoch. */
-        uint32_t epoch = READ_ONCE(handler->epoch), word;
-        uint64_t due;
-        thread_fence();
-        if (!READ_ONCE(handler->has_timers) || timermgr_next(id, &due) < 0)
-            due = PATINA_FOREVER;
-
-        int result = sched_collect(id, epoch | flags, due, deadline, &word);
-        if (result > 0) {
-            *notice = (patina_notice_t){.tag = word, .count = (uint32_t)result};
-            return 0;
-        }
-        if (result == 0)
-            WRITE_ONCE(handler->epoch, word & ~SCHED_MORE_WAITERS);
-        else if (result != -ETIME)
-            return result;
-        else if (timermgr_collect(id, notice) == 0)
-            return 0;
-    }
 }
 
 int patina_runtime_init(void)

@@ -14,8 +14,6 @@ struct event_client {
 
 struct handler {
     struct handle handle;
-    /* Waiters use these without the lock: a stale value only sends one round its loop again. */
-    uint32_t epoch;
     bool has_timers;
 };
 

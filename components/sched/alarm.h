@@ -23,14 +23,21 @@ FAST_INLINE bool has_passed(ticks_t time)
     return time != NEVER && (time <= timing.now || (time < timing.alarm.time && time <= read_clock()));
 }
 
+/* True if the time is sooner than the alarm's, and so takes its place. */
+FAST_INLINE bool alarm_note(ticks_t time, struct budget *budget)
+{
+    if (LIKELY(time >= timing.alarm.time))
+        return false;
+    timing.alarm.time = time;
+    timing.alarm.budget = budget;
+    return true;
+}
+
 /* Brings it forward, if need be. */
 FAST_INLINE void alarm_set(ticks_t time, struct budget *budget)
 {
-    if (LIKELY(time >= timing.alarm.time))
-        return;
-    timing.alarm.time = time;
-    timing.alarm.budget = budget;
-    scheduler_alarm(time);
+    if (alarm_note(time, budget))
+        scheduler_alarm(time);
 }
 
 ALWAYS_INLINE void alarm_reset(void)

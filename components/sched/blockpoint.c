@@ -2,6 +2,7 @@
 #include "cycles.h"
 
 #define NUDGES_AT_A_TIME 8
+#define CALLERS_FLAGS    (SCHED_WAITS_AGAIN | SCHED_WAITS_FOR_MUTEX | SCHED_WAITS_THROUGH_INTERRUPT)
 
 static const struct handle_table *const locks = &sched_plan.blockpoints[KIND_LOCK];
 
@@ -48,11 +49,18 @@ static OUT_OF_LINE int owner_is_dead(struct blockpoint *blockpoint)
     return -EOWNERDEAD;
 }
 
+/* The waits for a device and for a handler have calls of their own, which keep more state. */
+ALWAYS_INLINE struct blockpoint *find_for_blocking(uint32_t id)
+{
+    _Static_assert(KIND_ENDPOINT < 4 && KIND_DEVICE >= 4 && KIND_HANDLER >= 4, "no id of theirs can match");
+    return handle_find(&sched_plan.blockpoints[handle_kind(id) % 4], id, caller_domain());
+}
+
 FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t flags, uint64_t deadline,
                         uint32_t *news)
 {
     struct thread *self = scheduler.current, *owner = NULL;
-    struct blockpoint *blockpoint = blockpoint_find(id, caller_domain());
+    struct blockpoint *blockpoint = find_for_blocking(id);
     if (UNLIKELY(!blockpoint))
         return abandon_search(flags & SCHED_WAITS_AGAIN ? -EIDRM : -EBADF);
     if (!(flags & SCHED_WAITS_AGAIN))
@@ -92,7 +100,7 @@ FLATTEN int sched_block(uint32_t id, uint32_t epoch, uint32_t owner_id, uint32_t
         return abandon_search(is_late ? -ETIMEDOUT : -ECANCELED);
     }
     rank_note_wait(self, deadline);
-    return wait_begin((struct wait){blockpoint, owner, flags & ~WAIT_IS_OVERDUE, end, -ETIMEDOUT});
+    return wait_begin((struct wait){blockpoint, owner, flags & CALLERS_FLAGS, end, -ETIMEDOUT});
 }
 
 FLATTEN int sched_wake_one(uint32_t id, uint32_t *news)

@@ -6,10 +6,21 @@
 #include "preemption_lock.h"
 #include "settle.h"
 
-ALWAYS_INLINE _Noreturn void run(struct thread *thread)
+/* The kernel may put a thread of a higher level in its place; see appointments.h. */
+ALWAYS_INLINE _Noreturn void run_at(struct thread *thread, uint32_t level)
 {
     scheduler.current = thread;
-    thread_dispatch(thread->slot, thread->result[0], thread->result[1]);
+    rank_note_running(thread);
+    thread_dispatch(thread->slot, thread->result[0], thread->result[1], level);
+}
+
+/* It needs no care. */
+ALWAYS_INLINE _Noreturn void run(struct thread *thread) { run_at(thread, thread->priority); }
+
+/* The bars of a preemption lock have to go up before another thread runs. */
+ALWAYS_INLINE _Noreturn void run_after_care(struct thread *thread)
+{
+    run_at(thread, scheduler.lock_runner ? LEVELS : thread->priority);
 }
 
 /* Sees that no time-out at this level or above is due, or is missed by the alarm. True if that took a step.
@@ -126,7 +137,7 @@ ALWAYS_INLINE void take_step(bool after_alarm)
         idle();
     } else if (start_meter(next, after_alarm) && (LIKELY(!next->care) || take_care_of(next))) {
         relax_attention();
-        run(next);
+        run_after_care(next);
     }
 }
 
@@ -164,7 +175,7 @@ static OUT_OF_LINE _Noreturn void run_with_care(void)
         dispatch_in_steps();
     if (next->care)
         set_lock_runner(next);
-    run(next);
+    run_after_care(next);
 }
 
 FAST_INLINE _Noreturn void run_for_another_payer(struct thread *next)
@@ -184,7 +195,21 @@ ALWAYS_INLINE _Noreturn void dispatch(void)
     struct thread *next = ready_first(level);
     if (UNLIKELY(!is_same_payer(next->payer, timing.meter.payer)))
         run_for_another_payer(next);
-    run(next);
+    run_at(next, level);
+}
+
+/* The same, for a scheduler that has done nothing but answer an alarm. */
+ALWAYS_INLINE _Noreturn void dispatch_after_alarm(void)
+{
+    if (HAS_SLOW_CODE || UNLIKELY(scheduler.mover || scheduler.postponed_interrupt || !ready_is_settled()))
+        take_steps(true);
+    relax_attention();
+    uint32_t level = scheduler.ready.top;
+    if (UNLIKELY(level <= scheduler.attention.any || ready_first(level)->care))
+        take_steps(true);
+    if (LIKELY(start_meter(ready_first(level), true)))
+        run_at(ready_first(level), level);
+    dispatch_in_steps();
 }
 
 /* How every generated stub ends. If the caller now waits, the end of the wait replaces the result. */

@@ -4,16 +4,6 @@
 
 #include "wait.h"
 
-ALWAYS_INLINE struct source *as_source(const struct blockpoint *blockpoint)
-{
-    return &CONTAINER_OF(blockpoint, struct firing_point, blockpoint)->source;
-}
-
-ALWAYS_INLINE struct handler *as_handler(const struct blockpoint *blockpoint)
-{
-    return &CONTAINER_OF(blockpoint, struct firing_point, blockpoint)->handler;
-}
-
 FAST_INLINE void forget_firings(struct source *source)
 {
     if (source->handler && source->count > 0) {
@@ -85,7 +75,7 @@ FAST_INLINE void device_interrupt(struct blockpoint *device)
     if (UNLIKELY(!device->handle.owner))
         return;
     if (has_waiters(device))
-        wait_end(first_waiter(device), 0, 0);
+        wait_end_on(device, first_waiter(device), 0, 0);
     else
         record_firings(as_source(device), 1);
 }

@@ -27,7 +27,7 @@ static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
             const struct timeout *next = earlier_of(due.above, timeout_after(due.first));
             if (!next || next->time > stamp)
                 alarm_cover(due.first->level, next);
-            take_steps(true);
+            dispatch_after_alarm();
         }
     }
     preemption_point();
@@ -60,6 +60,19 @@ static OUT_OF_LINE _Noreturn void take_unawaited_interrupt(struct blockpoint *de
     dispatch();
 }
 
+/* The waiter has run since the stamp, and this catches up with that. */
+static OUT_OF_LINE _Noreturn void take_answered_interrupt(struct blockpoint *device, ticks_t stamp)
+{
+    struct thread *woken = first_waiter(device);
+    note_alarm_of_appointment(woken, stamp);
+    meter_charge(stamp, AT_STAMP);
+    wait_end_in_the_past(woken, stamp);
+    scheduler.current = woken;
+    if (UNLIKELY(!meter_start(woken->payer, stamp, AT_STAMP)))
+        end_step();
+    dispatch();
+}
+
 static OUT_OF_LINE _Noreturn void take_rare_interrupt(uint32_t interrupt)
 {
     if (interrupt >= INTERRUPT_BUS_ERROR) {
@@ -82,6 +95,8 @@ static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt, t
     TRACE(TRACE_TAKE, interrupt, 0);
     if (interrupt == INTERRUPT_ALARM)
         take_alarm(stamp);
+    if (interrupt >= INTERRUPT_ANSWERED)
+        take_answered_interrupt(device_of(interrupt - INTERRUPT_ANSWERED), stamp);
     if (UNLIKELY(interrupt > INTERRUPT_ALARM || scheduler.mover))
         take_rare_interrupt(interrupt);
     struct blockpoint *device = device_of(interrupt);

@@ -114,9 +114,10 @@ struct thread {
     uint8_t base_priority;
     uint8_t stops, care;
     /* These two last until its turn ends. */
-    uint8_t back_below; /* If its own priority moves it below this, it goes behind its new equals. */
-    bool keeps_place;   /* among the throttled */
-    uint8_t acts_for;   /* its home; for a keeper, the component that it keeps */
+    _Alignas(2) uint8_t
+        back_below;   /* If its own priority moves it below this, it goes behind its new equals. */
+    bool keeps_place; /* among the throttled */
+    uint8_t acts_for; /* its home; for a keeper, the component that it keeps */
     bool has_stack;
     bool is_suspended; /* It stops once it is at home. */
 

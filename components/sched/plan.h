@@ -43,6 +43,7 @@ struct sched_plan {
     uint32_t thread_count, boot_thread;
 
     struct clock_rate clock;
+    bool ranks_by_deadline;
 
     uint32_t console_device, console_driver;
     const uint8_t *first_interrupts;    /* by a device's index; 0 for none */

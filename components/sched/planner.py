@@ -99,6 +99,7 @@ class Planner(ManagerPlanner):
             "thread_count": graph.thread_count,
             "boot_thread": graph.boot.first,
             "clock": clock_rate(self.system.board.timer_hz),
+            "ranks_by_deadline": self.system.scheduler == "edf",
             "console_device": handle_id("DEVICE", 0),
             "console_driver": graph.numbers[CONSOLE],
             **self._interrupts(),

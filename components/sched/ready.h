@@ -47,6 +47,13 @@ ALWAYS_INLINE bool rank_is_better(const struct thread *a, const struct thread *b
 ALWAYS_INLINE bool rank_is_that_of(const struct thread *thread, const struct thread *donor);
 ALWAYS_INLINE void rank_take_from_donor(struct thread *thread);
 
+/* For an appointment: a release ranks at its time plus `lead`. Both are null unless that is the policy. */
+struct rank_terms {
+    const uint64_t *lead, *running;
+};
+ALWAYS_INLINE struct rank_terms rank_terms_of(const struct thread *thread);
+ALWAYS_INLINE void rank_note_running(const struct thread *thread);
+
 #ifdef SCHED_RANKED
 #include "ready_ranked.h"
 #else

@@ -56,3 +56,5 @@ ALWAYS_INLINE bool rank_is_that_of(const struct thread *thread, const struct thr
     return !guard_of(thread->donor) == !guard_of(donor);
 }
 ALWAYS_INLINE void rank_take_from_donor(struct thread *) {}
+ALWAYS_INLINE struct rank_terms rank_terms_of(const struct thread *) { return (struct rank_terms){0}; }
+ALWAYS_INLINE void rank_note_running(const struct thread *) {}

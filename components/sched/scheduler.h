@@ -120,6 +120,16 @@ ALWAYS_INLINE struct budget *paying_budget(const struct thread *thread)
     return thread->donor->own_payer.budget;
 }
 
+ALWAYS_INLINE struct source *as_source(const struct blockpoint *blockpoint)
+{
+    return &CONTAINER_OF(blockpoint, struct firing_point, blockpoint)->source;
+}
+
+ALWAYS_INLINE struct handler *as_handler(const struct blockpoint *blockpoint)
+{
+    return &CONTAINER_OF(blockpoint, struct firing_point, blockpoint)->handler;
+}
+
 FAST_INLINE struct blockpoint *blockpoint_at(uint32_t id)
 {
     return handle_at(&sched_plan.blockpoints[handle_kind(id) % BLOCKPOINT_KINDS], id);

@@ -29,6 +29,11 @@ static struct source *find_source(uint32_t id, uint32_t holder)
     return found ? as_source(found) : NULL;
 }
 
+static struct blockpoint *find_handler(uint32_t id, uint32_t holder)
+{
+    return caller_manages(id) && holder ? find_of_kind(id, KIND_HANDLER, holder) : NULL;
+}
+
 /* It keeps its firings. */
 static OUT_OF_LINE void leave_handler(struct source *source)
 {
@@ -73,33 +78,48 @@ FLATTEN int sched_fire_peer(uint32_t id)
     return 0;
 }
 
-static void set_mask(const struct blockpoint *device, enum interrupt_operation operation)
+/* For that interrupt, and the device's later ones. */
+static void set_masks(uint32_t first, enum interrupt_operation operation)
 {
-    for (uint32_t line = as_source(device)->interrupt; line; line = sched_plan.interrupts[line].next)
+    for (uint32_t line = first; line; line = sched_plan.interrupts[line].next)
         system_call4(SLOT_INTERRUPTS, operation, line, 0, 0);
 }
 
-static int unmask(const struct blockpoint *device)
+static int check_device(const struct blockpoint *device)
 {
-    if (!device)
-        return -EBADF;
-    if (!as_source(device)->interrupt)
-        return -EINVAL;
-    set_mask(device, INTERRUPT_UNMASK);
-    return 0;
+    return !device ? -EBADF : as_source(device)->interrupt ? 0 : -EINVAL;
 }
 
-int sched_device_unmask(uint32_t id) { return unmask(find_of_kind(id, KIND_DEVICE, caller_domain())); }
+int sched_device_unmask(uint32_t id)
+{
+    const struct blockpoint *device = find_of_kind(id, KIND_DEVICE, caller_domain());
+    int error = check_device(device);
+    if (!error)
+        set_masks(as_source(device)->interrupt, INTERRUPT_UNMASK);
+    return error;
+}
 
+/* Unmasking ends the appointment of a waiter that was alone until now. */
 int sched_device_wait(uint32_t id, uint64_t deadline)
 {
     struct blockpoint *device = find_of_kind(id, KIND_DEVICE, caller_domain());
-    if (device && as_source(device)->count > 0) {
+    int result = check_device(device);
+    if (result)
+        return result;
+    if (as_source(device)->count > 0) {
         forget_firings(as_source(device));
         return 0;
     }
-    int error = unmask(device);
-    return error ? error : wait_plainly(device, deadline);
+    uint32_t first = as_source(device)->interrupt;
+    result = wait_plainly(device, deadline);
+    if (can_be_appointed(scheduler.current)) {
+        set_masks(sched_plan.interrupts[first].next, INTERRUPT_UNMASK);
+        appoint(scheduler.current, first);
+    } else {
+        set_masks(first, INTERRUPT_UNMASK);
+    }
+    end_step();
+    return result;
 }
 
 int sched_bind(uint32_t id, uint32_t holder)
@@ -135,7 +155,7 @@ int sched_unbind(uint32_t id)
         leave_handler(as_source(blockpoint));
     }
     if (handle_kind(id) == KIND_DEVICE)
-        set_mask(blockpoint, INTERRUPT_MASK);
+        set_masks(as_source(blockpoint)->interrupt, INTERRUPT_MASK);
     blockpoint->handle = (struct handle){0};
     wake_all(blockpoint, -EIDRM);
     return 0;
@@ -143,7 +163,7 @@ int sched_unbind(uint32_t id)
 
 int sched_forward(uint32_t handler_id, uint32_t id, uint32_t client, uint32_t tag)
 {
-    struct blockpoint *handler = find_of_kind(handler_id, KIND_HANDLER, caller_domain());
+    struct blockpoint *handler = find_handler(handler_id, client);
     struct source *source = find_source(id, client);
     if (!handler || !source)
         return -EBADF;
@@ -162,7 +182,7 @@ int sched_forward(uint32_t handler_id, uint32_t id, uint32_t client, uint32_t ta
 
 int sched_stop_forwarding(uint32_t handler_id, uint32_t id, uint32_t client)
 {
-    const struct blockpoint *handler = find_of_kind(handler_id, KIND_HANDLER, caller_domain());
+    const struct blockpoint *handler = find_handler(handler_id, client);
     struct source *source = find_source(id, client);
     if (!handler || !source)
         return -EBADF;
@@ -171,6 +191,21 @@ int sched_stop_forwarding(uint32_t handler_id, uint32_t id, uint32_t client)
     leave_handler(source);
     source->count = 0;
     return 0;
+}
+
+/* A waiter was woken for a notice that it will never act on. */
+static OUT_OF_LINE void pass_wake_up_on(struct blockpoint *handler)
+{
+    if (as_handler(handler)->fired && has_waiters(handler))
+        wait_end_rarely(first_waiter(handler), 0, handler->epoch);
+}
+
+int sched_handler_nudge(uint32_t id)
+{
+    struct blockpoint *handler = find_of_kind(id, KIND_HANDLER, caller_domain());
+    if (handler)
+        pass_wake_up_on(handler);
+    return handler ? 0 : -EBADF;
 }
 
 FLATTEN int sched_collect(uint32_t id, uint32_t epoch, uint64_t due, uint64_t deadline, uint32_t *tag)
@@ -185,8 +220,7 @@ FLATTEN int sched_collect(uint32_t id, uint32_t epoch, uint64_t due, uint64_t de
 
     if (as_handler(handler)->fired) {
         if (UNLIKELY(self->evicted_from) && again && deadline > 0) {
-            if (has_waiters(handler)) /* It was woken for a notice that it will never act on. */
-                wait_end_rarely(first_waiter(handler), 0, handler->epoch);
+            pass_wake_up_on(handler);
             return -ECANCELED;
         }
         struct source *oldest = CONTAINER_OF(as_handler(handler)->fired, struct source, link);
@@ -214,8 +248,8 @@ FLATTEN int sched_collect(uint32_t id, uint32_t epoch, uint64_t due, uint64_t de
 
 int sched_disturb(uint32_t id)
 {
-    struct blockpoint *handler = find_of_kind(id, KIND_HANDLER, sched_plan.manager_of_kind[KIND_HANDLER]);
-    if (!handler)
+    struct blockpoint *handler = handle_at(&sched_plan.blockpoints[KIND_HANDLER], id);
+    if (handler->handle.id != id || !handler->handle.owner)
         return -EBADF;
     as_handler(handler)->has_timers = true;
     wake_all(handler, 0);

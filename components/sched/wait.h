@@ -83,7 +83,7 @@ static OUT_OF_LINE void go_on_with_move(void)
     scheduler.mover = NULL;
 }
 
-/* `awaited` is the thread's. */
+/* `awaited` is the thread's, and the kernel has no appointment for it. */
 FAST_INLINE void wait_end_on(struct blockpoint *awaited, struct thread *thread, int status, uint32_t word)
 {
     thread->result[0] = (uint32_t)status;
@@ -100,6 +100,8 @@ FAST_INLINE void wait_end_on(struct blockpoint *awaited, struct thread *thread, 
 /* A call or a step may end one wait. */
 FAST_INLINE void wait_end(struct thread *thread, int status, uint32_t word)
 {
+    if (thread->awaited)
+        cancel_appointment(thread);
     wait_end_on(thread->awaited, thread, status, word);
 }
 
@@ -107,6 +109,16 @@ static OUT_OF_LINE void wait_end_rarely(struct thread *thread, int status, uint3
 {
     wait_end(thread, status, word);
     end_step();
+}
+
+/* For a device's only waiter. Its job was released at that time, as if by a deadline. */
+ALWAYS_INLINE void wait_end_in_the_past(struct thread *thread, ticks_t time)
+{
+    rank_note_wait(thread, clock_nanoseconds(&sched_plan.clock, time));
+    thread->wait_flags = WAIT_IS_OVERDUE;
+    thread->result[0] = thread->result[1] = 0;
+    waiters_lose_last(thread->awaited, thread);
+    make_ready(thread);
 }
 
 /* Its deadline has passed. */

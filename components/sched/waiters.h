@@ -2,6 +2,7 @@
 #ifndef SCHED_WAITERS_H
 #define SCHED_WAITERS_H
 
+#include "appointments.h"
 #include "loans.h"
 
 ALWAYS_INLINE struct thread *waiter_of(const struct tree_node *node)
@@ -112,6 +113,7 @@ FAST_INLINE void waiters_lose_last(struct blockpoint *blockpoint, struct thread 
 static inline void move_waiting_thread(struct thread *thread, struct standing standing)
 {
     struct blockpoint *awaited = thread->awaited;
+    cancel_appointment(thread);
     if (awaited && standing.priority != thread->priority && !tree_has_one(&awaited->waiters))
         begin_move(thread, MOVE_OUT_AND_IN);
     take_standing(thread, standing);

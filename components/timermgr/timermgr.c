@@ -109,7 +109,7 @@ int timermgr_start_periodic(uint32_t id, uint64_t first, uint64_t period)
 }
 
 /* Locks the client of the handler. Null if that is no client of timermgr. */
-FAST_INLINE struct schedule *lock_schedule(uint32_t handler)
+static struct schedule *lock_schedule(uint32_t handler)
 {
     struct schedule *schedule = &plan->schedules[handler & plan->schedule_mask];
     if (UNLIKELY(!schedule->client))
@@ -163,7 +163,17 @@ int timermgr_forget(uint32_t handler)
     return 0;
 }
 
-/* The handler may have been deleted, and its place taken, since evtmgr looked. */
+/* Locks the caller. Null unless the handler has a place among its own. */
+FAST_INLINE struct schedule *lock_own_schedule(uint32_t handler)
+{
+    struct schedule *schedule = &plan->schedules[handler & plan->schedule_mask];
+    if (UNLIKELY(schedule->domain != caller_domain()))
+        return NULL;
+    lock(&schedule->client->lock);
+    return schedule;
+}
+
+/* The handler may have been deleted, and its place taken. */
 FAST_INLINE struct timer *first_timer(const struct schedule *schedule, uint32_t handler)
 {
     return schedule->handler == handler && schedule->timers.size > 0
@@ -173,7 +183,7 @@ FAST_INLINE struct timer *first_timer(const struct schedule *schedule, uint32_t 
 
 int timermgr_next(uint32_t handler, uint64_t *due)
 {
-    struct schedule *schedule = lock_schedule(handler);
+    struct schedule *schedule = lock_own_schedule(handler);
     if (!schedule)
         return -EBADF;
     const struct timer *timer = first_timer(schedule, handler);
@@ -184,7 +194,7 @@ int timermgr_next(uint32_t handler, uint64_t *due)
 
 int timermgr_collect(uint32_t handler, patina_notice_t *notice)
 {
-    struct schedule *schedule = lock_schedule(handler);
+    struct schedule *schedule = lock_own_schedule(handler);
     if (!schedule)
         return -EBADF;
     struct timer *timer = first_timer(schedule, handler);

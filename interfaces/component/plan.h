@@ -23,7 +23,7 @@ struct runtime_plan {
     uint32_t domain, domain_count;
     uint32_t thread_mask, first_thread, thread_count;
     uint32_t priority;
-    uint32_t endpoint_count;
+    uint32_t endpoint_count, handler_mask;
     patina_time_t timer_precision;
 
     uint32_t stack_bytes;

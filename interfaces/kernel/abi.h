@@ -12,7 +12,8 @@
 #define SLOT_ABORT  2
 /* The scheduler has nowhere to return to. For it, that slot reads the timer. */
 #define SLOT_TICKS 0
-/* With an MMU it dispatches by this number, with the thread's slot as the third argument. */
+/* It dispatches by this number: (result, result, the thread's slot, the level above which appointments hold).
+ */
 #define SLOT_DISPATCH 0xFFFFFFFF
 /* The root domain starts with these, and gives each to one part. */
 #define SLOT_ALARM            3
@@ -65,6 +66,9 @@
 #define INTERRUPT_NONE      1023
 #define INTERRUPT_ALARM     1022
 #define INTERRUPT_BUS_ERROR 1024 /* plus the number of the domain that it is charged to */
+#define INTERRUPT_ANSWERED  2048 /* plus a device's: the thread that was appointed has run since */
+
+#define APPOINTMENT_LEVEL_SHIFT 16
 
 #ifndef __ASSEMBLER__
 #include <stdint.h>
@@ -121,12 +125,18 @@ enum thread_operation {
     THREAD_UNBAR,  /* (domain number, whether a thread is held back) */
     THREAD_COUNT_PAINT, /* (address): the bytes of STACK_PAINT from there in its home, up to a few words.
                          * Only with the extension `inspection`. */
+    /* (interrupt and level, budget, slice, lead, running rank): unmasks it, and has this waiting thread
+     * answer the device's next. The last four are 0, or addresses of the scheduler's 64-bit variables: two
+     * limits in ticks on how long it then runs, and two times in nanoseconds that decide within a level. */
+    THREAD_APPOINT,
 };
 
+/* Each ends the appointment for that interrupt's device. */
 enum interrupt_operation {
     INTERRUPT_MASK,
     INTERRUPT_UNMASK, /* The kernel masks an interrupt again as it delivers it. */
     INTERRUPT_SET_EDGE,
+    INTERRUPT_CANCEL,
 };
 
 /* For the fault handler. Depth 0 is the frame that faulted, 1 its caller, and so on. */

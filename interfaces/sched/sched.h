@@ -54,6 +54,13 @@ int sched_fire(uint32_t source);
 /* The other end of the channel. */
 int sched_fire_peer(uint32_t endpoint);
 
+/* Gives the count and the tag of the handler's oldest firing, unless that came after `due`; -ETIME once it is
+ * `due`; or 0 and the epoch, to be called again. `epoch` may have SCHED_WAITS_AGAIN set. */
+int sched_collect(uint32_t handler, uint32_t epoch, uint64_t due, uint64_t deadline,
+                  PATINA_OUT uint32_t *tag);
+/* Wakes one waiter, if the handler has a firing. */
+int sched_handler_nudge(uint32_t handler);
+
 int sched_device_unmask(uint32_t device);
 int sched_device_wait(uint32_t device, uint64_t deadline);
 

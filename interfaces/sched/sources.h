@@ -12,14 +12,10 @@ int sched_bind(uint32_t id, uint32_t holder);
 /* Its waiters get -EIDRM. */
 int sched_unbind(uint32_t id);
 
-/* The source must be `client`'s. `tag` comes back from sched_collect(). */
+/* Both must be `client`'s. `tag` comes back from sched_collect(). */
 int sched_forward(uint32_t handler, uint32_t source, uint32_t client, uint32_t tag);
 int sched_stop_forwarding(uint32_t handler, uint32_t source, uint32_t client);
 
-/* Gives the count and the tag of the oldest firing, unless that came after `due`; -ETIME once it is
- * `due`; or 0 and the epoch, to be called again. `epoch` may have SCHED_WAITS_AGAIN set. */
-int sched_collect(uint32_t handler, uint32_t epoch, uint64_t due, uint64_t deadline,
-                  PATINA_OUT uint32_t *tag);
 /* For the manager of timers: makes all that wait on the handler ask for its `due` again. */
 int sched_disturb(uint32_t handler);
 

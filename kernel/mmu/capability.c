@@ -33,7 +33,7 @@ static bool derive_invocation(struct capability *made, const struct domain *clie
     made->entry = entry;
     made->path = made->domain->flags & DOMAIN_IS_RESIDENT ? path_if_resident : path;
     if (made->domain == scheduler.domain) {
-        made->frame = scheduler.frame;
+        made->scheduler = &scheduler;
         made->path = path_scheduler;
     }
     return true;

@@ -49,7 +49,7 @@ static int scheduler_appoint(struct domain *domain, uintptr_t interrupt_entry, u
         return -ENOMEM;
     idler->home->stack = idler->home->thread_pointer = stack;
     idler->home->call_path = path_from_scheduler;
-    scheduler = (struct scheduler){idler->home, domain, interrupt_entry};
+    scheduler_install(idler->home, interrupt_entry);
     return 0;
 }
 

@@ -44,7 +44,7 @@ void kernel_main(void)
     for (uint32_t number = 0; number < kernel_plan.domain_count; number++) {
         struct domain *domain = formed->domains[number];
         if (domain) {
-            space_init(domain->own_space, formed->maps[number], number == formed->scheduler);
+            space_init(domain->own_space, formed->maps[number]);
             domain_set_state(domain, DOMAIN_OPEN);
         }
     }
@@ -53,7 +53,7 @@ void kernel_main(void)
     struct thread *first = thread_at(formed->thread_count - 2);
     struct frame *idle = thread_at(formed->thread_count - 1)->home;
     frame_set_stack(idle, formed->scheduler_stack, 0);
-    scheduler = (struct scheduler){idle, idle->domain, formed->interrupt_entry};
+    scheduler_install(idle, formed->interrupt_entry);
     fault_appoint(formed->domains[formed->fault_handler], formed->fault_entry);
     frame_set_stack(first->home, formed->root_stack, 0);
     thread_start(first, 0);

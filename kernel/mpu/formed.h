@@ -20,7 +20,7 @@ struct range map_stack(const struct memory_map *map, uintptr_t pointer, uintptr_
 /* ---- From the CPU ---- */
 
 const struct memory_map *space_map_of(struct space space);
-void space_init(struct space space, const struct memory_map *map, bool masks_interrupts);
+void space_init(struct space space, const struct memory_map *map);
 /* Gives the address a region, if the map allows that access. */
 bool space_load(struct space space, uintptr_t address, bool write);
 /* Drops the regions, other than for code and data, that could hold the address. */

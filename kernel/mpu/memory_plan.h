@@ -49,7 +49,7 @@ struct memory_plan {
     struct fpu_state *fpu_states;
 
     uintptr_t root_stack, scheduler_stack, interrupt_entry, fault_entry;
-    uint8_t scheduler, fault_handler; /* domains */
+    uint8_t fault_handler; /* a domain */
 };
 
 #endif

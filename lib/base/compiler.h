@@ -24,7 +24,7 @@
 /* One core runs all threads, so only the compiler can reorder what they see of each other's memory.
  * A second core would need far more than a barrier here: the kernel and sched have no locks, and rely on
  * masked interrupts alone. */
-static inline void thread_fence(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+ALWAYS_INLINE void thread_fence(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 
 /* For a word that another thread, or another component, can change at any time. */
 #define READ_ONCE(word)         __atomic_load_n(&(word), __ATOMIC_RELAXED)

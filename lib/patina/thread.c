@@ -158,6 +158,7 @@ static void make_up_for_wake_ups(void)
     for (int next = 0; (next = sched_blockpoints_nudge((uint32_t)next)) > 0;) {
     }
     CALL_HOOK(thread_killed);
+    CALL_HOOK(nudge_handlers);
 }
 
 int patina_thread_kill(patina_thread_t thread)

@@ -17,6 +17,9 @@ extern struct runtime_hooks {
     void (*endpoint_joined)(uint32_t endpoint, uint32_t handler);
     void (*endpoints_left)(uint32_t endpoint, uint32_t handler); /* endpoint 0: all of the handler's */
     void (*thread_killed)(void);
+    void (*nudge_handlers)(void);
+    patina_time_t (*next_timer)(uint32_t handler);
+    int (*collect_timer)(uint32_t handler, patina_notice_t *notice);
     void (*paint_stack)(uintptr_t bottom, uintptr_t top);
 } hooks;
 

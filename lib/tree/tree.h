@@ -7,6 +7,7 @@
 
 #include <base/compiler.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { TREE_EARLIER, TREE_LATER };
 
@@ -28,12 +29,12 @@ struct tree_place {
 /* Does a new node go before another? It goes after those for which this is false. */
 typedef bool tree_order(const struct tree_node *added, const struct tree_node *other);
 
-ALWAYS_INLINE bool tree_is_empty(const struct tree *tree) { return !tree->root; }
+ALWAYS_INLINE bool tree_is_empty(const struct tree *tree) { return !tree->first; }
 
 /* The tree is not empty. */
 ALWAYS_INLINE bool tree_has_one(const struct tree *tree)
 {
-    return tree->root == tree->first && !tree->root->child[TREE_LATER];
+    return !((uintptr_t)tree->first->parent | (uintptr_t)tree->first->child[TREE_LATER]);
 }
 
 ALWAYS_INLINE void tree_add_only(struct tree *tree, struct tree_node *node)

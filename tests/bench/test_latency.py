@@ -88,12 +88,15 @@ def test_the_trace_and_the_clock_agree(work, board):
         slack = range(1)
         if name in RELEASES:  # Its trace ends where the clock is called, and its sample where that is read.
             slack = range(1, 70)
+        elif name == "interrupt_process":  # Its sample is the difference from a thread that polls.
+            slack = range(-15, 15)
         elif name == "restart" and board != DEFAULT_BOARD:  # What misses in the MPU is traced twice.
             slack = range(-20, 1)
         assert traced.measured - len(traced.steps) in slack, name
     crossings = {name: (found.kernel_entries, found.address_space_switches) for name, found in traces.items()}
     assert crossings["invocation"] == (2, 2)
-    assert crossings["interrupt"] == (2, 0 if board == DEFAULT_BOARD else 2)  # The scheduler is resident.
+    assert crossings["interrupt"] == (1, 0 if board == DEFAULT_BOARD else 1)  # An MPU holds the stack too.
+    assert crossings["interrupt_process"] == (1, 1)
     committed = read_results(committed_path(board)).rows
     for name in CYCLE_BARS[load_board(board).cpu]:
         assert traces[name].price.total() <= GROWTH_BAR * committed[name].modelled_cycles, name

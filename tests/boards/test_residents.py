@@ -55,12 +55,12 @@ def test_the_predictor_is_flushed_as_the_script_says(tmp_path):
         """By the path of the kernel that holds one."""
         built = build_system(load_system(SCRIPT, overrides=[f"system.flush_predictor={policy}"]), tmp_path)
         listing = subprocess.check_output(["arm-none-eabi-objdump", "-d", built.parts["kernel"]], text=True)
-        paths = re.findall(r"<(path_\w+|restore|interrupt_entry)>:\n(.*?)\n\n", listing, re.DOTALL)
+        paths = re.findall(r"<(path_\w+|frame_restore|scheduler_enter)>:\n(.*?)\n\n", listing, re.DOTALL)
         return {name for name, code in paths if "cr7, cr5, {6}" in code}
 
     between_spaces = {"path_invoke", "path_invoke_wide", "path_invoke_past_gate"}
-    between_spaces |= {"path_from_server", "path_from_resident", "restore"}
+    between_spaces |= {"path_from_server", "path_from_resident", "path_dispatch", "frame_restore"}
     into_residents = {"path_resident", "path_resident_wide", "path_resident_past_gate"}
     assert flushes("never") == set()
     assert flushes("applications") == between_spaces
-    assert flushes("always") == between_spaces | into_residents | {"path_scheduler", "interrupt_entry"}
+    assert flushes("always") == between_spaces | into_residents | {"path_scheduler", "scheduler_enter"}

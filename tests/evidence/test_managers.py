@@ -36,7 +36,7 @@ def test_the_rest_keeps_running(guest, broken):
 
     assert run.faulted() == ([broken] if broken else [])
     answers = [f"{manager} {'reset' if manager == broken else 'works'}" for manager in TRAPPED]
-    assert run.said("user") == [*answers, "waiter reset" if broken == "evtmgr" else "waiter works", *answers]
+    assert run.said("user") == [*answers, "waiter works", *answers]
     assert run.said("consumer") == ["80 messages"]
     assert run.said("bystander") == ["20 steps on time"]
     run.check_masked_stretches()

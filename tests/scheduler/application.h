@@ -96,7 +96,8 @@ static struct call block(uint32_t domain, const struct point *point)
         owner = runner->searched_for->id;
     uint32_t flags = (owner ? SCHED_WAITS_FOR_MUTEX : 0) | (one_in(4) ? SCHED_WAITS_AGAIN : 0);
     if (one_in(12)) {
-        point = &firing_points[FIRST_ENDPOINT + below(ENDPOINTS)];
+        point =
+            &firing_points[FIRST_ENDPOINT + below(one_in(4) ? FIRING_POINTS - FIRST_ENDPOINT : ENDPOINTS)];
         owner = flags = 0;
     }
     return (struct call){BLOCK,
@@ -120,19 +121,42 @@ static struct call bind_or_unbind(struct kernel_thread *thread, enum call_name n
       *kind;
     kind = &kinds[below(COUNT_OF(kinds))];
     uint32_t index = below(kind->count), entry = kind->first + index, id = firing_points[entry].id;
-    uint32_t holder = kind->kind == KIND_HANDLER ? DOMAIN_EVTMGR : top_frame(thread)->domain;
+    uint32_t holder = top_frame(thread)->domain;
     if (name == BIND || !id)
         id = kind->kind << HANDLE_KIND_SHIFT | ((id | (kind->count - 1)) + 1 + index) % (4 * kind->count);
     enter_domain(thread, kind->manager);
     return (struct call){name, .word = {id, holder, entry}};
 }
 
+/* One of these, and most often one that the domain holds. */
+static const struct point *any_point_of(uint32_t domain, uint32_t first, uint32_t count)
+{
+    const struct point *point = &firing_points[first + below(count)];
+    return point->holder == domain ? point : &firing_points[first + below(count)];
+}
+
+/* A busy driver leaves a device to the thread that waits for it, and is the most urgent when it waits. */
+static struct call call_on_device(uint32_t domain, enum call_name name)
+{
+    const struct point *device = any_point_of(domain, FIRST_DEVICE, DEVICES);
+    uint32_t highest = world.lowest_priority + world.priorities - 1;
+    if (world.has_busy_drivers && name == DEVICE_WAIT && !one_in(16)) {
+        if (device->holder != domain || anyone_awaits(device))
+            return (struct call){.name = one_in(2) ? YIELD : SLEEP, .time = {any_deadline()}};
+        if (runner->base_priority < highest && one_in(2))
+            return (struct call){
+                CONFIGURE, {runner->id, highest}, {any_duration(world.slice), any_duration(1)}};
+    }
+    return (struct call){name, {perhaps_spoilt(device->id)}, {any_deadline_or_none()}};
+}
+
 static struct call call_on_handler(struct kernel_thread *thread, enum call_name name)
 {
-    const struct point *handler = &firing_points[FIRST_HANDLER + below(HANDLERS)];
+    const struct point *handler = any_point_of(top_frame(thread)->domain, FIRST_HANDLER, HANDLERS);
     const struct point *source =
         &firing_points[one_in(2) ? below(FIRST_HANDLER) : FIRST_ENDPOINT + below(ENDPOINTS + DEVICES)];
-    enter_domain(thread, DOMAIN_EVTMGR);
+    if (name != COLLECT && name != NUDGE_HANDLER)
+        enter_domain(thread, DOMAIN_EVTMGR);
     uint32_t id = perhaps_spoilt(handler->id), epoch = handler->real->epoch - 2 * one_in(12);
     if (name == COLLECT)
         return (struct call){name,
@@ -173,6 +197,7 @@ static struct call any_call(struct kernel_thread *thread, uint32_t action)
     case FORWARD:
     case STOP_FORWARDING:
     case COLLECT:
+    case NUDGE_HANDLER:
     case DISTURB:
         return call_on_handler(thread, name);
     case FIRE:
@@ -182,9 +207,7 @@ static struct call any_call(struct kernel_thread *thread, uint32_t action)
                              .word = {perhaps_spoilt(firing_points[FIRST_ENDPOINT + below(ENDPOINTS)].id)}};
     case DEVICE_WAIT:
     case UNMASK:
-        return (struct call){name,
-                             {perhaps_spoilt(firing_points[FIRST_DEVICE + below(DEVICES)].id)},
-                             {any_deadline_or_none()}};
+        return call_on_device(domain, name);
     case SLEEP:
         return (struct call){name, .time = {any_deadline()}};
     default:

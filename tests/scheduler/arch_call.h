@@ -14,10 +14,12 @@ struct call_results {
 
 uint64_t system_call0(uint32_t slot);
 struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
+struct call_results system_call6(uint32_t slot, uint32_t a, uint32_t b, uintptr_t c, uintptr_t d, uintptr_t e,
+                                 uintptr_t f);
 uint64_t scheduler_ticks(void);
 void scheduler_alarm(uint64_t ticks);
 uint32_t caller_domain(void);
-_Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word);
+_Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word, uint32_t level);
 _Noreturn void idle(void);
 
 #define ENTRY(name, prologue, body)                                                                          \

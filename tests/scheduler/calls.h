@@ -39,6 +39,7 @@ static int call_real(const struct call *call, uint32_t *out)
     case FIRE:               return sched_fire(word[0]);
     case FIRE_PEER:          return sched_fire_peer(word[0]);
     case COLLECT:            return sched_collect(word[0], word[1], time[0], time[1], out);
+    case NUDGE_HANDLER:      return sched_handler_nudge(word[0]);
     case DISTURB:            return sched_disturb(word[0]);
     case DEVICE_WAIT:        return sched_device_wait(word[0], time[0]);
     case UNMASK:             return sched_device_unmask(word[0]);
@@ -94,13 +95,14 @@ static int call_model(const struct call *call, uint32_t epoch)
     case NUDGE:              return model_nudge(word[0]);
     case BIND:               return model_bind(&firing_points[word[2]], word[0], word[1]);
     case UNBIND:             return model_unbind(&firing_points[word[2]], word[0]);
-    case FORWARD:            return model_forward(own_point(word[0], KIND_HANDLER), source_with(word[1], word[2]), word[3]);
-    case STOP_FORWARDING:    return model_stop_forwarding(own_point(word[0], KIND_HANDLER), source_with(word[1], word[2]));
+    case FORWARD:            return model_forward(handler_with(word[0], word[2]), source_with(word[1], word[2]), word[3]);
+    case STOP_FORWARDING:    return model_stop_forwarding(handler_with(word[0], word[2]), source_with(word[1], word[2]));
     case FIRE:               return model_fire(word[0]);
     case FIRE_PEER:          return model_fire_peer(word[0]);
     case COLLECT:            return model_collect(own_point(word[0], KIND_HANDLER), (word[1] & ~1u) == epoch,
                                                   word[1] & SCHED_WAITS_AGAIN, time[0], time[1]);
-    case DISTURB:            return model_disturb(own_point(word[0], KIND_HANDLER));
+    case NUDGE_HANDLER:      return model_nudge_handler(own_point(word[0], KIND_HANDLER));
+    case DISTURB:            return model_disturb(handler_with(word[0], holder_of(word[0])));
     case DEVICE_WAIT:        return model_device_wait(word[0], time[0]);
     case UNMASK:             return own_point(word[0], KIND_DEVICE) ? 0 : -EBADF;
     case PREEMPTION_ENABLED: return let_held_back_threads_go(runner);
@@ -150,8 +152,9 @@ static void call_both(struct frame *frame)
     const struct call call = frame->call;
     open_call.frame = frame;
     open_call.call = call;
-    open_call.point =
-        call.name >= DESTROY && call.name <= DISTURB ? held_point(call.word[0], kernel.caller) : NULL;
+    open_call.point = call.name >= DESTROY && call.name <= DISTURB
+                          ? held_point(call.word[0], holder_of(call.word[0]))
+                          : NULL;
     open_call.epoch = open_call.point ? open_call.point->real->epoch : 0;
     runner->attempts = frame->repeats_call ? runner->attempts + 1 : 0;
     CHECK(runner->attempts < 8 * THREADS);

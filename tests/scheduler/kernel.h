@@ -33,6 +33,7 @@ enum call_name {
     FIRE,
     FIRE_PEER,
     COLLECT,
+    NUDGE_HANDLER,
     DISTURB,
     DEVICE_WAIT,
     UNMASK,
@@ -80,6 +81,11 @@ static struct {
     bool is_unmasked[LINES], is_closed[DOMAINS];
     struct kernel_thread threads[THREADS], *barred_by[DOMAINS];
     uint32_t caller;
+    uint32_t running_level;
+    struct appointment {
+        uint32_t thread, level; /* 0 for none */
+        const int64_t *budget, *slice, *lead, *running_rank;
+    } appointments[DEVICES];
 } kernel = {.alarm = NEVER};
 
 static struct frame *top_frame(struct kernel_thread *thread) { return &thread->frames[thread->depth]; }

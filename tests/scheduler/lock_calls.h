@@ -62,7 +62,7 @@ static int model_destroy(uint32_t id)
 
 static int model_block(uint32_t id, bool has_epoch, uint32_t owner_id, uint32_t flags, uint64_t deadline)
 {
-    struct point *point = held_point(id, kernel.caller);
+    struct point *point = handle_kind(id) <= KIND_ENDPOINT ? held_point(id, kernel.caller) : NULL;
     if (!point)
         return flags & SCHED_WAITS_AGAIN ? -EIDRM : -EBADF;
     if (!(flags & SCHED_WAITS_AGAIN))

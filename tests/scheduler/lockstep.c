@@ -2,6 +2,7 @@
  *
  * Arguments: the first world's seed, and the number of worlds. A step is a call, an interrupt, or the work
  * between two preemption points. With a third argument it prints every step. */
+#include "appointments.h"
 #include "calls.h"
 #include "follow.h"
 #include "programs.h"
@@ -15,7 +16,7 @@
 /* Of all worlds, so that the test can see that they reach what they are meant to. */
 static struct totals {
     uint64_t steps, calls, interrupts, interrupts_between_steps, restarts, cycles, searches, bars_met;
-    uint64_t runs_on_loan, most_steps_in_a_row, deepest_debt;
+    uint64_t runs_on_loan, appointments_kept, most_steps_in_a_row, deepest_debt;
 } * totals;
 
 static uint32_t steps, steps_in_a_row;
@@ -91,9 +92,10 @@ static void preemption_window(void)
     finish_step();
     count_step();
     kernel.now += below(STEP_TICKS + 1);
-    next_interrupt = pending_interrupt(world.interrupt);
+    next_interrupt = pending_interrupt(world.has_busy_drivers ? 8 * world.interrupt : world.interrupt);
     if (next_interrupt) {
         totals->interrupts_between_steps++;
+        kernel.running_level = UINT32_MAX;
         leave_scheduler();
     }
 }
@@ -123,12 +125,28 @@ struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t
     (void)d;
     if (slot >= SLOT_FIRST_FREE)
         return (struct call_results){.status = kernel_control((slot - SLOT_FIRST_FREE) / 2, a, b, c)};
-    CHECK(slot == SLOT_INTERRUPTS && b - FIRST_INTERRUPT < LINES);
-    kernel.is_unmasked[b - FIRST_INTERRUPT] = a == INTERRUPT_UNMASK;
+    CHECK(slot == SLOT_INTERRUPTS);
+    appointment_for(b)->level = 0;
+    if (a != INTERRUPT_CANCEL)
+        kernel.is_unmasked[b - FIRST_INTERRUPT] = a == INTERRUPT_UNMASK;
     return (struct call_results){0};
 }
 
-void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word)
+struct call_results system_call6(uint32_t slot, uint32_t a, uint32_t b, uintptr_t c, uintptr_t d, uintptr_t e,
+                                 uintptr_t f)
+{
+    CHECK(slot >= SLOT_FIRST_FREE && a == THREAD_APPOINT);
+    *appointment_for((uint16_t)b) = (struct appointment){(slot - SLOT_FIRST_FREE) / 2,
+                                                         b >> APPOINTMENT_LEVEL_SHIFT,
+                                                         (void *)c,
+                                                         (void *)d,
+                                                         (void *)e,
+                                                         (void *)f};
+    kernel.is_unmasked[(uint16_t)b - FIRST_INTERRUPT] = true;
+    return (struct call_results){0};
+}
+
+void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word, uint32_t level)
 {
     struct model_thread *next = &threads[(slot - SLOT_FIRST_FREE) / 2];
     if (is_verbose)
@@ -143,6 +161,8 @@ void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word)
     turn_of(next)->has_moved = false;
     runner = next;
     is_idle = false;
+    kernel.running_level = level;
+    check_appointments(next);
     leave_scheduler();
 }
 
@@ -153,7 +173,22 @@ void idle(void)
     /* Nothing but a spent budget can keep a thread in the closed server. */
     CHECK(kernel.alarm != NEVER || !kernel.is_closed[SERVER]);
     is_idle = true;
+    kernel.running_level = 0;
+    check_appointments(NULL);
     leave_scheduler();
+}
+
+/* The thread runs until its next call or interrupt, which comes again once the scheduler has caught up. */
+static uint32_t answer_interrupt(struct model_thread *thread, const struct point *device)
+{
+    check_appointed(thread, device, is_idle ? NULL : runner, stamp);
+    check_time_limit(thread);
+    totals->appointments_kept++;
+    ticks_t then = kernel.now + below(one_in(4) ? world.wait_ticks : world.work_ticks);
+    then = then < kernel.alarm ? then : kernel.alarm;
+    kernel.now = then > kernel.now ? then : kernel.now;
+    thread->answered_at = stamp * TICK_NANOSECONDS;
+    return INTERRUPT_ANSWERED;
 }
 
 static void take_interrupt(uint32_t interrupt)
@@ -182,6 +217,9 @@ static void take_interrupt(uint32_t interrupt)
         causes |= payers;
         is_postponed[device_of_line(interrupt)] |= waits;
         fired_device = waits ? NULL : device;
+        struct model_thread *appointed = keep_appointment(interrupt);
+        if (appointed)
+            interrupt += answer_interrupt(appointed, device);
     }
     sched_interrupt_entry(interrupt, stamp);
 }
@@ -233,7 +271,7 @@ static uint32_t work_until_interrupt(void)
         if (then >= kernel.alarm || (one_in(8) && kernel.alarm - then < 200))
             then = kernel.alarm - below(8);
         kernel.now = then > kernel.now && then <= kernel.alarm ? then : kernel.now;
-        uint32_t interrupt = pending_interrupt(16 * world.interrupt);
+        uint32_t interrupt = pending_interrupt(world.has_busy_drivers ? 2 : 16 * world.interrupt);
         if (interrupt)
             return interrupt;
         struct call call = next_call();
@@ -289,6 +327,7 @@ int main(int argc, char **argv)
     PRINT(searches);
     PRINT(bars_met);
     PRINT(runs_on_loan);
+    PRINT(appointments_kept);
     PRINT(most_steps_in_a_row);
     PRINT(deepest_debt);
 }

@@ -27,6 +27,7 @@ struct model_thread {
     uint64_t ticket, deadline_nanoseconds;
     ticks_t deadline;
     int late_status;
+    uint64_t answered_at;              /* if the kernel has ended the wait by an appointment; else 0 */
     bool is_arriving, has_timed_out;   /* Its wait is over, and it has yet to join the ready threads. */
     struct model_thread *searched_for; /* by a call that it has to repeat */
     bool has_met_cycle;                /* in an earlier attempt of that call */

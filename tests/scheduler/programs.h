@@ -124,7 +124,7 @@ static struct call act(struct kernel_thread *thread, struct frame *frame)
             enter_domain(thread, SERVER);
         return no_call;
     case DISABLE_PREEMPTION:
-        frame->preemption_locks += world.has_preemption_locks && frame->preemption_locks < 2;
+        frame->preemption_locks += is_lockable(frame->domain) && frame->preemption_locks < 2;
         frame->excludes_others = frame->preemption_locks > 0;
         return no_call;
     case ENABLE_PREEMPTION:

@@ -60,6 +60,7 @@ const struct sched_plan sched_plan = {
     .thread_plans = real_thread_plans,
     .thread_count = THREADS,
     .clock = {.nanoseconds = TICK_NANOSECONDS, .tick_fraction = UINT64_MAX / TICK_NANOSECONDS + 1},
+    .ranks_by_deadline = true,
     .console_device = KIND_PROCESS << HANDLE_KIND_SHIFT, /* There is no console, so it is put aside. */
     .console_driver = DOMAIN_CONSOLE,
     .first_interrupts = (const uint8_t[]){FIRST_INTERRUPT, FIRST_INTERRUPT + 1},

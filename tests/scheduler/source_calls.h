@@ -127,6 +127,25 @@ static struct point *source_with(uint32_t id, uint32_t holder)
     return handle_kind(id) != KIND_LOCK && handle_kind(id) != KIND_HANDLER ? held_point(id, holder) : NULL;
 }
 
+static struct point *handler_with(uint32_t id, uint32_t holder)
+{
+    return handle_kind(id) == KIND_HANDLER ? held_point(id, holder) : NULL;
+}
+
+/* The caller, but for a handler, which a manager may name whoever holds it. */
+static uint32_t holder_of(uint32_t id)
+{
+    return handle_kind(id) == KIND_HANDLER ? firing_points[FIRST_HANDLER + id % HANDLERS].holder
+                                           : kernel.caller;
+}
+
+static int model_nudge_handler(const struct point *handler)
+{
+    if (handler && oldest_firing(handler) && anyone_awaits(handler))
+        end_wait(first_woken_from(handler), 0);
+    return handler ? 0 : -EBADF;
+}
+
 static int model_forward(struct point *handler, struct point *source, uint32_t tag)
 {
     if (!handler || !source)
@@ -161,8 +180,7 @@ static int model_collect(struct point *handler, bool has_epoch, bool again, uint
         runner->ticket = ++tickets;
     struct point *oldest = oldest_firing(handler);
     if (oldest && runner->evicted_from && again && deadline > 0) {
-        if (anyone_awaits(handler))
-            end_wait(first_woken_from(handler), 0);
+        model_nudge_handler(handler);
         return -ECANCELED;
     }
     if (oldest && oldest->first_fired <= due) {

@@ -42,6 +42,8 @@ FAULTS = {
     "the preempted thread pays for an interrupt": ("take_interrupt", "stamp++;"),
     "a sleeper's alarm is free": ("alarm_set", "budget = NULL;"),
     "switches are free": ("dispatch_in_steps", "meter_work_from_now(NULL);"),
+    "an appointment outlives its wait or its priority": ("cancel_appointment", "if (thread) return;"),
+    "an appointment ignores a preemption lock": ("run_after_care", "run(thread);"),
     "a waiter loses its place": ("waiters_join", "thread->ticket = ++scheduler.tickets;"),
     "a raised priority ends round robin": (
         "move_ready_thread",

@@ -80,8 +80,10 @@ static void follow_arrival(struct model_thread *thread)
     bool is_overdue = thread->deadline <= kernel.now && real_release(thread) == thread->deadline_nanoseconds;
     if (!(thread->flags & (SCHED_WAITS_FOR_MUTEX | SCHED_WAITS_THROUGH_INTERRUPT)) &&
         thread->result != -ECANCELED)
-        thread->release =
-            thread->has_timed_out || is_overdue ? thread->deadline_nanoseconds : nanoseconds_now();
+        thread->release = thread->answered_at                   ? thread->answered_at
+                          : thread->has_timed_out || is_overdue ? thread->deadline_nanoseconds
+                                                                : nanoseconds_now();
+    thread->answered_at = 0;
     begin_turn(thread);
     go_last_below(thread, 0);
     thread->is_arriving = false;

@@ -24,7 +24,7 @@ static struct {
     uint32_t locks_in_use, work_ticks, wait_ticks;
     /* Each is "one in so many". */
     uint32_t hostile, interrupt, forever, slice;
-    bool has_preemption_locks;
+    bool has_busy_drivers, has_preemption_locks;
 } world;
 
 static uint32_t any_priority(void) { return world.lowest_priority + below(world.priorities); }
@@ -59,6 +59,7 @@ static void choose_habits(void)
         [FIRE] = 8,
         [FIRE_PEER] = 4,
         [COLLECT] = 8,
+        [NUDGE_HANDLER] = 1,
         [DISTURB] = 1,
         [DEVICE_WAIT] = 8,
         [UNMASK] = 4,
@@ -71,6 +72,7 @@ static void choose_habits(void)
     };
     uint32_t left_out = 2 + below(4);
     bool has_long_chains = one_in(4);
+    world.has_busy_drivers = one_in(4);
     for (uint32_t action = 0; action < ACTIONS; action++) {
         bool is_needed = action == SPAWN || action == BIND || action == ENABLE_PREEMPTION;
         world.weights[action] = !is_needed && one_in(left_out) ? 0 : usual[action] * (one_in(5) ? 32 : 4);
@@ -78,6 +80,8 @@ static void choose_habits(void)
             world.weights[action] /= 4;
         if (has_long_chains && action == EXTEND_CHAIN)
             world.weights[action] = 2000;
+        if (world.has_busy_drivers && (action == DEVICE_WAIT || action == BIND))
+            world.weights[action] = 400;
         world.total_weight += world.weights[action];
     }
     world.priorities = 1 + below(one_in(3) ? PATINA_PRIORITY_MAX : 4);
@@ -89,7 +93,13 @@ static void choose_habits(void)
     world.interrupt = 2u << below(4);
     world.forever = 1u << below(has_long_chains ? 2 : 6);
     world.slice = 1u << below(5);
-    world.has_preemption_locks = one_in(3);
+    world.has_preemption_locks = one_in(world.has_busy_drivers ? 2 : 3);
+}
+
+/* Beside busy drivers only the client is, so that they can have appointments. */
+static bool is_lockable(uint32_t domain)
+{
+    return world.has_preemption_locks && (!world.has_busy_drivers || domain == CLIENT);
 }
 
 static void plan_application(uint32_t domain, bool has_budget)
@@ -108,7 +118,7 @@ static void plan_application(uint32_t domain, bool has_budget)
         .lock_count = (uint16_t)(first_lock[number + 1] - first_lock[number]),
         .budget = has_budget ? &real_budgets[number] : NULL,
         .main_stack = 1,
-        .lockable_domains = world.has_preemption_locks ? lockable[number] : NULL,
+        .lockable_domains = is_lockable(domain) ? lockable[number] + !is_lockable(SERVER) : NULL,
         .priority = (uint8_t)world.lowest_priority,
         .max_priority = (uint8_t)(one_in(4) ? any_priority() : PATINA_PRIORITY_MAX),
         .keeper_bell = &real_bells[number],

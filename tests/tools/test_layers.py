@@ -20,7 +20,7 @@ FAULTS = {
     "composer/patina_rtos/review.py": ("import patina_rtos.qemu", "is in the core, and imports the tool"),
     "composer/patina_rtos/model.py": ('DEFAULT = "uart"', "names the package uart"),
     "composer/patina_rtos/cpus.py": ("IS_MPS2 = False", "names the chip MPS2"),
-    "composer/patina_rtos/files.py": ('CALL = "evtmgr_wait"', "names the optional manager evtmgr"),
+    "composer/patina_rtos/files.py": ('CALL = "evtmgr_add"', "names the optional manager evtmgr"),
 }
 
 

@@ -35,6 +35,7 @@ ROWS = {
         Row("channel_event_l2h", "Channel: L2H, by event", f"`channel_l2h` {_BY_EVENT}"),
         Row("channel_event_h2l", "Channel: H2L, by event", f"`channel_h2l` {_BY_EVENT}"),
         Row("interrupt", "Interrupt", "from the store that raises it until H's device wait returns"),
+        Row("interrupt_process", "Interrupt: process", "the same, while a thread of another component runs"),
         Row(
             "led",
             "LED through its driver",
@@ -80,6 +81,7 @@ _PLAIN_BARS = {
     "channel_event_l2h": (380, 430),
     "channel_event_h2l": (680, 800),
     "interrupt": (120, 140),
+    "interrupt_process": (130, 150),
     "preemption_lock": (40, 40),
 }
 BARS = {

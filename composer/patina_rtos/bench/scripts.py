@@ -8,7 +8,7 @@ from patina_rtos.board import Board
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote
 from patina_rtos.package.manifest import load_package, shipped_packages
 
-_WITH_PEER = ("invocation", "switch_", "channel_", "copy_")
+_WITH_PEER = ("invocation", "switch_", "channel_", "copy_", "interrupt_process")
 
 
 def _can_drive(board: Board, package: str) -> bool:

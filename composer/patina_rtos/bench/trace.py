@@ -47,10 +47,12 @@ CPUS = {
         ("system_call_entry", 0),
         ("interrupt_entry", 0),
         (("fault_entry", 0),),
-        switch=r"msr BASEPRI, r3",
+        switch=r"str\.w r0, \[fp, #-20\]",  # CPACR, which follows the regions
         leave=r"ldr(\.w)? pc, \[pc|bx lr",
     ),
 }
+#: No instruction starts their samples.
+_FROM_AN_INTERRUPT = (*RELEASES, "interrupt_process")
 _LISTED = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.*)$", re.MULTILINE)
 
 
@@ -147,7 +149,7 @@ def _trace_system(
     for row in (name for name in measured if name in ROWS):
         printed = records.index(markers.print, position)
         places = [place for place in range(position, printed) if records[place] >> 32 == 0]
-        window = markers.last_sample([records[place] for place in places], released=row in RELEASES)
+        window = markers.last_sample([records[place] for place in places], released=row in _FROM_AN_INTERRUPT)
         executed = reader.read(records, places[window.start : window.stop + 1])
         prices = price_sample([each for _, each in executed], system.board.cpu, system.board.ram_base)
         steps = [Step(*each, price) for each, price in zip(executed, prices, strict=True)]

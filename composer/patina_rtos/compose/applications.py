@@ -35,6 +35,7 @@ _PLAN_SYMBOLS = (
     "blockpoints",
     "threads",
     "endpoints",
+    "handlers",
     "log_level",
 )
 

@@ -1,6 +1,6 @@
 """What a component's library is told: interfaces/component/plan.h."""
 
-from patina_rtos.abi import ABI
+from patina_rtos.abi import ABI, power_of_two
 from patina_rtos.compose.cdata import CFile, String, Value, listing
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.layout import Layout
@@ -45,11 +45,14 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
     component, tls = application.component, application.probe.tls
     named_ends = sum(name == end for c in graph.system.channels.values() for end in (c.sender, c.receiver))
     endpoints = 2 * component.limits.channels + named_ends
+    handlers = power_of_two(component.limits.events)
 
     file.include("patina/endpoint.h")
+    file.include("patina/handler.h")
     file.include("patina/thread_record.h")
     file.define_array("patina_runtime_threads", max(threads.count, 1))
     file.define_array("patina_runtime_endpoints", max(endpoints, 1))
+    file.define_array("patina_runtime_handlers", handlers)
     file.define("patina_runtime_names", _names(graph, name))
     file.define("patina_runtime_log_level", f"PATINA_LOG_{component.log_level.upper()}")
     return {
@@ -57,6 +60,7 @@ def _application(file: CFile, layout: Layout, name: str) -> dict[str, Value]:
         "thread_count": threads.count,
         "priority": component.priority,
         "endpoint_count": endpoints,
+        "handler_mask": handlers - 1,
         "timer_precision": -(-(10**9) // graph.system.board.timer_hz),
         "stack_bytes": component.stack,
         "main_stack": layout.home_stacks[name].stack() if application.has_main else 0,

@@ -17,6 +17,7 @@ _ENTRY = re.compile(r"patina_(serve|entry)_")
 _SAVED = [*(f"r{number}" for number in range(13)), "sp", "lr"]
 #: GDB looks a caller up just before its pc. That is wrong for one that faulted or was interrupted.
 _INTO_INSTRUCTION = 2
+_INTERRUPTED = (1 << 32) - 1
 _NEVER = (1 << 64) - 1
 _AWAITED = {
     "KIND_LOCK": "a semaphore or blockpoint",
@@ -94,9 +95,19 @@ class System(ABC):
         above = [frame for frame in frames if frame and int(frame["stack"]) >= sp]
         return min(above, key=lambda frame: int(frame["stack"]), default=None)
 
+    def answering(self) -> int:
+        """The kernel's thread that has answered an interrupt of which the scheduler has yet to hear, or 0."""
+        plan, answered = (
+            self.symbol("kernel", "kernel_plan").value(),
+            int(self.scheduler("kernel")["answered"]),
+        )
+        return answered and int(plan["appointments"][int(plan["devices"][answered])]["thread"])
+
     def current(self) -> Thread | None:
         """The thread that runs, or that the kernel or the scheduler was last entered from."""
         threads = self.threads()
+        if threads and (answering := self.answering()):
+            return next(thread for thread in threads if int(thread.kernel) == answering)
         running = int(self.scheduler("sched")["current"]) if threads else 0
         return next((thread for thread in threads if int(thread.sched) == running), None)
 
@@ -158,7 +169,11 @@ class Unwinder(gdb.unwinder.Unwinder):
         if self.graft and self.graft[:2] == (pc, sp):
             thread = self.graft[2]
             return self._unwind_to(
-                thread["top"], pending_frame, 0, pc, _INTO_INSTRUCTION if thread["interrupted"] else 0
+                thread["top"],
+                pending_frame,
+                0,
+                pc,
+                _INTO_INSTRUCTION * (int(thread["level"]) == _INTERRUPTED),
             )
         # A call that never returns may be its function's last instruction.
         is_return = (pc, sp) in self._callers or int(pending_frame.read_register("lr")) & ~1 == pc
@@ -206,6 +221,7 @@ class Threads(gdb.Command):
         rows = [("thread", "id", "state", "priority", "in", "waits for")]
         for thread in _built(self._system):
             state = states[int(thread.sched["state"])].removeprefix("THREAD_").lower()
+            state = "ready" if int(thread.kernel) == self._system.answering() else state
             if state not in ("free", "reserved"):
                 rows.append(self._row(thread, state))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

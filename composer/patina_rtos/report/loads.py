@@ -71,7 +71,8 @@ class Loads:
             costs.suspend
             + costs.refill
             + costs.bars
-            + costs.meter * self._is_metered(task)
+            # By an appointment, the kernel may first set the alarm for what the last period had left.
+            + costs.meter * self._is_metered(task) * (1 + bool(conduct.interrupts_in_reach(task.component)))
             # Only an alarm clears the alarm that the preempted thread has set.
             + costs.idle_alarm * (not conduct.is_released_by_sleep(task))
             + costs.timer * conduct.has_timers(task.component)

@@ -47,6 +47,7 @@ class _Replay:
         self._runner = CONSTRUCTOR  # for whom the scheduler works, when it runs
         self._calls: defaultdict[str, list[Call]] = defaultdict(list)  # by thread, those still open
         self._waits: dict[str, Wait] = {}
+        self._answered_at = 0  # of the last interrupt that a thread answered before the scheduler knew of it
 
     def step(self, record: Record) -> None:
         time = record.ticks * 10**9 // self._hz
@@ -55,6 +56,9 @@ class _Replay:
         if component != "sched":
             self._runner = self._name(record.thread)
             self._come_back(self._runner, component, since)
+            if self._runner in self._waits:
+                self._answered_at = since
+                self._wake(self._runner, INTERRUPTS, since)
         self._add_run(Run(since, time, self._runner, IDLE if self._runner == IDLE else component))
 
         if kind == "CALL" and record.second in self._entries:
@@ -74,6 +78,7 @@ class _Replay:
             self._end_thread(thread, self._now or 0)
         self._timeline.calls.sort(key=lambda call: (call.start, -call.end))
         self._timeline.waits.sort()
+        self._timeline.marks.sort(key=lambda mark: mark.time)
         return self._timeline
 
     def _name(self, thread_id: int) -> str:
@@ -112,9 +117,21 @@ class _Replay:
     def _mark(self, thread: str, kind: str, detail: str) -> None:
         self._timeline.marks.append(Mark(self._now or 0, thread, kind, detail))
 
+    def _wake(self, thread: str, waker: str, time: int) -> None:
+        self._end_wait(thread, time)
+        self._timeline.marks.append(Mark(time, thread, "wake", f"by {waker}"))
+
+    def _take(self, interrupt: int, time: int) -> None:
+        if interrupt >= ABI["INTERRUPT_ANSWERED"]:
+            interrupt, time = interrupt - ABI["INTERRUPT_ANSWERED"], self._answered_at
+            if self._runner != INTERRUPTS and self._calls[self._runner]:
+                self._calls[self._runner].pop()  # The thread makes this call again.
+        name = self._interrupts.get(interrupt, str(interrupt))
+        self._timeline.marks.append(Mark(time, INTERRUPTS, "interrupt", name))
+
     def _note(self, kind: str | None, record: Record, time: int) -> None:
         if kind == "TAKE":
-            self._mark(INTERRUPTS, "interrupt", self._interrupts.get(record.first, str(record.first)))
+            self._take(record.first, time)
         elif kind == "START":
             self._mark(self._name(record.first), "start", f"priority {record.second}")
         elif kind == "BLOCK":
@@ -122,9 +139,8 @@ class _Replay:
             function = self._calls[thread][-1].function if self._calls[thread] else "sched"
             self._waits[thread] = Wait(time, time, thread, function)
             self._mark(thread, "block", f"in {function}")
-        elif kind == "WAKE":
-            self._end_wait(self._name(record.first), time)
-            self._mark(self._name(record.first), "wake", f"by {self._runner}")
+        elif kind == "WAKE" and self._name(record.first) in self._waits:
+            self._wake(self._name(record.first), self._runner, time)
         elif kind == "END":
             status = int.from_bytes(record.second.to_bytes(4), signed=True)
             self._end_thread(self._name(record.first), time)

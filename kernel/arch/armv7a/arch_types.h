@@ -29,6 +29,8 @@ struct space {
     struct frame **last_entered; /* `last_driver`, or a word that nothing reads */
 };
 
+static inline uintptr_t space_first_word(struct space space) { return space.access; }
+
 struct fpu_state {
     uint64_t registers[32];
     uint32_t status;

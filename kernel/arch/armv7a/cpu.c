@@ -77,6 +77,19 @@ bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t)
     return true;
 }
 
+/* Until it is acknowledged, it stays pending. */
+void interrupt_put_off(void) {}
+
+/* With the scheduler's own rights. If those do not suffice, that is a panic, like any fault of its own. */
+int64_t scheduler_read(uintptr_t address)
+{
+    uint32_t low, high;
+    WRITE_REGISTER(DACR, scheduler.access);
+    instruction_barrier();
+    __asm__ volatile("ldrt %0, [%2], #4\n ldrt %1, [%2]" : "=&r"(low), "=&r"(high), "+r"(address));
+    return (int64_t)((uint64_t)high << 32 | low);
+}
+
 void frame_rewind(struct frame *frame) { frame->pc -= frame->status & STATUS_THUMB ? 2 : 4; }
 
 void fpu_reset(struct frame *frame)

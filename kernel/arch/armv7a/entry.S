@@ -150,13 +150,13 @@
     mov     sp, r11
 .endm
 
-/* Saves user state after an exception other than a system call, and leaves the frame in r4. */
+/* Saves user state after an exception other than a system call, and leaves the frame in r0. */
 .macro save_frame lr_offset
     sub     lr, lr, #\lr_offset
     srsia   sp, #MODE_SUPERVISOR
     cps     #MODE_SUPERVISOR
     stmdb   sp, {r0-lr}^
-    mov     r4, sp
+    mov     r0, sp
     ldr     sp, =kernel_stack_top
 .endm
 
@@ -166,7 +166,7 @@
 \name:
 .endm
 
-    .text
+    .section .text.hot, "ax"
     .balign 32
 path vectors
     b       .
@@ -252,23 +252,38 @@ path path_from_resident
     pop_frame
     resume  r4
 
-/* r6: the scheduler's frame. The caller stays where it is, suspended, until the scheduler dispatches it. */
+/* r6: `scheduler`. The caller stays where it is, suspended, until the scheduler dispatches it. */
 path path_scheduler
+    ldm     r6, {r6, r8, r9}
+    cmp     r6, #0
+    bne     interrupt_comes_first
     ldr     ip, [sp, #FRAME_THREAD]
     str     sp, [ip, #THREAD_TOP]
-    mov     sp, r6
-    ldr     r8, [sp, #FRAME_DOMAIN]
-    ldr     r8, [r8]
+    mov     sp, r9
     switch_access r8
     load_afresh_without_fpu r8, r9
     start   STATUS_SCHEDULER, token=r7
+
+interrupt_comes_first:
+    mov     r0, sp
+    ldr     sp, =kernel_stack_top
+    b       interrupt_before_call
+
+/* r0: the interrupt, r2-r3: its time. */
+path scheduler_enter
+    ldr     ip, =scheduler
+    ldmib   ip, {r4, r5, lr}
+    mov     sp, r5
+    switch_access r4
+    ldm     sp, {r1, r6, r7}            /* over what is left of the thread's registers */
+    load_afresh_without_fpu r8, r9
+    start   STATUS_SCHEDULER
 
 /* It never comes back from SLOT_DISPATCH, so its registers are not saved. If r2 names a capability of
  * another kind, that call sees older registers of the scheduler's own. */
 path path_from_scheduler
     cmp     ip, #SLOT_TICKS
-    beq     path_ticks
-    bgt     path_look_up
+    bge     not_a_dispatch
     srsia   sp, #MODE_SUPERVISOR
     ldrd    r6, r7, [sp, #FRAME_SLOTS]
     cmp     r2, r7
@@ -277,39 +292,63 @@ path path_from_scheduler
     ldr     lr, =call_nothing
     b       path_call
 
-/* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead. */
+/* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead, r3: its level. */
 path path_dispatch
     ldm     r6, {r4, sp}
-    cmp     r4, #0
-    bne     resume_interrupted
-    strd    r0, r1, [sp, #FRAME_R0]
-restore:
+    str     r3, [r6]
+    cmp     r4, #INTERRUPTED
+    strdne  r0, r1, [sp, #FRAME_R0]
     clrex                               /* No reservation outlives a thread switch. */
     resume  r0
 
-resume_interrupted:
-    mov     r4, #0
-    str     r4, [r6]
-    b       restore
-
+/* From anywhere. If the frame's space is the present one, the micro-TLBs keep their entries. */
 path frame_restore
     mov     sp, r0
-    mov     r0, #0
-    vmsr    fpexc, r0
-    b       restore
+    clrex
+    ldmib   sp, {r4, r5, r6, r7, ip}
+    ldm     r5, {r4, r8, r9, r10, r11}
+    set_fpu r6, r0
+    mrc     CONTEXTIDR(r5)
+    cmp     r9, r5
+    cmpne   r9, #NO_TABLE_NEEDED
+    bne     2f
+    mrc     DACR(r5)
+    cmp     r4, r5
+    beq     1f
+    switch_access r4
+1:  go_on   r0
+2:  switch_space r4
+    go_on   r0
+
+not_a_dispatch:
+    bne     path_look_up
+    /* Falls through. */
 
 /* Nothing has been saved, and the scheduler expects to lose r2 and r3. */
 path path_ticks
     read_ticks r0, r1, r2, r3
     movs    pc, lr
 
-path path_alarm
+.macro arm_alarm
+    ldr     r2, =scheduler
+    strd    r0, r1, [r2, #SCHEDULER_ALARM]
     arm_timer r0, r1, r2, r3
+.endm
+
+path path_alarm
+    arm_alarm
     ldmdb   sp, {r6-lr}^
     rfeia   sp
 
+path alarm_arm
+    arm_alarm
+    bx      lr
+
 /* The scheduler's two ways to let an interrupt in, which then enters it afresh. */
 path path_idle
+    ldr     r6, [sp, #FRAME_THREAD]
+    mov     r7, #0
+    str     r7, [r6]                    /* its level */
     dsb
     wfi
 path path_preemption_point
@@ -322,21 +361,7 @@ interrupts_were_let_in:
 
 path interrupt_entry
     save_frame 4
-    read_ticks r7, r11, r0, r1
-    ldr     ip, [r4, #FRAME_THREAD]
-    mov     r3, #1
-    stm     ip, {r3, r4}                /* interrupted, top */
-    bl      interrupt_take
-    ldr     ip, =scheduler
-    ldm     ip, {r5, r6, lr}
-    mov     sp, r5
-    ldr     r8, [r6]
-    switch_access r8
-    mov     r1, #0                      /* the last of the thread's registers */
-    mov     r2, r7
-    mov     r3, r11
-    load_afresh_without_fpu r8, r9
-    start   STATUS_SCHEDULER
+    b       interrupt_arrive
 
 /* Hands the FPU to the running frame, unless that has it or may not. If the FPU was not the reason, the
  * instruction comes straight back. No other thread runs meanwhile, so nothing else need be saved. In Thumb
@@ -379,12 +404,10 @@ path undefined_entry
 instruction_is_a_fault:
     ldmdb   sp, {r0-r3}
     save_frame 4
-    mov     r0, r4
     b       undefined_instruction
 
 path prefetch_abort_entry
     save_frame 4
-    mov     r0, r4
     b       prefetch_abort
 
 path data_abort_entry
@@ -394,7 +417,6 @@ path data_abort_entry
     bne     maybe_late
 abort_is_a_fault:
     save_frame 8
-    mov     r0, r4
     b       data_abort
 
 /* It may have come anywhere, even in the kernel, so it stays in its own mode and on its own stack. */

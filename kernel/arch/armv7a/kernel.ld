@@ -4,7 +4,7 @@ ENTRY(_start)
 SECTIONS
 {
     . = code_start;
-    .text : { KEEP(*(.text.start)) *(.text .text.*) }
+    .text : { KEEP(*(.text.start)) *(.text.hot) *(.text .text.*) }
 
     . = ALIGN(4096);
     text_end = .;

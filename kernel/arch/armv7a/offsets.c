@@ -12,7 +12,10 @@ FOLLOWS(struct frame, slots, slot_count);
 FOLLOWS(struct fpu_state, registers, status);
 FOLLOWS(struct fpu_handover, saved, owner);
 FOLLOWS(struct domain, space, gate_offset);
-FOLLOWS(struct thread, interrupted, top);
+FOLLOWS(struct thread, level, top);
+FOLLOWS(struct scheduler, answered, access);
+FOLLOWS(struct scheduler, access, frame);
+FOLLOWS(struct scheduler, frame, interrupt_entry);
 
 void define_offsets(void)
 {
@@ -30,7 +33,9 @@ void define_offsets(void)
     DEFINE(NO_TABLE_NEEDED, ANY_ASID);
     DEFINE(FRAME_IP, (12 - FRAME_REGISTER_COUNT) * 4);
     DEFINE(DOMAIN_NUMBER, offsetof(struct domain, number));
+    DEFINE(SCHEDULER_ALARM, offsetof(struct scheduler, alarm));
     DEFINE(THREAD_TOP, offsetof(struct thread, top));
+    DEFINE(INTERRUPTED, (int32_t)LEVEL_INTERRUPTED);
     DEFINE(THREAD_ID, offsetof(struct thread, id));
     DEFINE(THREAD_FRAMES, offsetof(struct thread, frames));
 }

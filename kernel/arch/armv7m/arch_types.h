@@ -29,7 +29,6 @@ struct region {
 struct protection {
     /* The CPU has no registers for the token and the thread pointer. They go here, to the domain's data. */
     uint32_t *thread_words;
-    uint32_t interrupt_mask; /* BASEPRI */
     struct region regions[DOMAIN_REGIONS];
     uint32_t last_filled;
     const struct memory_map *map;
@@ -38,6 +37,8 @@ struct protection {
 struct space {
     struct protection *protection;
 };
+
+static inline uintptr_t space_first_word(struct space space) { return (uintptr_t)space.protection; }
 
 struct fpu_state {
     uint32_t registers[32];

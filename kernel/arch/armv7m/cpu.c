@@ -52,6 +52,8 @@ void frame_prepare(struct frame *frame, uintptr_t entry)
     frame->status = STATUS_THUMB;
 }
 
+void alarm_arm(uint64_t ticks) { timer_arm(scheduler.alarm = ticks); }
+
 void frame_rewind(struct frame *frame) { frame->pc -= 2; }
 
 void fpu_reset(struct frame *frame)
@@ -112,7 +114,7 @@ void stack_fault(struct frame *frame, uintptr_t sp)
     take_fault_status();
     *system_register(SHCSR) &= ~(uint32_t)SHCSR_PENDING;
     if (active_exception() >= FIRST_INTERRUPT)
-        nvic_pend(active_exception());
+        interrupt_put_off();
     frame->sp = frame->bottom + EXCEPTION_FRAME_BYTES;
     frame->lr = frame->pc = 0;
     frame->status = STATUS_THUMB;

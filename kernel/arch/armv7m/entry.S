@@ -14,23 +14,23 @@
     .syntax unified
     .thumb
 
-/* Leaves r0-r5 as the component had them, and its ip in r8. The CPU's own writes can have failed only
- * if the check does too. */
+/* Leaves r0-r11 as the component had them, its ip in lr, and ip at the rest of the exception frame. The
+ * CPU's own writes can have failed only if the check does too. */
 .macro fetch_frame
-    stmdb   sp, {r4-r11}
-    mrs     r9, psp
-    ldrd    r6, r7, [sp, #FRAME_BOTTOM]
-    subs    r6, r9, r6
-    cmp     r6, r7
+    mrs     ip, psp
+    ldrd    r0, r1, [sp, #FRAME_BOTTOM]
+    subs    r0, ip, r0
+    cmp     r0, r1
     bhi     stack_is_bad
-    ldm     r9, {r0-r3, r8, r10, r11, ip}
+    ldm     ip!, {r0-r3, lr}
 .endm
 
 .macro keep_frame
-    add     r9, #EXCEPTION_FRAME_BYTES
+    stmdb   sp, {r0-r11}
+    mov     r8, lr
+    add     r9, ip, #12
+    ldm     ip, {r10, r11, ip}
     stm     sp, {r8-r11, ip}
-    strd    r0, r1, [sp, #FRAME_R0]
-    strd    r2, r3, [sp, #FRAME_R0 + 8]
 .endm
 
 .macro save_frame
@@ -38,27 +38,34 @@
     keep_frame
 .endm
 
-/* Readies the CPU for the frame at sp. Keeps r4-r6. The MPU is off while a region is half written. */
-.macro adopt_frame
-    ldr     ip, [sp, #FRAME_DOMAIN]
-    ldr     ip, [ip]
-    ldm     ip!, {r2, r3}
-    ldrd    r0, r1, [sp, #FRAME_TOKEN]
-    strd    r0, r1, [r2]
-    msr     basepri, r3
-    ldr     lr, =MPU_RBAR
-    movs    r0, #0
-    str     r0, [lr, #MPU_CTRL - MPU_RBAR]
+/* Readies the MPU and the FPU for the frame at sp, with its domain's regions at ip. Keeps r4-r6. The MPU is
+ * off while a region is half written. */
+.macro protect zero
+    ldr     r11, =MPU_RBAR
+    str     \zero, [r11, #MPU_CTRL - MPU_RBAR]
     ldm     ip!, {r0-r3, r7-r10}
-    stm     lr, {r0-r3, r7-r10}
+    stm     r11, {r0-r3, r7-r10}
     ldm     ip, {r0-r3, r7, r8}
     ldrd    r9, r10, [sp, #FRAME_REGION]
-    stm     lr, {r0-r3, r7-r10}
+    stm     r11, {r0-r3, r7-r10}
     movs    r0, #MPU_ON
-    str     r0, [lr, #MPU_CTRL - MPU_RBAR]
+    str     r0, [r11, #MPU_CTRL - MPU_RBAR]
     ldr     r0, [sp, #FRAME_FPU_ENABLE]
-    str     r0, [lr, #CPACR - MPU_RBAR]
+    str     r0, [r11, #CPACR - MPU_RBAR]
     dsb
+.endm
+
+/* Enters the frame at sp at the address in r11, on an empty stack. r7 is the token, ip the domain's protection
+ * and r8 is 0. r7 to r10 are left with the frame's own regions. */
+.macro enter_afresh
+    ldr     r9, [sp, #FRAME_STACK]
+    ldr     lr, [ip], #4
+    strd    r7, r9, [lr]
+    mov     lr, #STATUS_THUMB
+    stmdb   r9!, {r0-r3, r7, r8, r11, lr}
+    msr     psp, r9
+    protect r8
+    leave
 .endm
 
 /* Writes the exception frame for the frame at sp, with r0-r3 as they are. */
@@ -66,6 +73,19 @@
     ldm     sp, {r8-r11, ip}
     stmdb   r9!, {r0-r3, r8, r10, r11, ip}
     msr     psp, r9
+.endm
+
+/* Goes on in the frame at sp, in any domain, with r0-r3 as they are. lr is 0. */
+.macro resume
+    stack_frame
+    ldr     ip, [sp, #FRAME_DOMAIN]
+    ldr     ip, [ip]
+    ldr     r2, [ip], #4
+    ldrd    r0, r1, [sp, #FRAME_TOKEN]
+    strd    r0, r1, [r2]
+    protect lr
+    ldmdb   sp, {r4-r11}
+    leave
 .endm
 
 /* The return is the last barrier, and ends any reservation. */
@@ -86,11 +106,8 @@
 .endm
 
     .text
-path system_call_entry
-    fetch_frame
-    cmp     r8, #SLOT_RETURN
-    beq     path_return                 /* Such a frame is dead. */
-    keep_frame
+/* r8: the slot. Leaves the caller's domain in r9, and the capability in r6, r7 and r11. */
+.macro look_up
     ldr     r9, [sp, #FRAME_DOMAIN]
     ldrd    r6, r7, [r9, #DOMAIN_SLOTS]
     cmp     r8, r7
@@ -99,6 +116,52 @@ path system_call_entry
     ldr     r6, =kernel_capabilities
     add     r8, r6, r8, lsl #4
     ldm     r8, {r6, r7, r11, pc}
+.endm
+
+path system_call_entry
+    fetch_frame
+    cmp     lr, #SLOT_RETURN
+    ble     frame_may_be_dead
+    keep_frame
+    look_up
+
+/* Nobody comes back from SLOT_RETURN or from SLOT_DISPATCH, so their registers are not saved. */
+frame_may_be_dead:
+    bne     maybe_dispatch
+    ldr     ip, [sp, #FRAME_CALLER]
+    cmp     ip, #0
+    beq     no_caller
+    str     lr, [sp, #FRAME_CALLER]     /* lr is SLOT_RETURN, which is 0 */
+    mov     sp, ip
+    resume
+
+/* For the scheduler that is SLOT_TICKS. */
+no_caller:
+    ldr     r1, =scheduler
+    ldr     r1, [r1, #SCHEDULER_FRAME]
+    cmp     sp, r1
+    bne     refuse
+    ldr     sp, =kernel_stack_top
+    mrs     r3, psp
+    push    {r1, r3}
+    bl      timer_ticks
+    pop     {r2, r3}
+    strd    r0, r1, [r3]
+    mov     sp, r2
+    leave
+
+/* If r2 names a capability of another kind, that call sees older registers of the scheduler's own. */
+maybe_dispatch:
+    ldr     lr, =scheduler
+    ldr     lr, [lr, #SCHEDULER_FRAME]
+    cmp     sp, lr
+    bne     refuse
+    mov     r8, r2
+    look_up
+
+refuse:
+    save_frame
+    /* Falls through. */
 
 no_capability:
     ldr     r11, =call_nothing
@@ -119,6 +182,7 @@ path path_call
 
 /* In these three, r6 is the server, r9 the client and r11 the entry. */
 path path_invoke_past_gate
+    ldr     ip, [r6]
     ldr     r10, [r6, #DOMAIN_NUMBER]
     lsls    r10, #2
     add     r10, #THREAD_FRAMES
@@ -130,32 +194,19 @@ path path_invoke
     movs    r4, #0
     movs    r5, #0
 path path_invoke_wide
-    ldr     r10, [r6, #4]               /* gate_offset */
+    ldrd    ip, r10, [r6]               /* space, gate_offset */
 invoke:
-    ldr     ip, [sp, #FRAME_THREAD]
-    ldr     r7, [ip, r10]
-    cmp     r7, #0
-    beq     no_frame
-    mov     r8, sp
+    ldr     lr, [sp, #FRAME_THREAD]
+    ldr     r7, [lr, r10]
+    cbz     r7, no_frame
+    str     sp, [r7, #FRAME_CALLER]
     mov     sp, r7
-    strd    r8, r6, [sp, #FRAME_CALLER]
-    str     ip, [sp, #FRAME_THREAD]     /* a keeper and a main thread may take turns on a frame */
-    ldr     r6, [ip, #THREAD_ID]
-enter_from_r9:
     ldr     r7, [r9, #DOMAIN_NUMBER]
-    str     r7, [sp, #FRAME_TOKEN]
-/* Enters the frame at sp at the address in r11, on an empty stack. r7 to r10 are left with the
- * frame's own regions. */
-enter_afresh:
-    ldr     r9, [sp, #FRAME_STACK]
-    movs    r7, #0
-    mov     r8, r7
-    mov     ip, #STATUS_THUMB
-    stmdb   r9!, {r0-r3, r7, r8, r11, ip}
-    msr     psp, r9
-    adopt_frame
-    mov     r11, #0
-    leave
+    strd    r6, r7, [sp, #FRAME_DOMAIN]
+    str     lr, [sp, #FRAME_THREAD]     /* a keeper and a main thread may take turns on a frame */
+    ldr     r6, [lr, #THREAD_ID]
+    mov     r8, #0
+    enter_afresh
 
 no_frame:
     leave_frame
@@ -163,66 +214,63 @@ no_frame:
     mov     r1, r6
     b       fault_at_gate
 
-/* The caller stays where it is, suspended, until the scheduler dispatches it. */
+/* r6: `scheduler`. The caller stays where it is, suspended, until the scheduler dispatches it. */
 path path_scheduler
-    ldr     ip, [sp, #FRAME_THREAD]
-    str     sp, [ip, #THREAD_TOP]
-    ldr     ip, =scheduler
-    ldr     sp, [ip]
-    movs    r6, #0
-    b       enter_from_r9
+    ldm     r6, {r8, ip, lr}
+    cmp     r8, #0
+    bne     interrupt_comes_first
+    ldr     r7, [sp, #FRAME_THREAD]
+    str     sp, [r7, #THREAD_TOP]
+    ldr     r7, [r9, #DOMAIN_NUMBER]
+enter_scheduler:
+    mov     sp, lr
+    str     r7, [sp, #FRAME_TOKEN]
+    movs    r6, #PRIORITY_INTERRUPT
+    msr     basepri, r6
+    enter_afresh
 
-path path_return
-    ldr     r7, [sp, #FRAME_CALLER]
-    cbz     r7, no_caller
-    str     r8, [sp, #FRAME_CALLER]     /* r8 is SLOT_RETURN, which is 0 */
-    mov     sp, r7
-resume:
-    stack_frame
-    adopt_frame
-    ldmdb   sp, {r4-r11}
-    leave
-
-no_caller:
-    ldr     r7, =scheduler
-    ldr     r7, [r7]
-    cmp     sp, r7
-    beq     path_ticks
-    keep_frame
-    b       no_capability
-
-path path_ticks
+interrupt_comes_first:
     leave_frame
-    bl      timer_ticks
-    mov     sp, r4
-    strd    r0, r1, [r9]
-    ldmdb   sp, {r4-r11}
-    leave
+    mov     r0, r4
+    b       interrupt_before_call
+
+/* r0: the interrupt, r2-r3: its time. */
+path scheduler_enter
+    ldr     r1, =scheduler
+    ldm     r1, {r4, r5, r6, r11}       /* over what is left of the thread's registers */
+    mov     ip, r5
+    mov     lr, r6
+    movs    r7, #0
+    mov     r8, r7
+    b       enter_scheduler
 
 path path_alarm
     leave_frame
-    bl      timer_arm
+    bl      alarm_arm
     mov     sp, r4
     ldmdb   sp, {r4-r11}
     leave
 
-/* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead. */
+/* r6: the thread, r0-r1: the result of its call, unless it was interrupted instead, r3: its level. */
 path path_dispatch
     ldrd    r4, r5, [r6]
+    str     r3, [r6]
     mov     sp, r5
+    mov     lr, #0
+    msr     basepri, lr
+    cmp     r4, #INTERRUPTED
+    beq     restore_all
+restore:
     ldrd    r2, r3, [sp, #FRAME_R0 + 8]
-    cmp     r4, #0
-    beq     resume
-    movs    r4, #0
-    str     r4, [r6]
-    mov     r0, r5
-    /* Falls through. */
+    resume
 
+/* Interrupts stay as they were in the component that was left. */
 path frame_restore
     mov     sp, r0
+    mov     lr, #0
+restore_all:
     ldrd    r0, r1, [sp, #FRAME_R0]
-    ldrd    r2, r3, [sp, #FRAME_R0 + 8]
-    b       resume
+    b       restore
 
 /* The scheduler's two ways to let an interrupt in, which then enters it afresh. One that is pending
  * follows this exception at once. To idle, the scheduler goes on to a wfi: in here none would wake. */
@@ -239,27 +287,17 @@ interrupts_were_let_in:
     b       1f
 path path_idle
     movs    r7, #0
+    ldr     r6, [sp, #FRAME_THREAD]
+    str     r7, [r6]                    /* its level */
 1:  msr     basepri, r7
     ldmdb   sp, {r4-r11}
     leave
 
 path interrupt_entry
     save_frame
-    leave_frame
-    ldr     ip, [r4, #FRAME_THREAD]
-    movs    r3, #1
-    strd    r3, r4, [ip]                /* interrupted, top */
-    bl      timer_ticks
-    mov     r9, r0
-    mov     r10, r1
-    bl      interrupt_take
-    ldr     ip, =scheduler
-    ldm     ip, {r7, r8, r11}
-    mov     sp, r7
-    ldm     r8, {r1-r6}                 /* over what is left of the thread's registers */
-    mov     r2, r9
-    mov     r3, r10
-    b       enter_afresh
+    mov     r0, sp
+    ldr     sp, =kernel_stack_top
+    b       interrupt_arrive
 
 path fault_entry
     cmn     lr, #-RETURN_TO_COMPONENT
@@ -280,9 +318,10 @@ kernel_has_faulted:
     b       kernel_fault
 
 stack_is_bad:
+    stmdb   sp, {r4-r11}
     leave_frame
     mov     r0, r4
-    mov     r1, r9
+    mov     r1, ip
     b       stack_fault
 
 /* To the running frame, unless that has it or may not. ip is CFSR and r0 its value, by which the CPU saved

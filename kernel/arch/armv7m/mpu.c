@@ -64,14 +64,13 @@ static void set_region(struct protection *protection, uint32_t number, struct re
     protection->regions[number] = (struct region){region.base | number, region.attributes};
 }
 
-void space_init(struct space space, const struct memory_map *map, bool masks_interrupts)
+void space_init(struct space space, const struct memory_map *map)
 {
     struct protection *protection = space.protection;
     struct range code = map->code, data = map->data;
     protection->map = map;
     memcpy(protection->regions, nothing.regions, sizeof nothing.regions);
     protection->thread_words = (uint32_t *)data.start;
-    protection->interrupt_mask = masks_interrupts ? PRIORITY_INTERRUPT : 0;
     set_region(protection, 0, region_within(&code, code.start, REGION_FLASH));
     set_region(protection, 1, region_within(&data, data.start, REGION_RAM | REGION_WRITE));
 }
@@ -152,6 +151,13 @@ bool frame_set_stack(struct frame *frame, uintptr_t pointer, uintptr_t bottom)
 {
     return frame_place_stack(frame, map_stack(space_map_of(frame->domain->own_space), pointer, bottom),
                              pointer);
+}
+
+int64_t scheduler_read(uintptr_t address)
+{
+    bool is_its_own =
+        address % sizeof(int64_t) == 0 && within(space_map_of(scheduler.domain->own_space)->data, address);
+    return is_its_own ? *(const int64_t *)address : 0;
 }
 
 /* Only from the frame's own stack. */

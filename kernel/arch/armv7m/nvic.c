@@ -30,8 +30,6 @@ void nvic_init(void)
     write_bit(NVIC_SET_ENABLE, ALARM_INTERRUPT);
 }
 
-void nvic_pend(uint32_t number) { write_bit(NVIC_SET_PENDING, number); }
-
 bool interrupt_is_device(uint32_t number)
 {
     return number - FIRST_INTERRUPT < CHIP_INTERRUPTS && number != ALARM_INTERRUPT;
@@ -53,6 +51,8 @@ void interrupt_unmask(uint32_t number)
 }
 
 void interrupt_set_edge(uint32_t number) { edges[word_of(number)] |= bit_of(number); }
+
+void interrupt_put_off(void) { write_bit(NVIC_SET_PENDING, active_exception()); }
 
 uint32_t interrupt_take(void)
 {

@@ -8,9 +8,11 @@ FOLLOWS(struct frame, bottom, room);
 FOLLOWS(struct fpu_state, registers, status);
 FOLLOWS(struct domain, space, gate_offset);
 FOLLOWS(struct domain, slots, slot_count);
-FOLLOWS(struct protection, thread_words, interrupt_mask);
-FOLLOWS(struct protection, interrupt_mask, regions);
-FOLLOWS(struct thread, interrupted, top);
+FOLLOWS(struct protection, thread_words, regions);
+FOLLOWS(struct thread, level, top);
+FOLLOWS(struct scheduler, answered, access);
+FOLLOWS(struct scheduler, access, frame);
+FOLLOWS(struct scheduler, frame, interrupt_entry);
 
 void define_offsets(void)
 {
@@ -27,7 +29,9 @@ void define_offsets(void)
     DEFINE(FRAME_THREAD, offsetof(struct frame, thread));
     DEFINE(DOMAIN_SLOTS, offsetof(struct domain, slots));
     DEFINE(DOMAIN_NUMBER, offsetof(struct domain, number));
+    DEFINE(SCHEDULER_FRAME, offsetof(struct scheduler, frame));
     DEFINE(THREAD_TOP, offsetof(struct thread, top));
+    DEFINE(INTERRUPTED, (int32_t)LEVEL_INTERRUPTED);
     DEFINE(THREAD_ID, offsetof(struct thread, id));
     DEFINE(THREAD_FRAMES, offsetof(struct thread, frames));
 }

@@ -61,7 +61,6 @@ static inline uint32_t active_exception(void)
 
 /* nvic.c. Interrupts go by their exception numbers. */
 void nvic_init(void);
-void nvic_pend(uint32_t number);
 #endif
 
 #endif

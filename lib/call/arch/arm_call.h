@@ -23,7 +23,7 @@ ALWAYS_INLINE uint64_t system_call0(uint32_t slot)
     return r0 | (uint64_t)r1 << 32;
 }
 
-/* These two are for the scheduler alone. */
+/* These three are for the scheduler alone. */
 ALWAYS_INLINE uint64_t scheduler_ticks(void)
 {
     register uint32_t r0 __asm__("r0"), r1 __asm__("r1");
@@ -38,6 +38,17 @@ ALWAYS_INLINE void scheduler_alarm(uint64_t ticks)
     IN_REGISTER(r1, (uint32_t)(ticks >> 32));
     IN_REGISTER(ip, SLOT_ALARM);
     __asm__ volatile("svc 0" : : "r"(r0), "r"(r1), "r"(ip) : "r2", "r3");
+}
+
+ALWAYS_INLINE _Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word, uint32_t level)
+{
+    IN_REGISTER(r0, status);
+    IN_REGISTER(r1, word);
+    IN_REGISTER(r2, slot);
+    IN_REGISTER(r3, level);
+    IN_REGISTER(ip, SLOT_DISPATCH);
+    __asm__ volatile("svc 0" : : "r"(r0), "r"(r1), "r"(r2), "r"(r3), "r"(ip) : "memory");
+    __builtin_unreachable();
 }
 
 ALWAYS_INLINE struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d)

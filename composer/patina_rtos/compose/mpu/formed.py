@@ -46,8 +46,10 @@ class _Former:
         self.capabilities = {self.file.initialiser(_call("call_nothing")): 0}
 
     def _capability(self, grant: Grant) -> Value:
+        if grant.invokes and grant.invokes[0] == SCHEDULER:
+            return dict[str, Value](scheduler="&scheduler", entry=grant.first, path="path_scheduler")
         if grant.invokes:
-            path = "path_scheduler" if grant.invokes[0] == SCHEDULER else _INVOCATIONS[grant.kind]
+            path = _INVOCATIONS[grant.kind]
             return dict[str, Value](domain=self.domain_in_slot[grant.source], entry=grant.first, path=path)
         if grant.kind == "RIGHTS":
             return _call("call_domain", domain=self.domain_in_slot[grant.source], rights=grant.first)
@@ -156,7 +158,6 @@ class _Former:
             "scheduler_stack": layout.home_stacks[SCHEDULER].stack(),
             "interrupt_entry": linked[SCHEDULER].symbols[SCHEDULER_ENTRY],
             "fault_entry": linked[SUPERVISOR].symbols[ENTRY_PREFIX + FAULT],
-            "scheduler": graph.numbers[SCHEDULER],
             "fault_handler": graph.numbers[SUPERVISOR],
         }
         return add_kernel_plan(file, graph, memory)

@@ -22,16 +22,6 @@ ALWAYS_INLINE uint32_t *thread_pointer(void)
 
 ALWAYS_INLINE uint32_t own_thread_id(void) { return *thread_pointer(); }
 
-ALWAYS_INLINE _Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word)
-{
-    IN_REGISTER(r0, status);
-    IN_REGISTER(r1, word);
-    IN_REGISTER(r2, slot);
-    IN_REGISTER(ip, SLOT_DISPATCH);
-    __asm__ volatile("svc 0" : : "r"(r0), "r"(r1), "r"(r2), "r"(ip) : "memory");
-    __builtin_unreachable();
-}
-
 /* The scheduler's way to wait for an interrupt, which starts it afresh. */
 ALWAYS_INLINE void idle(void) { system_call0(SLOT_IDLE); }
 

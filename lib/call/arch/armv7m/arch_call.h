@@ -18,15 +18,6 @@ ALWAYS_INLINE uint32_t *thread_pointer(void) { return patina_thread_words.pointe
 
 ALWAYS_INLINE uint32_t own_thread_id(void) { return *thread_pointer(); }
 
-ALWAYS_INLINE _Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uint32_t word)
-{
-    IN_REGISTER(r0, status);
-    IN_REGISTER(r1, word);
-    IN_REGISTER(ip, slot);
-    __asm__ volatile("svc 0" : : "r"(r0), "r"(r1), "r"(ip) : "memory");
-    __builtin_unreachable();
-}
-
 /* The scheduler's way to wait for an interrupt, which starts it afresh. */
 ALWAYS_INLINE void idle(void)
 {

@@ -8,7 +8,7 @@ static const char *outcome(int result)
 
 static patina_event_t handler;
 
-static int wait_inside_evtmgr(void *)
+static int wait_for_nothing(void *)
 {
     int result = patina_event_wait_until(handler, &(patina_notice_t){0}, HALFWAY + STEP);
     return result == -ETIMEDOUT ? 0 : result;
@@ -23,7 +23,7 @@ int main(void)
     OK(patina_signal_create(&signal));
     OK(patina_event_create(&handler));
     OK(patina_channel_create(&channel, NULL, 4, 1));
-    patina_thread_t waiter = spawn(wait_inside_evtmgr, NULL, 20);
+    patina_thread_t waiter = spawn(wait_for_nothing, NULL, 20);
 
     OK(patina_thread_sleep_until(HALFWAY));
     patina_io_print("timermgr %s\n", outcome(patina_timer_free(timer)));
