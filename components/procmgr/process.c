@@ -45,7 +45,8 @@ enum ending process_end(struct process *process, int status, enum end_cause caus
     sched_component_closed(domain_of(process));
     process->phase = PHASE_ENDING;
     process->reporter = faulted ? own_thread_id() : 0;
-    if (exited && status != 0 && plan->is_server) {
+    /* The system's end takes every component's threads away, which is no exit to speak of. */
+    if (exited && status != 0 && plan->is_server && the_system.is_ending == ends_system) {
         process->reporter = own_thread_id();
         report_without_thread(plan->report, FAULT_CLOSED, status);
     }

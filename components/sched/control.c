@@ -1,11 +1,12 @@
 /* The boot, and the scheduler's part in beginning and ending a component's run. See control.h. */
 #include "cycles.h"
 #include "firing.h"
+#include "hangs.h"
 #include "life.h"
 #include <sched/control.h>
 
 #define LOCKS_AT_A_TIME   8
-#define THREADS_AT_A_TIME 3
+#define THREADS_AT_A_TIME (HAS_SLOW_CODE && HAS_STOPWATCHES ? 2 : 3)
 
 static struct thread *thread_at(uint32_t index)
 {

@@ -7,8 +7,8 @@
 
 #include <patina.h>
 
-/* Starts a thread as a guard, or makes one of the caller. Gives its id. */
-int sched_guard_launch(uint32_t thread);
+/* Makes a guard of the caller, or of a thread that has yet to be launched. */
+int sched_guard_appoint(uint32_t thread);
 /* Takes the caller's tab from the component's budget, as a debt if need be. */
 int sched_guard_bill(uint32_t domain);
 /* For longer work: it goes on at this priority and on the component's budget, until it rises again. */

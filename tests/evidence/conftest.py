@@ -140,24 +140,25 @@ def full():
 def build(tmp_path_factory, board_named):
     """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
 
-    `budgets` gives components a budget and a period.
+    `budgets` gives components a budget and a period. `keys` are more for [system].
     """
     strict = ["-Wall", "-Wextra", "-Werror"]
     plugin = build_plugin(HERE / "probe.c", tmp_path_factory.mktemp("plugin"), strict)
 
-    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", **defines):
+    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", keys="", **defines):
         folder, board = tmp_path_factory.mktemp(name), board_named(board)
         for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
             (folder / source.name).symlink_to(source)
         macros = ", ".join(f"{key} = {value}" for key, value in {"SEED": SEED, **defines}.items())
         script = (HERE / "guests" / name / "system.toml").read_text()
         cflags = json.dumps(list(map(str, internal_flags(load_board(board)))))
+        script = script.replace('import = "', f'import = "{HERE / "guests" / name}/')
         script = script.replace("\nsources =", f"\ndefines = {{ {macros} }}\ncflags = {cflags}\nsources =")
         for component, (budget, period) in (budgets or {}).items():
             head = f"[component.{component}]"
             script = script.replace(head, f'{head}\nbudget = "{budget}"\nperiod = "{period}"')
         return Guest(
-            folder, plugin, script.replace("[system]", f'[system]\nscheduler = "{scheduler}"'), board
+            folder, plugin, script.replace("[system]", f'[system]\n{keys}\nscheduler = "{scheduler}"'), board
         )
 
     return build

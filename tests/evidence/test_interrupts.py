@@ -21,6 +21,18 @@ def test_an_alarm_among_other_time_outs(build, board):
     run.check_masked_stretches()
 
 
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "compact"])
+@pytest.mark.parametrize("scheduler", ["fixed-priority", "edf"])
+@pytest.mark.parametrize("guest", ["hangs", "herd"])
+def test_guards(build, full, guest, scheduler, board):
+    if (guest, scheduler, board) != ("hangs", "edf", "compact") and not full:
+        pytest.skip("only in the full run")
+    budgets = {"herd": ("900us", "1ms")} if guest == "herd" else None
+    run = build(guest, scheduler, budgets, board, keys='watchdog = "1ms"').boot()
+    run.check_status()
+    run.check_masked_stretches()
+
+
 def test_uncontended_operations_stay_out_of_the_kernel(build):
     run = build("uncontended").boot()
     run.check_status()

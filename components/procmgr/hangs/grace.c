@@ -93,7 +93,7 @@ static uint64_t take_time_used(struct lingerer *lingerer, uint64_t now)
 static void end_by_overstay(struct process *server, uint32_t thread)
 {
     lock(&process_lock);
-    enum ending ending = process_end(server, PATINA_STATUS_FAULTED, BY_FAULT);
+    enum ending ending = end_by_hang(server);
     if (ending != ENDING_NOT_OURS)
         hang_of(server)->hung_thread = (uint16_t)thread;
     unlock(&process_lock);
@@ -126,6 +126,7 @@ static struct leave judge(struct lingerer *lingerer, uint64_t used)
         used = visit == VISIT_SAME ? 0 : used;
         if (stay->spent >= stay->grace) {
             end_by_overstay(process_at(stay->server), lingerer->thread);
+            stay->spent = 0;
             continue;
         }
         uint64_t left = least_of(stay->grace - stay->spent, LONGEST_STEP);

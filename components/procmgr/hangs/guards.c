@@ -1,15 +1,21 @@
 /* Starts the guards. The sentry enforces servers' grace, and feeds the chip's watchdog. */
 #include "hangs.h"
 
+static uint32_t launch(uint32_t thread)
+{
+    sched_guard_appoint(thread);
+    return (uint32_t)sched_launch(thread);
+}
+
 void guards_launch(void)
 {
-    sched_guard_launch(procmgr_plan.system_thread);
+    sched_guard_appoint(procmgr_plan.system_thread);
     if (procmgr_hangs_plan.sentry)
-        sched_guard_launch(procmgr_hangs_plan.sentry);
+        launch(procmgr_hangs_plan.sentry);
     for (uint32_t domain = DOMAIN_FIRST_APPLICATION; domain < procmgr_plan.domain_count; domain++) {
         const struct process *process = process_at(domain);
         if (hang_plan_of(process)->warden)
-            hang_of(process)->warden = (uint32_t)sched_guard_launch(hang_plan_of(process)->warden);
+            hang_of(process)->warden = launch(hang_plan_of(process)->warden);
     }
 }
 

@@ -23,6 +23,12 @@ static inline bool is_in(uint32_t thread, uint32_t domain)
     return (uint32_t)sched_skip_outsiders(thread, domain) == thread;
 }
 
+/* With the lock held. Once the system is ending no component can run, so none counts as hung. */
+static inline enum ending end_by_hang(struct process *process)
+{
+    return the_system.is_ending ? ENDING_NOT_OURS : process_end(process, PATINA_STATUS_FAULTED, BY_FAULT);
+}
+
 /* stands.c */
 void stands_capture(struct process *process);
 void stands_print(const struct process *process);

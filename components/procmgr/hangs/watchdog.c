@@ -5,7 +5,7 @@
 static enum ending end_by_miss(struct process *process)
 {
     lock(&process_lock);
-    enum ending ending = process_end(process, PATINA_STATUS_FAULTED, BY_FAULT);
+    enum ending ending = end_by_hang(process);
     if (ending != ENDING_NOT_OURS) {
         hang_of(process)->misses++;
         hang_of(process)->is_reporting = true;

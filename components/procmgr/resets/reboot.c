@@ -6,7 +6,7 @@
 
 static const struct process *asker;
 
-/* The return traps, since every domain is closed by then. */
+/* A thread that is being killed cannot sleep. Its return traps, since every domain is closed. */
 int procmgr_reboot(void)
 {
     if (!procmgr_resets_plan.may_reboot[caller_domain()])
@@ -19,7 +19,7 @@ int procmgr_reboot(void)
     }
     stop_applications();
     unlock(&process_lock);
-    return 0;
+    return sched_thread_sleep(PATINA_FOREVER);
 }
 
 static _Noreturn void reboot(patina_reset_cause_t cause, const char *name)

@@ -2,7 +2,6 @@
 #include "../cycles.h"
 #include "../life.h"
 #include "stopwatch.h"
-#include <sched/control.h>
 #include <sched/guards.h>
 #include <sched/watchdog.h>
 
@@ -34,21 +33,21 @@ static struct watchdog *watchdog_of(uint32_t domain)
     return sched_hangs_plan.watchdogs[domain];
 }
 
-int sched_guard_launch(uint32_t index)
+int sched_guard_appoint(uint32_t index)
 {
     struct thread *thread = planned_thread(index);
     thread->guard = GUARD_AT_TOP;
     if (thread == scheduler.current) {
         rank_again(thread);
         reconsider(thread);
-        return (int)thread->handle.id;
+        return 0;
     }
     require(index >= sched_hangs_plan.first_guard);
     struct budget *tab = &sched_hangs_plan.tabs[index - sched_hangs_plan.first_guard];
     tab->left = TAB_TICKS;
     tab->period_end = NEVER;
     thread->own_payer.budget = tab;
-    return sched_launch(index);
+    return 0;
 }
 
 int sched_guard_bill(uint32_t domain)
