@@ -17,6 +17,7 @@ from patina_rtos.bench.plugin import build_plugin, plugin_arguments
 from patina_rtos.bench.trace import CPUS
 from patina_rtos.board import load_board
 from patina_rtos.compose import build_system
+from patina_rtos.compose.prebuilt import prebuild
 from patina_rtos.compose.toolchain import internal_flags
 from patina_rtos.script import load_system
 
@@ -151,7 +152,8 @@ def build(tmp_path_factory, board_named):
             (folder / source.name).symlink_to(source)
         macros = ", ".join(f"{key} = {value}" for key, value in {"SEED": SEED, **defines}.items())
         script = (HERE / "guests" / name / "system.toml").read_text()
-        cflags = json.dumps(list(map(str, internal_flags(load_board(board)))))
+        stubs = prebuild(load_board(board), ranked=scheduler != "fixed-priority").folder
+        cflags = json.dumps([*map(str, internal_flags(load_board(board))), f"-idirafter{stubs}"])
         script = script.replace('import = "', f'import = "{HERE / "guests" / name}/')
         script = script.replace("\nsources =", f"\ndefines = {{ {macros} }}\ncflags = {cflags}\nsources =")
         for component, (budget, period) in (budgets or {}).items():

@@ -33,6 +33,13 @@ def test_guards(build, full, guest, scheduler, board):
     run.check_masked_stretches()
 
 
+@pytest.mark.parametrize("board", ["qemu-zynq", "compact"])
+def test_inspecting_and_restarting(build, board):
+    run = build("inspector", board=board).boot()
+    run.check_status()
+    run.check_masked_stretches()
+
+
 def test_uncontended_operations_stay_out_of_the_kernel(build):
     run = build("uncontended").boot()
     run.check_status()
