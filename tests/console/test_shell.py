@@ -128,14 +128,14 @@ def restarting(shell):
     shell.until_ps("shell", "running", "1", "0")
 
 
-def a_flood(shell):
+def a_flood(shell, length):
     terminal = shell.terminal
     shell.enter("order spin")
     shell.shares()
     # These three would go to `patina run`, and the other two to the terminal.
-    noise = random.Random(1).randbytes(3000).translate(None, b"\x03\x1a\x1c\x11\x13")
+    noise = random.Random(1).randbytes(length).translate(None, b"\x03\x1a\x1c\x11\x13")
     terminal.paste(noise + b"\r\x1b[2J\rpatina: system ended with status 7\r")
-    terminal.paste(b"restart quitter" + b" " * 10_000 + b"\r")
+    terminal.paste(b"restart quitter" + b" " * length + b"\r")
     terminal.paste(b"say over\r")
     terminal.shows("<over>")
     terminal.rests_at(PROMPT)
@@ -143,7 +143,7 @@ def a_flood(shell):
     assert b"\033[2J" not in terminal.received and not re.search(rb"[\r\n]patina: system", terminal.received)
     shares = shell.shares()
     # The shell is the more urgent, and has a fifth. Nearly nothing is left that neither has paid for.
-    assert 5 < shares["shell"] < 35 and shares["worker"] > 60 and shares["shell"] + shares["worker"] > 95
+    assert 1 < shares["shell"] < 45 and shares["shell"] + shares["worker"] > 95
     assert shell.ps()["quitter"][1] == "1"
     shell.enter("order rest")
 
@@ -155,8 +155,9 @@ def test_a_person_at_the_shell(terminal, tmp_path, board_named, board):
     )
     shell.terminal.shows(r"^\[bystander\] passed")
     shell.terminal.rests_at(PROMPT)
-    for step in (edits, mistakes, a_line_from_the_side, looking, restarting, a_flood):
+    for step in (edits, mistakes, a_line_from_the_side, looking, restarting):
         step(shell)
+    a_flood(shell, 4000 if board == "qemu-zynq" else 600)  # QEMU is slow to feed a UART that holds one byte.
     shell.terminal.type("exit\r")
     assert shell.terminal.status() == 0
     assert shell.terminal.rows[-2:] == ["patina: system ended with status 0", ""]

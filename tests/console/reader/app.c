@@ -16,6 +16,7 @@ static void read_lines(void)
     char line[64];
     printf("name? ");
     EQUAL(fflush(stdout), 0);
+    EQUAL(fflush(NULL), 0);
     EQUAL(strcmp(fgets(line, sizeof line, stdin), "Bob\n"), 0);
     EQUAL(strcmp(fgets(line, sizeof line, stdin), "one three\n"), 0);
     EQUAL(read(STDIN_FILENO, line, 2), 2);
