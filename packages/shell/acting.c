@@ -25,3 +25,12 @@ int shell_restart(int count, char **words)
         printf("restarting %s\n", name);
     return 0;
 }
+
+int shell_reboot(int count, char **words)
+{
+    if (count != 1)
+        printf("%s: it takes no words; `restart NAME` is for one component\n", words[0]);
+    else if (patina_system_reboot() == -EPERM)
+        printf("%s: the script does not give " PACKAGE_NAME " may_reboot = true\n", words[0]);
+    return 0;
+}

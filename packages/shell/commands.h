@@ -5,6 +5,6 @@
 #include <shell.h>
 
 shell_function_t shell_ps, shell_threads, shell_memory, shell_faults;
-shell_function_t shell_restart;
+shell_function_t shell_restart, shell_reboot;
 
 #endif

@@ -16,6 +16,7 @@
     COMMAND("memory", "[NAME...] shows the bytes that each component uses of its quota", shell_memory)       \
     COMMAND("faults", "[NAME...] shows each component's latest faults", shell_faults)                        \
     COMMAND("restart", "NAME ends a component's run, and begins another", shell_restart)                     \
+    COMMAND("reboot", "resets the chip", shell_reboot)                                                       \
     COMMAND("exit", "ends the shell", leave)
 
 #define DESCRIBE(name, help, function) {name, help, NULL, NULL},

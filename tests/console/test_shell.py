@@ -78,7 +78,7 @@ def mistakes(shell):
     assert shell.enter("restart nobody") == ["restart: there is no component 'nobody'"]
     assert "not in shell's may_restart" in shell.enter("restart bystander")[0]
     assert "only another component starts it" in shell.enter("restart child")[0]
-    assert {"ask", "exit", "ps"} < {row.split()[0] for row in shell.enter("help")}
+    assert {"ask", "exit", "ps", "reboot"} < {row.split()[0] for row in shell.enter("help")}
     assert shell.enter("ask name\rBoc\x7fb") == ["name? Bob", "ask: status 4"]
 
 
@@ -145,7 +145,15 @@ def a_flood(shell, length):
     # The shell is the more urgent, and has a fifth. Nearly nothing is left that neither has paid for.
     assert 1 < shares["shell"] < 45 and shares["shell"] + shares["worker"] > 95
     assert shell.ps()["quitter"][1] == "1"
-    shell.enter("order rest")
+
+
+def rebooting(shell):
+    shell.terminal.clear()
+    shell.terminal.type("reboot\r")
+    shell.terminal.shows(r"^\[bystander\] passed")
+    shell.terminal.rests_at(PROMPT)
+    assert any(re.match(r"patina: reboot.*shell", row) for row in shell.terminal.rows)
+    shell.until_ps("worker", "running", "0", "0")
 
 
 @pytest.mark.parametrize("board", ["qemu-zynq", "compact"])
@@ -158,6 +166,7 @@ def test_a_person_at_the_shell(terminal, tmp_path, board_named, board):
     for step in (edits, mistakes, a_line_from_the_side, looking, restarting):
         step(shell)
     a_flood(shell, 4000 if board == "qemu-zynq" else 600)  # QEMU is slow to feed a UART that holds one byte.
+    rebooting(shell)
     shell.terminal.type("exit\r")
     assert shell.terminal.status() == 0
     assert shell.terminal.rows[-2:] == ["patina: system ended with status 0", ""]
@@ -168,7 +177,7 @@ def test_each_right_is_separate(command, tmp_path):
     (tmp_path / "system.toml").write_text('[component.shell]\npackage = "shell"\nstdin = true\n')
     typed = "ps\nrestart shell\nreboot\nexit\n"
     done = command("run", tmp_path, "--board", "qemu-mps2-64k", "--timeout", "60", typed=typed)
-    assert [key for key in ("may_inspect", "may_restart") if key not in done.stdout] == []
+    assert [key for key in ("may_inspect", "may_restart", "may_reboot") if key not in done.stdout] == []
     assert done.returncode == 0 and "\033" not in done.stdout
 
 

@@ -33,6 +33,8 @@ int main(void)
     EQUAL(patina_io_read(&byte, 1, PATINA_FOREVER), -EPERM);
     EQUAL(patina_io_prompt("hidden", 0), -EPERM);
     EQUAL(getchar(), EOF);
+    EQUAL(patina_system_reboot(), -EPERM);
+    EQUAL(patina_watchdog_feed(), -EPERM);
 
     OK(patina_thread_sleep_until(PATINA_MS(4000000)));
     patina_log(PATINA_LOG_ERROR, "late");
