@@ -95,7 +95,8 @@ ALWAYS_INLINE void waiters_join(struct blockpoint *blockpoint, struct thread *th
     }
     tree_add_only(&blockpoint->waiters, &thread->node);
     blockpoint->lender = thread;
-    if (owner)
+    /* The chore that files its deadline makes the loan too. Slow code has no time to post that again. */
+    if (owner && !(HAS_SLOW_CODE && thread->has_chore && thread->chore_level >= thread->priority))
         loan_begin(thread, owner);
 }
 
