@@ -168,6 +168,8 @@ int sched_stopwatch_set(uint32_t index, uint32_t nanoseconds, uint32_t payer)
         thread->stopwatch.limit = limit;
         thread->stopwatch.payer = (uint8_t)payer;
     }
+    if (thread->state == THREAD_WAITING)
+        cancel_appointment(thread); /* The kernel would run it unseen. */
     thread->care |= CARE_STOPWATCH;
     thread->payer = payer_for(thread, thread->donor);
     return 0;
