@@ -1,6 +1,7 @@
 /* Resets the chip, and keeps the reason for the next boot. */
 #include "platform.h"
 #include "record.h"
+#include "resets.h"
 #include <chip/resets.h>
 #include <console_uart.h>
 #include <errno.h>

@@ -51,6 +51,17 @@ def test_a_product_adds_a_chip_a_driver_and_a_library(project, patina):
     assert "package 'ticker' needs `devices` to name its device; it can drive 'timer0', 'timer1'" in said
 
 
+def test_a_port_that_cannot_reset_refuses_only_reboots(project):
+    port(project)
+    shutil.rmtree(project.folder / "ports/my chip/resets")
+    script = (
+        '[system]\nboard = "./ports/board.toml"\n[component.app]\nsources = ["app.c"]\nwatchdog = "1ms"\n'
+    )
+    assert project.load(script).extensions == {"hangs"}
+    [message] = project.mistakes(script + 'on_fault = "reboot"')
+    assert message.startswith("system.toml:6: on_fault: the port of chip 'my chip' cannot reset it")
+
+
 @pytest.mark.parametrize(
     ("chip", "old", "new", "words"),
     [

@@ -3,7 +3,7 @@
 
 int server_work(int hang)
 {
-    while (hang)
+    while (hang) /* NOLINT(bugprone-infinite-loop) */
         __asm__ volatile("");
     return patina_process_restarts();
 }
