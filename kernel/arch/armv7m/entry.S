@@ -142,12 +142,11 @@ no_caller:
     cmp     sp, r1
     bne     refuse
     ldr     sp, =kernel_stack_top
-    mrs     r3, psp
-    push    {r1, r3}
     bl      timer_ticks
-    pop     {r2, r3}
-    strd    r0, r1, [r3]
-    mov     sp, r2
+    mrs     r2, psp
+    strd    r0, r1, [r2]
+    ldr     r2, =scheduler
+    ldr     sp, [r2, #SCHEDULER_FRAME]
     leave
 
 /* If r2 names a capability of another kind, that call sees older registers of the scheduler's own. */
