@@ -32,6 +32,7 @@ HEADLINES = {
     "invocation": "Call into another component and back",
     "switch_thread": "Thread switch",
     "interrupt": "Interrupt to driver",
+    "interrupt_process": "The same, while another component runs",
     "channel_l2h": "Message to a more urgent component",
     "mutex_contended": "Contended mutex",
 }
@@ -246,7 +247,8 @@ def in_cycles(results: Results, cpu: str) -> Table:
             *map(number, (results.rows[name].median, results.rows[name].modelled_cycles)),
             *(figures.get(name, "") for figures in peers.values()),
         ]
-        for name in CYCLE_BARS[cpu]
+        for name in HEADLINES
+        if name in (*CYCLE_BARS[cpu], "interrupt_process")
     ]
     return Table(
         "",
