@@ -5,12 +5,11 @@
  * true time, before any later call or interrupt. So the scheduler never acts on a state that is out of date.
  */
 #include "platform.h"
-#include <chip.h>
 #include <errno.h>
 
 static struct appointment *appointment_for(uint32_t interrupt)
 {
-    return &kernel_plan.appointments[kernel_plan.devices[interrupt]];
+    return &kernel_plan.appointments[kernel_plan.lines[interrupt].device];
 }
 
 /* Within a level the scheduler may rank threads by a time, and the appointed one by a lead on the present. */
@@ -79,7 +78,7 @@ HOT FLATTEN void interrupt_arrive(struct frame *frame)
     uint32_t interrupt = interrupt_take();
     if (interrupt == INTERRUPT_ALARM)
         scheduler.alarm = UINT64_MAX;
-    else if (interrupt < CHIP_INTERRUPTS)
+    else if (interrupt < INTERRUPT_ALARM)
         keep_appointment(interrupt, now, running_level);
     scheduler_enter(interrupt, now);
 }
@@ -97,7 +96,6 @@ int interrupt_appoint(struct thread *thread, const uint32_t *word)
     if (!interrupt_is_device(interrupt))
         return -EINVAL;
     *appointment_for(interrupt) = (struct appointment){thread, level, word[2], word[3], word[4], word[5]};
-    interrupt_unmask(interrupt);
     return 0;
 }
 
@@ -108,10 +106,12 @@ int call_interrupts(const struct capability *, uint32_t *word, struct frame *)
     appointment_for(word[1])->level = 0;
     switch (word[0]) {
     case INTERRUPT_MASK:
-        interrupt_mask(word[1]);
+        for (uint32_t line = word[1]; line; line = kernel_plan.lines[line].next)
+            interrupt_mask(line);
         return 0;
     case INTERRUPT_UNMASK:
-        interrupt_unmask(word[1]);
+        for (uint32_t line = word[1]; line; line = kernel_plan.lines[line].next)
+            interrupt_unmask(line);
         return 0;
     case INTERRUPT_SET_EDGE:
         interrupt_set_edge(word[1]);

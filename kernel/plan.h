@@ -20,6 +20,11 @@ struct appointment {
     uintptr_t budget, slice, lead, running_rank; /* as for THREAD_APPOINT */
 };
 
+struct line {
+    uint8_t device; /* the index of its appointment */
+    uint8_t next;   /* of the same device, or 0 */
+};
+
 struct kernel_plan {
     struct clock_rate clock;
     uintptr_t console;
@@ -28,7 +33,7 @@ struct kernel_plan {
     bool opens_cycle_counter, reboots_after_panic;
     uint32_t domain_count;
     struct appointment *appointments; /* one for each device that has a driver */
-    const uint8_t *devices;           /* by interrupt: the index of its appointment */
+    const struct line *lines;         /* by interrupt */
     const struct register_change *changes;
     const char *const *vital_names; /* by number, for the domains with DOMAIN_IS_VITAL */
     struct memory_plan memory;

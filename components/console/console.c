@@ -1,6 +1,7 @@
 /* The console's calls, and its thread. */
 #include "sanitise.h"
 #include "sender.h"
+#include <blockpoint/device.h>
 #include <console/console.h>
 #include <console/reports.h>
 #include <component/lifecycle.h>
@@ -76,7 +77,7 @@ static __attribute__((used)) _Noreturn void send_backlog(void)
         fill_fifo();
         uart_is_drained(uart()); /* A read, so that the line has dropped before the wait unmasks it. */
         unlock(&console_lock);
-        require(sched_device_wait(console_plan.device, PATINA_FOREVER) == 0);
+        require(device_wait(console_plan.device, PATINA_FOREVER) == 0);
     }
 }
 

@@ -18,9 +18,10 @@ ALWAYS_INLINE bool can_be_appointed(const struct thread *thread)
     return thread->state == THREAD_WAITING && !scheduler.mover && !thread->care && thread->donor == thread;
 }
 
-/* It unmasks the interrupt too. */
+/* Takes a step of its own. If an interrupt comes first, this wait goes without. */
 static inline void appoint(struct thread *thread, uint32_t interrupt)
 {
+    preemption_point();
     struct payer payer = thread->own_payer;
     thread->wait_flags |= WAIT_IS_APPOINTED;
     struct rank_terms terms = rank_terms_of(thread);

@@ -58,7 +58,7 @@ static inline void source_bind(uint32_t id, uint32_t holder)
 
 ALWAYS_INLINE struct blockpoint *device_of(uint32_t interrupt)
 {
-    return handle_at(&sched_plan.blockpoints[KIND_DEVICE], sched_plan.interrupts[interrupt].device);
+    return handle_at(&sched_plan.blockpoints[KIND_DEVICE], sched_plan.devices[interrupt]);
 }
 
 /* That of the thread that it wakes, or else the driver's. */

@@ -31,7 +31,8 @@ struct source {
     struct blockpoint *handler;
     uint32_t tag, count;
     uint8_t interrupt; /* a device's first */
-    bool stays_ready, is_postponed;
+    bool stays_ready : 1, is_closing : 1;
+    bool is_postponed;
     uint8_t postponed_before; /* the interrupt that was postponed before this device's, or 0 */
     struct link link;
     uint64_t first_fired; /* in nanoseconds */
@@ -114,10 +115,9 @@ struct thread {
     uint8_t base_priority;
     uint8_t stops, care;
     /* These two last until its turn ends. */
-    _Alignas(2) uint8_t
-        back_below;   /* If its own priority moves it below this, it goes behind its new equals. */
-    bool keeps_place; /* among the throttled */
-    uint8_t acts_for; /* its home; for a keeper, the component that it keeps */
+    uint8_t back_below; /* If its own priority moves it below this, it goes behind its new equals. */
+    bool keeps_place;   /* among the throttled */
+    uint8_t acts_for;   /* its home; for a keeper, the component that it keeps */
     bool has_stack;
     bool is_suspended; /* It stops once it is at home. */
 

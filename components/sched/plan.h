@@ -25,11 +25,6 @@ struct component_plan {
     const uint8_t *lockable_domains;
 };
 
-struct interrupt_plan {
-    uint8_t device; /* its index */
-    uint8_t next;   /* of the same device, or 0 */
-};
-
 struct sched_plan {
     struct handle_table blockpoints[BLOCKPOINT_KINDS];
     struct handle_table threads;
@@ -46,8 +41,8 @@ struct sched_plan {
     bool ranks_by_deadline;
 
     uint32_t console_device, console_driver;
-    const uint8_t *first_interrupts;    /* by a device's index; 0 for none */
-    struct interrupt_plan interrupts[]; /* by number, up to the last that has a driver */
+    const uint8_t *first_interrupts; /* by a device's index; 0 for none */
+    uint8_t devices[];               /* the index of each interrupt's, up to the last that has a driver */
 };
 
 extern const struct sched_plan sched_plan;

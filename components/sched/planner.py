@@ -72,13 +72,9 @@ class Planner(ManagerPlanner):
 
     def _interrupts(self) -> Plan:
         lines = [self.graph.interrupts(device) for device, _ in self.graph.devices]
-        interrupts: dict[int, Value] = {
-            line: {"device": index, "next": following}
-            for index, own in enumerate(lines)
-            for line, following in zip(own, [*own[1:], 0], strict=False)
-        }
+        devices: dict[int, Value] = {line: index for index, own in enumerate(lines) for line in own}
         firsts = [own[0] if own else 0 for own in lines]
-        return {"first_interrupts": Array(power_of_two(len(lines)), firsts), "interrupts": interrupts}
+        return {"first_interrupts": Array(power_of_two(len(lines)), firsts), "devices": devices}
 
     def plan(self) -> Plan:
         graph = self.graph

@@ -10,7 +10,7 @@
 enum place { PLACE_NONE, PLACE_FIRST, PLACE_BEHIND, PLACE_BOUND_FOR_FRONT, PLACE_BOUND_FOR_BACK };
 
 static struct {
-    uint64_t running; /* the rank of the thread that was dispatched last */
+    uint64_t running; /* the policy's rank for the thread that was dispatched last */
     struct tree behind[LEVELS];
     struct link *unsorted;
     uint32_t headless[2]; /* a bit for each level whose first thread is still in the tree */
@@ -223,4 +223,7 @@ ALWAYS_INLINE struct rank_terms rank_terms_of(const struct thread *thread)
     return (struct rank_terms){&thread->rank.relative_deadline, &ranked.running};
 }
 
-ALWAYS_INLINE void rank_note_running(const struct thread *thread) { ranked.running = thread->rank.in_force; }
+ALWAYS_INLINE void rank_note_running(const struct thread *thread)
+{
+    ranked.running = thread->rank.in_force > GUARD_RANKS ? thread->rank.in_force - GUARD_RANKS : 0;
+}

@@ -78,16 +78,14 @@ FLATTEN int sched_fire_peer(uint32_t id)
     return 0;
 }
 
-/* For that interrupt, and the device's later ones. */
-static void set_masks(uint32_t first, enum interrupt_operation operation)
+static void set_mask(const struct blockpoint *device, enum interrupt_operation operation)
 {
-    for (uint32_t line = first; line; line = sched_plan.interrupts[line].next)
-        system_call4(SLOT_INTERRUPTS, operation, line, 0, 0);
+    system_call4(SLOT_INTERRUPTS, operation, as_source(device)->interrupt, 0, 0);
 }
 
 static int check_device(const struct blockpoint *device)
 {
-    return !device ? -EBADF : as_source(device)->interrupt ? 0 : -EINVAL;
+    return !device || as_source(device)->is_closing ? -EBADF : as_source(device)->interrupt ? 0 : -EINVAL;
 }
 
 int sched_device_unmask(uint32_t id)
@@ -95,12 +93,11 @@ int sched_device_unmask(uint32_t id)
     const struct blockpoint *device = find_of_kind(id, KIND_DEVICE, caller_domain());
     int error = check_device(device);
     if (!error)
-        set_masks(as_source(device)->interrupt, INTERRUPT_UNMASK);
+        set_mask(device, INTERRUPT_UNMASK);
     return error;
 }
 
-/* Unmasking ends the appointment of a waiter that was alone until now. */
-int sched_device_wait(uint32_t id, uint64_t deadline)
+int sched_device_wait(uint32_t id, uint32_t has_unmasked, uint64_t deadline)
 {
     struct blockpoint *device = find_of_kind(id, KIND_DEVICE, caller_domain());
     int result = check_device(device);
@@ -110,15 +107,17 @@ int sched_device_wait(uint32_t id, uint64_t deadline)
         forget_firings(as_source(device));
         return 0;
     }
-    uint32_t first = as_source(device)->interrupt;
-    result = wait_plainly(device, deadline);
-    if (can_be_appointed(scheduler.current)) {
-        set_masks(sched_plan.interrupts[first].next, INTERRUPT_UNMASK);
-        appoint(scheduler.current, first);
-    } else {
-        set_masks(first, INTERRUPT_UNMASK);
+    /* Either way, a waiter that was alone until now loses its appointment. */
+    if (!HAS_SLOW_CODE || !has_unmasked) {
+        set_mask(device, INTERRUPT_UNMASK);
+        if (HAS_SLOW_CODE)
+            return SCHED_HAS_UNMASKED;
+    } else if (has_waiters(device)) {
+        cancel_appointment(first_waiter(device));
     }
-    end_step();
+    result = wait_plainly(device, deadline);
+    if (can_be_appointed(scheduler.current))
+        appoint(scheduler.current, as_source(device)->interrupt);
     return result;
 }
 
@@ -146,6 +145,11 @@ int sched_unbind(uint32_t id)
     struct blockpoint *blockpoint = find_managed(id);
     if (!blockpoint)
         return -EBADF;
+    if (handle_kind(id) == KIND_DEVICE && !as_source(blockpoint)->is_closing) {
+        as_source(blockpoint)->is_closing = true;
+        set_mask(blockpoint, INTERRUPT_MASK);
+        return call_again();
+    }
     if (handle_kind(id) == KIND_HANDLER) {
         struct handler *handler = as_handler(blockpoint);
         bool had_sources = handler->fired || handler->quiet;
@@ -154,8 +158,6 @@ int sched_unbind(uint32_t id)
     } else if (as_source(blockpoint)->handler) {
         leave_handler(as_source(blockpoint));
     }
-    if (handle_kind(id) == KIND_DEVICE)
-        set_masks(as_source(blockpoint)->interrupt, INTERRUPT_MASK);
     blockpoint->handle = (struct handle){0};
     wake_all(blockpoint, -EIDRM);
     return 0;

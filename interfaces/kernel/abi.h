@@ -125,13 +125,13 @@ enum thread_operation {
     THREAD_UNBAR,  /* (domain number, whether a thread is held back) */
     THREAD_COUNT_PAINT, /* (address): the bytes of STACK_PAINT from there in its home, up to a few words.
                          * Only with the extension `inspection`. */
-    /* (interrupt and level, budget, slice, lead, running rank): unmasks it, and has this waiting thread
+    /* (interrupt and level, budget, slice, lead, running rank): has this waiting thread
      * answer the device's next. The last four are 0, or addresses of the scheduler's 64-bit variables: two
      * limits in ticks on how long it then runs, and two times in nanoseconds that decide within a level. */
     THREAD_APPOINT,
 };
 
-/* Each ends the appointment for that interrupt's device. */
+/* Each ends the appointment for that interrupt's device. The first two act on its later interrupts too. */
 enum interrupt_operation {
     INTERRUPT_MASK,
     INTERRUPT_UNMASK, /* The kernel masks an interrupt again as it delivers it. */

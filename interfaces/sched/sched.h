@@ -62,6 +62,8 @@ int sched_collect(uint32_t handler, uint32_t epoch, uint64_t due, uint64_t deadl
 int sched_handler_nudge(uint32_t handler);
 
 int sched_device_unmask(uint32_t device);
-int sched_device_wait(uint32_t device, uint64_t deadline);
+/* Where code is built for size, unmasking takes a call of its own, and gives this. */
+#define SCHED_HAS_UNMASKED 1
+int sched_device_wait(uint32_t device, uint32_t has_unmasked, uint64_t deadline);
 
 #endif

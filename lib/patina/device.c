@@ -1,3 +1,4 @@
+#include <blockpoint/device.h>
 #include <runtime/runtime.h>
 #include <stubs/capmgr.h>
 #include <stubs/sched.h>
@@ -20,7 +21,7 @@ int patina_device_unmask(const patina_device_t *device) { return sched_device_un
 
 int patina_device_wait_until(const patina_device_t *device, patina_time_t deadline)
 {
-    return sched_device_wait(device->source.id, deadline);
+    return device_wait(device->source.id, deadline);
 }
 
 int patina_device_close(patina_device_t *device) { return capmgr_device_close(device->source.id); }

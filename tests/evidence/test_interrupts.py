@@ -40,6 +40,13 @@ def test_inspecting_and_restarting(build, board):
     run.check_masked_stretches()
 
 
+@pytest.mark.parametrize("board", ["qemu-mps2", "compact"])
+def test_a_device_with_four_lines(build, board):
+    run = build("lines", "edf", {"driver": ("2ms", "10ms")}, board).boot()
+    run.check_status()
+    run.check_masked_stretches()
+
+
 def test_uncontended_operations_stay_out_of_the_kernel(build):
     run = build("uncontended").boot()
     run.check_status()

@@ -147,7 +147,7 @@ static struct call call_on_device(uint32_t domain, enum call_name name)
             return (struct call){
                 CONFIGURE, {runner->id, highest}, {any_duration(world.slice), any_duration(1)}};
     }
-    return (struct call){name, {perhaps_spoilt(device->id)}, {any_deadline_or_none()}};
+    return (struct call){name, {perhaps_spoilt(device->id), !one_in(3)}, {any_deadline_or_none()}};
 }
 
 static struct call call_on_handler(struct kernel_thread *thread, enum call_name name)

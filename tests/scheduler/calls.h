@@ -41,7 +41,7 @@ static int call_real(const struct call *call, uint32_t *out)
     case COLLECT:            return sched_collect(word[0], word[1], time[0], time[1], out);
     case NUDGE_HANDLER:      return sched_handler_nudge(word[0]);
     case DISTURB:            return sched_disturb(word[0]);
-    case DEVICE_WAIT:        return sched_device_wait(word[0], time[0]);
+    case DEVICE_WAIT:        return sched_device_wait(word[0], word[1], time[0]);
     case UNMASK:             return sched_device_unmask(word[0]);
     case PREEMPTION_ENABLED: return sched_preemption_enabled();
     case AWAIT_HOLDER:       return sched_await_holder(word[0]);
@@ -103,8 +103,8 @@ static int call_model(const struct call *call, uint32_t epoch)
                                                   word[1] & SCHED_WAITS_AGAIN, time[0], time[1]);
     case NUDGE_HANDLER:      return model_nudge_handler(own_point(word[0], KIND_HANDLER));
     case DISTURB:            return model_disturb(handler_with(word[0], holder_of(word[0])));
-    case DEVICE_WAIT:        return model_device_wait(word[0], time[0]);
-    case UNMASK:             return own_point(word[0], KIND_DEVICE) ? 0 : -EBADF;
+    case DEVICE_WAIT:        return model_device_wait(open_device(word[0]), word[1], time[0]);
+    case UNMASK:             return open_device(word[0]) ? 0 : -EBADF;
     case PREEMPTION_ENABLED: return let_held_back_threads_go(runner);
     case AWAIT_HOLDER:       return model_await_holder(living_thread_with(word[0]));
     case CAME_HOME:          runner->is_stopped = runner->is_suspended; return 0;

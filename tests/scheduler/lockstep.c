@@ -127,8 +127,8 @@ struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t
         return (struct call_results){.status = kernel_control((slot - SLOT_FIRST_FREE) / 2, a, b, c)};
     CHECK(slot == SLOT_INTERRUPTS);
     appointment_for(b)->level = 0;
-    if (a != INTERRUPT_CANCEL)
-        kernel.is_unmasked[b - FIRST_INTERRUPT] = a == INTERRUPT_UNMASK;
+    for (uint32_t line = b - FIRST_INTERRUPT; line < LINES && a != INTERRUPT_CANCEL; line += DEVICES)
+        kernel.is_unmasked[line] = a == INTERRUPT_UNMASK;
     return (struct call_results){0};
 }
 
@@ -142,7 +142,6 @@ struct call_results system_call6(uint32_t slot, uint32_t a, uint32_t b, uintptr_
                                                          (void *)d,
                                                          (void *)e,
                                                          (void *)f};
-    kernel.is_unmasked[(uint16_t)b - FIRST_INTERRUPT] = true;
     return (struct call_results){0};
 }
 

@@ -48,7 +48,7 @@ struct point {
     struct point *handler;
     uint32_t count, tag;
     uint64_t firing_order, first_fired;
-    bool has_timers;
+    bool has_timers, is_closing;
 };
 
 struct model_component {

@@ -64,9 +64,7 @@ const struct sched_plan sched_plan = {
     .console_device = KIND_PROCESS << HANDLE_KIND_SHIFT, /* There is no console, so it is put aside. */
     .console_driver = DOMAIN_CONSOLE,
     .first_interrupts = (const uint8_t[]){FIRST_INTERRUPT, FIRST_INTERRUPT + 1},
-    .interrupts = {[FIRST_INTERRUPT] = {.device = 0, .next = FIRST_INTERRUPT + 2},
-                   {.device = 1},
-                   {.device = 0}},
+    .devices = {[FIRST_INTERRUPT] = 0, 1, 0},
 };
 
 const __typeof__(scheduler) *const real = &scheduler;

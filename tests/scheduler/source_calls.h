@@ -78,18 +78,26 @@ static void model_device_interrupt(struct point *device)
         fire(device, 1);
 }
 
-static int model_device_wait(uint32_t id, uint64_t deadline)
+static struct point *open_device(uint32_t id)
 {
     struct point *device = own_point(id, KIND_DEVICE);
+    return device && !device->is_closing ? device : NULL;
+}
+
+/* Choice: whether unmasking takes a call of its own. */
+static int model_device_wait(struct point *device, bool has_unmasked, uint64_t deadline)
+{
     if (!device)
         return -EBADF;
-    if (device->count == 0) {
-        for (uint32_t line = id % DEVICES; line < LINES; line += DEVICES)
-            CHECK(kernel.is_unmasked[line]);
-        return wait_plainly(device, deadline);
+    if (device->count > 0) {
+        device->count = 0;
+        return 0;
     }
-    device->count = 0;
-    return 0;
+    if (!has_unmasked) {
+        for (uint32_t line = device->id % DEVICES; line < LINES; line += DEVICES)
+            CHECK(kernel.is_unmasked[line]);
+    }
+    return !has_unmasked && seen.result == SCHED_HAS_UNMASKED ? seen.result : wait_plainly(device, deadline);
 }
 
 static int model_bind(struct point *point, uint32_t id, uint32_t holder)
@@ -107,6 +115,10 @@ static int model_unbind(struct point *point, uint32_t id)
 {
     if (!point->holder || point->id != id)
         return -EBADF;
+    if (handle_kind(id) == KIND_DEVICE && !point->is_closing) {
+        point->is_closing = true;
+        return AGAIN;
+    }
     bool has_shed = false;
     EACH (source, firing_points) {
         if (source->handler == point && (!seen.is_again || !real_source(source)->handler)) {

@@ -24,11 +24,18 @@ def _changes(graph: Graph) -> list[Value]:
     return [*unlock, *changes, *lock, [0, 0, 0]]
 
 
-def _appointments(graph: Graph) -> dict[str, Value]:
-    lines = [own for name, _ in graph.devices if (own := graph.interrupts(name))]
-    devices: dict[int, Value] = {line: index for index, own in enumerate(lines) for line in own}
-    count = graph.system.board.chip.facts.interrupts.last + 1
-    return {"appointments": Array(len(lines)), "devices": Array(count, devices)}
+def _interrupts(graph: Graph) -> dict[str, Value]:
+    chip, devices = (
+        graph.system.board.chip,
+        [own for name, _ in graph.devices if (own := graph.interrupts(name))],
+    )
+    lines: dict[int, Value] = {
+        line: [index, following]
+        for index, own in enumerate(devices)
+        for line, following in zip(own, [*own[1:], 0], strict=True)
+    }
+    count = chip.cpu.first_irq + chip.facts.interrupts.last + 1
+    return {"appointments": Array(len(devices)), "lines": Array(count, lines)}
 
 
 def add_kernel_plan(file: CFile, graph: Graph, memory: Value) -> CFile:
@@ -43,7 +50,7 @@ def add_kernel_plan(file: CFile, graph: Graph, memory: Value) -> CFile:
         "opens_cycle_counter": int(board.cycle_counter),
         "reboots_after_panic": graph.system.on_halt == "reboot",
         "domain_count": graph.domain_count,
-        **_appointments(graph),
+        **_interrupts(graph),
         "changes": Array.holding(_changes(graph)),
         "vital_names": Array(max(vital) + 1, vital),
         "memory": memory,

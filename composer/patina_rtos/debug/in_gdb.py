@@ -101,7 +101,7 @@ class System(ABC):
             self.symbol("kernel", "kernel_plan").value(),
             int(self.scheduler("kernel")["answered"]),
         )
-        return answered and int(plan["appointments"][int(plan["devices"][answered])]["thread"])
+        return answered and int(plan["appointments"][int(plan["lines"][answered]["device"])]["thread"])
 
     def current(self) -> Thread | None:
         """The thread that runs, or that the kernel or the scheduler was last entered from."""

@@ -175,10 +175,13 @@ class Conduct:
 
     @cached_property
     def interrupts(self) -> list[str]:
-        """The driver of each device whose interrupt is ever unmasked, but for the console."""
+        """The driver of each interrupt line that is ever unmasked, but for the console."""
         unmasking = self._linking(CALL_PREFIX + "sched_device_unmask", CALL_PREFIX + "sched_device_wait")
         return [
-            driver for d, driver in self.graph.devices if self.graph.interrupts(d) and driver in unmasking
+            driver
+            for d, driver in self.graph.devices
+            if driver in unmasking
+            for _ in self.graph.interrupts(d)
         ]
 
     def uses_floating_point(self, name: str) -> bool:
