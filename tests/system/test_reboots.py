@@ -24,7 +24,7 @@ def test_the_chips_watchdog_resets_a_dead_scheduler(boot, board_named):
 def test_a_reboot_loop_ends_at_the_time_out_with_its_reason(command, tmp_path):
     (tmp_path / "app.c").write_text("int main(void) { __builtin_trap(); }")
     (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\non_fault = "reboot"')
-    run = command("run", tmp_path, "--timeout", 3)
+    run = command("run", tmp_path, "--timeout", 2)
     assert run.returncode == 124
     assert "patina: reboot 2: after a fault in app" in run.stdout
     assert re.search(r"timed out: .*, since reboot \d+: after a fault in app", run.stderr)

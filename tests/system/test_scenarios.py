@@ -35,7 +35,7 @@ def runs():
         if "# needs the Zynq" not in script.read_text(encoding="utf-8"):
             boards += [
                 "compact",
-                *["qemu-mps2"] * bool(re.search("boot|memory|fault-kinds", script.parent.name)),
+                *["qemu-mps2"] * bool(re.search("^boot|memory|fault-kinds", script.parent.name)),
             ]
         yield from (pytest.param(script, board, id=f"{name_of(script)}-{board}") for board in boards)
 
