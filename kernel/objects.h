@@ -68,6 +68,16 @@ struct thread {
     struct frame *frames[];
 };
 
+/* Gives the level at which its thread ran. */
+static inline uint32_t frame_interrupt(struct frame *frame)
+{
+    struct thread *thread = frame->thread;
+    uint32_t level = thread->level;
+    thread->top = frame;
+    thread->level = LEVEL_INTERRUPTED;
+    return level;
+}
+
 /* The fast paths, in entry.S. */
 void path_call(void), path_invoke(void), path_invoke_wide(void), path_invoke_past_gate(void);
 void path_scheduler(void), path_dispatch(void), path_alarm(void), path_idle(void),
@@ -106,10 +116,22 @@ void scheduler_install(struct frame *frame, uintptr_t interrupt_entry);
 
 /* interrupt.c */
 kernel_call call_interrupts;
-int interrupt_appoint(struct thread *thread, const uint32_t *word);
 _Noreturn void interrupt_arrive(struct frame *frame);
-/* The caller makes its call to the scheduler again when it next runs. */
-_Noreturn void interrupt_before_call(struct frame *caller);
+
+/* appointments/ */
+#ifdef WITH_APPOINTMENTS
+int appointment_make(struct thread *thread, const uint32_t *word);
+void appointment_cancel(uint32_t interrupt);
+/* Returns unless the appointment applies. */
+void appointment_keep(uint32_t interrupt, uint64_t now, uint32_t running_level);
+/* If an interrupt has been answered, these two deliver it. What they come before is repeated later. */
+void appointment_before_interrupt(void);
+_Noreturn void appointment_before_call(struct frame *caller);
+#else
+static inline void appointment_before_interrupt(void) {}
+static inline void appointment_cancel(uint32_t) {}
+static inline void appointment_keep(uint32_t, uint64_t, uint32_t) {}
+#endif
 
 /* fault.c */
 kernel_call call_nothing, call_abort, call_fault;

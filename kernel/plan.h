@@ -13,7 +13,7 @@ struct register_change {
     uint32_t kept, set;
 };
 
-/* See interrupt.c. */
+/* See appointments/appointment.c. */
 struct appointment {
     struct thread *thread;
     uint32_t level;                              /* 0 for none */
@@ -32,7 +32,7 @@ struct kernel_plan {
     void (*power_off)(int status);
     bool opens_cycle_counter, reboots_after_panic;
     uint32_t domain_count;
-    struct appointment *appointments; /* one for each device that has a driver */
+    struct appointment *appointments; /* by device, with that extension */
     const struct line *lines;         /* by interrupt */
     const struct register_change *changes;
     const char *const *vital_names; /* by number, for the domains with DOMAIN_IS_VITAL */

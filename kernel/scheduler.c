@@ -9,11 +9,11 @@ struct scheduler scheduler;
 void scheduler_install(struct frame *frame, uintptr_t interrupt_entry)
 {
     frame->thread->level = LEVEL_INTERRUPTED; /* So only its idling is ever preempted. */
-    scheduler = (struct scheduler){.access = space_first_word(frame->domain->own_space),
-                                   .frame = frame,
-                                   .domain = frame->domain,
-                                   .interrupt_entry = interrupt_entry,
-                                   .alarm = UINT64_MAX};
+    scheduler.access = space_first_word(frame->domain->own_space);
+    scheduler.frame = frame;
+    scheduler.interrupt_entry = interrupt_entry;
+    scheduler.domain = frame->domain;
+    scheduler.alarm = UINT64_MAX;
 }
 
 HOT int call_clock(const struct capability *, uint32_t *word, struct frame *)

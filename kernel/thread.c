@@ -130,8 +130,10 @@ int call_thread(const struct capability *capability, uint32_t *word, [[maybe_unu
     case THREAD_COUNT_PAINT:
         return thread_count_paint(thread, word[1]);
 #endif
+#ifdef WITH_APPOINTMENTS
     case THREAD_APPOINT:
-        return interrupt_appoint(thread, word);
+        return appointment_make(thread, word);
+#endif
     default:
         return -EINVAL;
     }

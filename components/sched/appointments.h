@@ -1,7 +1,7 @@
 /* Decisions made ahead, by which a driver answers its interrupt in one entry to the kernel.
  *
  * While a device has one waiter, the kernel knows that thread, its level and where its time is kept. Each
- * dispatch tells it the level of the thread that runs. kernel/interrupt.c compares the two. Whatever would
+ * dispatch tells it the level of the thread that runs. kernel/appointments compares the two. Whatever would
  * make the decision wrong cancels it, before any thread runs that the waiter could preempt. */
 #ifndef SCHED_APPOINTMENTS_H
 #define SCHED_APPOINTMENTS_H
@@ -9,13 +9,20 @@
 #include "alarm.h"
 #include "ready.h"
 
+#ifdef WITH_APPOINTMENTS
+#define HAS_APPOINTMENTS true
+#else
+#define HAS_APPOINTMENTS false
+#endif
+
 /* Beside the SCHED_WAITS_ flags: the kernel may still have an appointment for this wait. */
 #define WAIT_IS_APPOINTED 0x40u
 
 /* It has just begun to wait for the device. One that needs care, or runs on a loan, is left to dispatch(). */
 ALWAYS_INLINE bool can_be_appointed(const struct thread *thread)
 {
-    return thread->state == THREAD_WAITING && !scheduler.mover && !thread->care && thread->donor == thread;
+    return HAS_APPOINTMENTS && thread->state == THREAD_WAITING && !scheduler.mover && !thread->care &&
+           thread->donor == thread;
 }
 
 /* Takes a step of its own. If an interrupt comes first, this wait goes without. */
@@ -34,7 +41,7 @@ static inline void appoint(struct thread *thread, uint32_t interrupt)
 /* It waits. */
 ALWAYS_INLINE void cancel_appointment(struct thread *thread)
 {
-    if (UNLIKELY(thread->wait_flags & WAIT_IS_APPOINTED)) {
+    if (HAS_APPOINTMENTS && UNLIKELY(thread->wait_flags & WAIT_IS_APPOINTED)) {
         thread->wait_flags &= ~WAIT_IS_APPOINTED;
         system_call4(SLOT_INTERRUPTS, INTERRUPT_CANCEL, as_source(thread->awaited)->interrupt, 0, 0);
     }

@@ -10,7 +10,8 @@
 ALWAYS_INLINE _Noreturn void run_at(struct thread *thread, uint32_t level)
 {
     scheduler.current = thread;
-    rank_note_running(thread);
+    if (HAS_APPOINTMENTS)
+        rank_note_running(thread);
     thread_dispatch(thread->slot, thread->result[0], thread->result[1], level);
 }
 

@@ -95,7 +95,7 @@ static __attribute__((used)) _Noreturn void take_interrupt(uint32_t interrupt, t
     TRACE(TRACE_TAKE, interrupt, 0);
     if (interrupt == INTERRUPT_ALARM)
         take_alarm(stamp);
-    if (interrupt >= INTERRUPT_ANSWERED)
+    if (HAS_APPOINTMENTS && interrupt >= INTERRUPT_ANSWERED)
         take_answered_interrupt(device_of(interrupt - INTERRUPT_ANSWERED), stamp);
     if (UNLIKELY(interrupt > INTERRUPT_ALARM || scheduler.mover))
         take_rare_interrupt(interrupt);

@@ -190,7 +190,12 @@ class System:
         """What its managers, kernel and library have beyond those of every system."""
         components = self.components.values()
         has_sentry = ["hangs"] * self.has_sentry
-        return self.common_extensions.union(has_sentry, *(component.extensions for component in components))
+        appointments = ["appointments"] * any(
+            self.devices[name].irqs for c in components for name in c.devices
+        )
+        return self.common_extensions.union(
+            has_sentry, appointments, *(component.extensions for component in components)
+        )
 
     @cached_property
     def common_extensions(self) -> frozenset[str]:

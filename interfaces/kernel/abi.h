@@ -127,7 +127,8 @@ enum thread_operation {
                          * Only with the extension `inspection`. */
     /* (interrupt and level, budget, slice, lead, running rank): has this waiting thread
      * answer the device's next. The last four are 0, or addresses of the scheduler's 64-bit variables: two
-     * limits in ticks on how long it then runs, and two times in nanoseconds that decide within a level. */
+     * limits in ticks on how long it then runs, and two times in nanoseconds that decide within a level. Only
+     * with the extension `appointments`. */
     THREAD_APPOINT,
 };
 

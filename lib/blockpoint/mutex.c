@@ -24,20 +24,10 @@ int patina_mutex_destroy(patina_mutex_t *mutex)
     return patina_blockpoint_destroy(&mutex->private_.blockpoint);
 }
 
-/* Gives the owner that stood in the way, or MUTEX_FREE if the caller has got the mutex. */
-ALWAYS_INLINE uint32_t attempt(struct patina_lock_state *mutex, uint32_t self)
-{
-    uint32_t owner;
-    do
-        owner = load_reserved(&mutex->owner);
-    while (owner == MUTEX_FREE && !store_if_reserved(&mutex->owner, self));
-    return owner;
-}
-
-OUT_OF_LINE int mutex_lock_slowly(patina_mutex_t *handle, patina_time_t deadline)
+static OUT_OF_LINE int mutex_lock_slowly(patina_mutex_t *handle, patina_time_t deadline)
 {
     struct patina_lock_state *mutex = &handle->private_;
-    uint32_t self = own_thread_id(), owner = attempt(mutex, self);
+    uint32_t self = own_thread_id(), owner = lock_attempt(mutex, self);
     if (owner == 0)
         return -EBADF;
     if (owner == self) {
@@ -49,9 +39,9 @@ OUT_OF_LINE int mutex_lock_slowly(patina_mutex_t *handle, patina_time_t deadline
 
     patina_checkpoint_t checkpoint = {
         {.flags = SCHED_WAITS_FOR_MUTEX | (mutex->flags & MUTEX_IGNORES_INTERRUPT)}};
-    for (; owner != MUTEX_FREE; owner = attempt(mutex, self)) {
+    for (; owner != MUTEX_FREE; owner = lock_attempt(mutex, self)) {
         blockpoint_checkpoint(mutex->blockpoint, &checkpoint);
-        owner = attempt(mutex, self);
+        owner = lock_attempt(mutex, self);
         if (owner == MUTEX_FREE)
             break;
         int error = owner ? blockpoint_block(mutex->blockpoint, &checkpoint, owner, deadline) : -EIDRM;
@@ -67,7 +57,10 @@ OUT_OF_LINE int mutex_lock_slowly(patina_mutex_t *handle, patina_time_t deadline
     return 0;
 }
 
-int patina_mutex_lock(patina_mutex_t *mutex) { return lock(mutex); }
+int patina_mutex_lock(patina_mutex_t *mutex)
+{
+    return LIKELY(lock_try_once(mutex)) ? 0 : mutex_lock_slowly(mutex, PATINA_FOREVER);
+}
 
 int patina_mutex_lock_until(patina_mutex_t *mutex, patina_time_t deadline)
 {

@@ -1,4 +1,4 @@
-/* The kernel's part in appointments, as in kernel/interrupt.c, and the model's rules for them. */
+/* The kernel's part in appointments, as in kernel/appointments, and the model's rules for them. */
 #ifndef APPOINTMENTS_H
 #define APPOINTMENTS_H
 

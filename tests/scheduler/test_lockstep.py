@@ -29,7 +29,7 @@ FIRST_WORLD = (int(os.environ.get("SEED", "1")) - 1) * WORLDS * len(PROFILES) + 
 
 INCLUDES = ["tests/scheduler", "components", "lib", "interfaces/api", "interfaces"]
 # Without the forced inlining, the scheduler compiles faster.
-FLAGS = ["-std=gnu2x", "-Wall", "-Wextra", "-Werror", "-D__OPTIMIZE_SIZE__"]
+FLAGS = ["-std=gnu2x", "-Wall", "-Wextra", "-Werror", "-D__OPTIMIZE_SIZE__", "-DWITH_APPOINTMENTS"]
 # The scheduler leaves by a jump, which would leave a poisoned stack behind. It has no array there.
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "--param=asan-stack=0"]
 

@@ -35,7 +35,8 @@ def _interrupts(graph: Graph) -> dict[str, Value]:
         for line, following in zip(own, [*own[1:], 0], strict=True)
     }
     count = chip.cpu.first_irq + chip.facts.interrupts.last + 1
-    return {"appointments": Array(len(devices)), "lines": Array(count, lines)}
+    has_appointments = "appointments" in graph.system.extensions
+    return {"appointments": Array(len(devices)) if has_appointments else 0, "lines": Array(count, lines)}
 
 
 def add_kernel_plan(file: CFile, graph: Graph, memory: Value) -> CFile:

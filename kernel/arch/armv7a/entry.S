@@ -267,7 +267,8 @@ path path_scheduler
 interrupt_comes_first:
     mov     r0, sp
     ldr     sp, =kernel_stack_top
-    b       interrupt_before_call
+    .weak   appointment_before_call     /* Without that extension, nothing comes here. */
+    b       appointment_before_call
 
 /* r0: the interrupt, r2-r3: its time. */
 path scheduler_enter

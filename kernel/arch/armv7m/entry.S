@@ -122,6 +122,7 @@ path system_call_entry
     fetch_frame
     cmp     lr, #SLOT_RETURN
     ble     frame_may_be_dead
+ordinary_call:
     keep_frame
     look_up
 
@@ -158,9 +159,10 @@ maybe_dispatch:
     mov     r8, r2
     look_up
 
+/* The slot is empty, or past the table. */
 refuse:
-    save_frame
-    /* Falls through. */
+    fetch_frame
+    b       ordinary_call
 
 no_capability:
     ldr     r11, =call_nothing
@@ -231,7 +233,8 @@ enter_scheduler:
 interrupt_comes_first:
     leave_frame
     mov     r0, r4
-    b       interrupt_before_call
+    .weak   appointment_before_call     /* Without that extension, nothing comes here. */
+    b       appointment_before_call
 
 /* r0: the interrupt, r2-r3: its time. */
 path scheduler_enter
