@@ -11,7 +11,8 @@ PHDRS
 SECTIONS
 {
     . = code_start;
-    .text : { KEEP(*(.vectors)) *(.text .text.*) } :code
+    /* The second has a table of vectors too, whose alignment wastes least here. */
+    .text : { KEEP(*(.vectors)) *(.text.power_off_by_semihosting) *(.text .text.*) } :code
     .rodata : ALIGN(4) { *(.rodata .rodata.*) . = ALIGN(4); } :constants
     data_image = .;
 
