@@ -1,4 +1,4 @@
-/* Invocations and switches. */
+/* Invocations, switches, and the interrupt that changes the component. */
 #include "rows.h"
 #include "yields.h"
 
@@ -19,5 +19,12 @@ void time_process_switch(patina_series_t *, const struct row *row)
     struct shared *shared = prepare_yields();
     MUST(peer_begin_yielding(row->sender));
     stop_after_yields(shared);
+    MUST(peer_end());
+}
+
+void time_interrupt_of_peer(patina_series_t *series, const struct row *row)
+{
+    MUST(peer_begin_spinning(row->sender));
+    time_delayed_interrupts(series);
     MUST(peer_end());
 }

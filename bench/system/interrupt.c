@@ -86,11 +86,9 @@ void time_interrupt(patina_series_t *series, const struct row *row)
     MUST(patina_device_close(&device));
 }
 
-void time_interrupt_of_peer(patina_series_t *series, const struct row *row)
+void time_delayed_interrupts(patina_series_t *series)
 {
     open_raiser();
-    MUST(peer_begin_spinning(row->sender));
     time_raised_by_device(series);
-    MUST(peer_end());
     MUST(patina_device_close(&device));
 }

@@ -22,4 +22,6 @@ __attribute__((weak)) row_function time_known_loops, time_invocation, time_threa
     time_channel, time_timer, time_release, time_interrupt, time_interrupt_of_peer, time_led,
     time_priority_change, time_preemption_lock, time_lockable_switch;
 
+void time_delayed_interrupts(patina_series_t *series);
+
 #endif

@@ -149,20 +149,21 @@ struct thread {
 
     struct payer own_payer;
     struct slice slice;
+
+#ifdef SCHED_RANKED
+    struct {
+        uint64_t own, in_force;                             /* the latter is its donor's */
+        uint64_t wait_deadline, release, relative_deadline; /* in nanoseconds */
+        uint8_t place;
+    } rank;
+#endif
+
     struct tree_node throttled;
     uint32_t place; /* among the throttled of its priority */
     uint8_t throttled_priority;
 
     bool has_bars;   /* It has been preempted with a preemption lock. */
     bool holds_back; /* Threads wait on `departed` for such a lock. */
-
-#ifdef SCHED_RANKED
-    struct {
-        uint8_t place;
-        uint64_t own, in_force;                             /* the latter is its donor's */
-        uint64_t relative_deadline, release, wait_deadline; /* in nanoseconds */
-    } rank;
-#endif
 
 #ifdef WITH_INSPECTION
     uintptr_t stack_top, stack_bottom; /* The bottom is 0 for a stack that the composer has placed. */
