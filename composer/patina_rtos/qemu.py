@@ -223,7 +223,7 @@ class _Console:
         self._on_line, self._on_partial, self._on_remark = on_line, on_partial, on_remark
         self._stdin, self._other, self._has_reader = stdin, other, has_reader
         self._typed, self._is_mid_line = b"", False
-        # A reader's prompt is output, so that much is sure to come.
+        # A console with a reader erases its row once it listens, so that much is sure to come.
         self._listening_from = math.inf if has_reader else time.monotonic() + _INPUT_DELAY
         self._silence = _ECHO_DELAY if has_reader and is_terminal() else _PARTIAL_LINE_DELAY
         self._partial_shown = False

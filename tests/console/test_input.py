@@ -23,7 +23,7 @@ BOARDS = ["qemu-zynq", "qemu-mps2-64k"]
 
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_c_library_reads_a_file(tmp_path, board):
-    typed = b"Boc\x7fb\r\nwrong\x15one two \x17three\ra\0\xff\033c\n" + b"x" * 1000 + b"\n1 2\n3"
+    typed = b"!Boc\x7fb\r\nwrong\x15one two \x17three\ra\0\xff\033c\n" + b"x" * 1000 + b"\n1 2\n3"
     (tmp_path / "typed").write_bytes(typed)
     run = ["run", HERE / "reader", "--board", board, "--out", tmp_path / "out", "--timeout", "60"]
     with (tmp_path / "typed").open("rb") as stdin:

@@ -31,6 +31,7 @@ static inline void input_start(void)
 {
     require(patina_blockpoint_create(&arrival) == 0);
     uart_start_receiving(uart());
+    prompt.sent = 0; /* An erasure tells the host that the UART listens, even if nothing is ever printed. */
 }
 
 /* The thread has finished the line that it showed, or else the system reports the reader's end. */

@@ -14,6 +14,8 @@ static int read_for_ever(void *arg)
 static void read_lines(void)
 {
     char line[64];
+    EQUAL(patina_io_read(line, 1, PATINA_FOREVER), 1); /* before anything is printed */
+    EQUAL(line[0], '!');
     printf("name? ");
     EQUAL(fflush(stdout), 0);
     EQUAL(fflush(NULL), 0);
