@@ -40,5 +40,8 @@ int sched_stopwatch_set(uint32_t thread, uint32_t nanoseconds, uint32_t payer);
 int sched_stopwatch_read(uint32_t thread, PATINA_OUT uint32_t *nanoseconds);
 /* Gives the thread that this one waits for, or -ESRCH. `wait` tells one of its waits from the next. */
 int sched_awaited_owner(uint32_t thread, PATINA_OUT uint32_t *wait);
+/* Gives 1 and its deadline, which wraps round, if that wait is the thread's last and has timed out. Else 0.
+ */
+int sched_wait_expiry(uint32_t thread, uint32_t wait, PATINA_OUT uint32_t *nanoseconds);
 
 #endif

@@ -64,7 +64,32 @@ static struct hindrance find_hindrance(uint32_t thread)
     return found;
 }
 
-/* Since the last look. A wait counts while the owner runs or waits too, and not while it is preempted. */
+/* Of a wait that has gone on for `span`. It counts while the owner runs or waits too, and not while that is
+ * preempted. */
+static uint64_t time_hindered(struct hindrance before, struct hindrance after, uint64_t span)
+{
+    if (before.kind == OWNER_WAITS && after.kind == OWNER_WAITS)
+        return span;
+    if (before.kind == OWNER_CAN_RUN && after.owner == before.owner)
+        return least_of(after.owner_ran - before.owner_ran, span);
+    return 0;
+}
+
+/* Of the wait that the last look saw, and that is over. It counts if it timed out, or a thread that tried
+ * again and again would never leave. Nothing tells when one ended that got the mutex. */
+static uint64_t time_hindered_in_vain(const struct lingerer *lingerer)
+{
+    struct hindrance before = lingerer->hindrance, after = before;
+    uint32_t expiry;
+    if (sched_wait_expiry(lingerer->thread, before.wait, &expiry) != 1)
+        return 0;
+    bool can_run = sched_stopwatch_read(after.owner, &after.owner_ran) & STOPWATCH_CAN_RUN;
+    after.kind = can_run ? OWNER_CAN_RUN : OWNER_WAITS;
+    int32_t span = (int32_t)(expiry - (uint32_t)lingerer->seen_at);
+    return span > 0 ? time_hindered(before, after, (uint64_t)span) : 0;
+}
+
+/* Since the last look. */
 static uint64_t take_time_used(struct lingerer *lingerer, uint64_t now)
 {
     uint32_t ran, id = fault_register(slot_of_thread(lingerer->thread), 0, REGISTER_THREAD);
@@ -72,12 +97,10 @@ static uint64_t take_time_used(struct lingerer *lingerer, uint64_t now)
     struct hindrance before = lingerer->hindrance;
     struct hindrance after = waits ? find_hindrance(lingerer->thread) : (struct hindrance){0};
     uint64_t used = ran - lingerer->ran;
-    if (before.kind != NO_HINDRANCE && waits && after.wait == before.wait) {
-        if (before.kind == OWNER_WAITS && after.kind == OWNER_WAITS)
-            used += now - lingerer->seen_at;
-        else if (before.kind == OWNER_CAN_RUN && after.owner == before.owner)
-            used += after.owner_ran - before.owner_ran;
-    }
+    if (waits && after.wait == before.wait)
+        used += time_hindered(before, after, now - lingerer->seen_at);
+    else if (before.kind != NO_HINDRANCE)
+        used += time_hindered_in_vain(lingerer);
     if (id != lingerer->id) {
         used = 0;
         for (uint32_t i = 0; i < lingerer->stays.count; i++)
@@ -143,7 +166,9 @@ static struct leave judge(struct lingerer *lingerer, uint64_t used)
 static uint64_t look_at(struct lingerer *lingerer, uint64_t now)
 {
     struct leave leave = judge(lingerer, take_time_used(lingerer, now));
-    sched_stopwatch_set(lingerer->thread, (uint32_t)leave.to_run, lingerer->client);
+    /* One that waits is seen before it goes on, while the scheduler still knows how its wait ended. */
+    bool waits = lingerer->hindrance.kind != NO_HINDRANCE;
+    sched_stopwatch_set(lingerer->thread, waits ? 0 : (uint32_t)leave.to_run, lingerer->client);
     if (leave.to_wait && lingerer->hindrance.kind == OWNER_CAN_RUN)
         sched_stopwatch_set(lingerer->hindrance.owner, (uint32_t)leave.to_wait, lingerer->client);
     return leave.to_wait && lingerer->hindrance.kind == OWNER_WAITS ? now + leave.to_wait : PATINA_FOREVER;

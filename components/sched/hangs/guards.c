@@ -193,3 +193,12 @@ int sched_awaited_owner(uint32_t index, uint32_t *wait)
     *wait = (uint32_t)thread->ticket;
     return owner ? (int)(owner->handle.id & sched_plan.threads.mask) : -ESRCH;
 }
+
+int sched_wait_expiry(uint32_t index, uint32_t wait, uint32_t *nanoseconds)
+{
+    const struct thread *thread = planned_thread(index);
+    if ((uint32_t)thread->ticket != wait || !(thread->wait_flags & WAIT_IS_OVERDUE))
+        return 0;
+    *nanoseconds = (uint32_t)clock_nanoseconds(&sched_plan.clock, thread->deadline);
+    return 1;
+}

@@ -26,6 +26,8 @@ int main(void)
         return server_work(900);
     case LOCK:
         return server_lock(0, 0);
+    case KEEP_TRYING:
+        return server_keep_trying();
     case SPIN_BEYOND:
         return middle_spin_beyond();
     case POLL_BEYOND:

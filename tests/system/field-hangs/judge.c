@@ -81,11 +81,11 @@ static int hold(void *order)
 }
 
 /* Gives the result of the holder's call. */
-static int wait_behind(int work, int sleep, patina_time_t preemption)
+static int wait_behind(enum client_order order, int work, int sleep, patina_time_t preemption)
 {
     patina_thread_t holder = start(hold, (int[]){work, sleep}, 2);
     nap(PATINA_US(50));
-    patina_process_t client = killed_in(LOCK);
+    patina_process_t client = killed_in(order);
     spin_until(in(preemption));
     EQUAL(reap(client), PATINA_STATUS_KILLED);
     return join(holder);
@@ -93,11 +93,17 @@ static int wait_behind(int work, int sleep, patina_time_t preemption)
 
 static void waiting_in_servers(void)
 {
-    OK(wait_behind(800, 0, PATINA_MS(3)));
-    OK(wait_behind(0, 800, 0));
+    OK(wait_behind(LOCK, 800, 0, PATINA_MS(3)));
+    OK(wait_behind(LOCK, 0, 800, 0));
     RESTARTED(0, 0);
-    EQUAL(wait_behind(0, 100000, 0), -ECONNRESET);
-    EQUAL(wait_behind(100000, 0, 0), -ECONNRESET);
+    EQUAL(wait_behind(LOCK, 0, 100000, 0), -ECONNRESET);
+    EQUAL(wait_behind(LOCK, 100000, 0, 0), -ECONNRESET);
+    RESTARTED(2, 0);
+
+    OK(wait_behind(KEEP_TRYING, 800, 0, PATINA_MS(3)));
+    RESTARTED(0, 0);
+    EQUAL(wait_behind(KEEP_TRYING, 0, 1600, 0), -ECONNRESET);
+    EQUAL(wait_behind(KEEP_TRYING, 1600, 0, 0), -ECONNRESET);
     RESTARTED(2, 0);
 }
 

@@ -31,6 +31,13 @@ int server_lock(int work_microseconds, int sleep_microseconds)
     return patina_mutex_unlock(&mutex);
 }
 
+int server_keep_trying(void)
+{
+    while (patina_mutex_lock_until(&mutex, in(PATINA_US(300))) == -ETIMEDOUT) {
+    }
+    return patina_mutex_unlock(&mutex);
+}
+
 int server_hang_at_next_end(void) { return hangs_at_end = 1; }
 
 void patina_client_ended(patina_component_t client)
