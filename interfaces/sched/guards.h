@@ -29,9 +29,9 @@ int sched_sentry_alert(uint32_t domain);
 int sched_sentry_wait(uint64_t deadline, PATINA_OUT uint32_t *is_alert);
 
 /* Bits of what sched_stopwatch_read() gives. */
-#define STOPWATCH_CAN_RUN      1
-#define STOPWATCH_AWAITS_MUTEX 2
-#define STOPWATCH_IS_KILLED    4
+#define STOPWATCH_CAN_RUN     1
+#define STOPWATCH_AWAITS_LOCK 2 /* a mutex or a preemption lock */
+#define STOPWATCH_IS_KILLED   4
 
 /* A stopwatch counts a thread's time on the CPU. It rings, and stops, after this much more, or sooner if
  * the thread waits or ends or somebody has asked for less. */

@@ -48,7 +48,7 @@ void grace_enrol(struct process *client)
     }
 }
 
-/* For a thread that waits for a mutex. A longer chain counts as one that waits. */
+/* For a thread that waits for a mutex or a preemption lock. A longer chain counts as one that waits. */
 static struct hindrance find_hindrance(uint32_t thread)
 {
     struct hindrance found = {.kind = OWNER_WAITS};
@@ -93,7 +93,7 @@ static uint64_t time_hindered_in_vain(const struct lingerer *lingerer)
 static uint64_t take_time_used(struct lingerer *lingerer, uint64_t now)
 {
     uint32_t ran, id = fault_register(slot_of_thread(lingerer->thread), 0, REGISTER_THREAD);
-    bool waits = sched_stopwatch_read(lingerer->thread, &ran) & STOPWATCH_AWAITS_MUTEX;
+    bool waits = sched_stopwatch_read(lingerer->thread, &ran) & STOPWATCH_AWAITS_LOCK;
     struct hindrance before = lingerer->hindrance;
     struct hindrance after = waits ? find_hindrance(lingerer->thread) : (struct hindrance){0};
     uint64_t used = ran - lingerer->ran;

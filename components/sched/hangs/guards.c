@@ -175,6 +175,14 @@ int sched_stopwatch_set(uint32_t index, uint32_t nanoseconds, uint32_t payer)
     return 0;
 }
 
+/* These are the two waits that a kill does not end. */
+static bool awaits_lock(const struct thread *thread)
+{
+    const struct thread *owner = awaited_owner(thread);
+    bool is_held_back = owner && owner->holds_back && thread->awaited == &owner->departed;
+    return is_held_back || (thread->wait_flags & SCHED_WAITS_FOR_MUTEX);
+}
+
 int sched_stopwatch_read(uint32_t index, uint32_t *nanoseconds)
 {
     const struct thread *thread = planned_thread(index);
@@ -183,7 +191,7 @@ int sched_stopwatch_read(uint32_t index, uint32_t *nanoseconds)
         return 0;
     int state = thread->evicted_from == DOMAIN_LIMIT ? STOPWATCH_IS_KILLED : 0;
     if (thread->state == THREAD_WAITING)
-        return state | (thread->wait_flags & SCHED_WAITS_FOR_MUTEX ? STOPWATCH_AWAITS_MUTEX : 0);
+        return state | (awaits_lock(thread) ? STOPWATCH_AWAITS_LOCK : 0);
     return state | (thread->stops & STOP_SUSPENDED ? 0 : STOPWATCH_CAN_RUN);
 }
 

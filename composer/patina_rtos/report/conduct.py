@@ -123,6 +123,10 @@ class Conduct:
     def lock_places(self, name: str) -> set[str]:
         return self._places(name, *_LOCKS)
 
+    def places_that_can_hold(self, name: str) -> set[str]:
+        """Where its threads can go on waiting after a kill."""
+        return self._places(name, *_LOCKS, _PREEMPTION_LOCK)
+
     def links_of_chains(self, stranger: Stranger) -> int:
         """The most owners that its threads can lead to in all, if one after the other stops lending."""
         locks = sum(

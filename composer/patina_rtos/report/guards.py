@@ -42,13 +42,13 @@ class Guards:
         """The sentry wakes, and looks at each thread that has to leave."""
 
         def calls(name: str) -> int:
-            chain = 2 * _LONGEST_CHAIN * bool(self.conduct.lock_places(name))
+            chain = 2 * _LONGEST_CHAIN * bool(self.conduct.places_that_can_hold(name))
             return _CALLS_FOR_A_LOOK + len(self.graph.graced_servers(name)) + chain
 
         return self.wake + self.step * sum(self._threads(name) * calls(name) for name in self.leavers)
 
     def _waiters(self) -> int:
-        return sum(self._threads(name) for name in self.leavers if self.conduct.lock_places(name))
+        return sum(self._threads(name) for name in self.leavers if self.conduct.places_that_can_hold(name))
 
     def once(self, period: int) -> Iterator[Load]:
         """What any component can have set going. For more, it has to run again."""
@@ -69,9 +69,9 @@ class Guards:
         yield Load(_GRACE, work, period)
 
     def for_a_job(self, task: Task) -> int:
-        """It may kill threads, or hold a mutex that one which has to leave is waiting for."""
-        name, conduct = task.component, self.conduct
-        shares = any(conduct.lock_places(name) & conduct.lock_places(other) for other in self.leavers)
+        """It may kill threads, or hold a lock that one which has to leave is waiting for."""
+        name, places = task.component, self.conduct.places_that_can_hold
+        shares = any(places(name) & places(other) for other in self.leavers)
         kills = self._threads(name) * (name in self.leavers and self.graph.can(name, "kill_threads"))
         return (self._waiters() * shares + 3 * kills) * self._review()
 

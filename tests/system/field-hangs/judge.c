@@ -107,6 +107,27 @@ static void waiting_in_servers(void)
     RESTARTED(2, 0);
 }
 
+static int keep_out(void *microseconds) { return server_keep_out(*(int *)microseconds); }
+
+/* Gives the result of the holder's call. */
+static int wait_outside(int work, patina_time_t preemption)
+{
+    patina_thread_t holder = start(keep_out, &work, 2);
+    nap(PATINA_US(50));
+    patina_process_t client = killed_in(LOCK);
+    spin_until(in(preemption));
+    EQUAL(reap(client), PATINA_STATUS_KILLED);
+    return join(holder);
+}
+
+static void preemption_locks(void)
+{
+    OK(wait_outside(800, PATINA_MS(1)));
+    RESTARTED(0, 0);
+    EQUAL(wait_outside(1600, 0), -ECONNRESET);
+    RESTARTED(1, 0);
+}
+
 static void exits(void)
 {
     EQUAL(reap(launch("quitter", 0)), 2);
@@ -137,6 +158,7 @@ int main(void)
     late_main();
     running_in_servers();
     waiting_in_servers();
+    preemption_locks();
     exits();
     tiny_watchdog();
     launch("starved", 0);

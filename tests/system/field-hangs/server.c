@@ -38,6 +38,14 @@ int server_keep_trying(void)
     return patina_mutex_unlock(&mutex);
 }
 
+int server_keep_out(int microseconds)
+{
+    patina_preemption_disable();
+    server_work(microseconds);
+    patina_preemption_enable();
+    return 0;
+}
+
 int server_hang_at_next_end(void) { return hangs_at_end = 1; }
 
 void patina_client_ended(patina_component_t client)

@@ -5,5 +5,6 @@ int server_work(int microseconds);
 /* With the mutex held, computes and then sleeps. */
 int server_lock(int work_microseconds, int sleep_microseconds);
 int server_keep_trying(void);
+int server_keep_out(int microseconds);
 int server_hang_at_next_end(void);
 int server_quit(int status);
