@@ -26,7 +26,7 @@ static void add_message(struct text *entry, const char *format, va_list argument
     int wanted = vsnprintf(entry->bytes + start, room + 2, format, arguments);
     size_t length = wanted < 0 ? 0 : (size_t)wanted;
     if (length > 0 && length <= room + 1 && entry->bytes[start + length - 1] == '\n')
-        length--;
+        length -= length > 1 && entry->bytes[start + length - 2] == '\r' ? 2 : 1;
     if (length <= room) {
         entry->length += (uint8_t)length;
         return;

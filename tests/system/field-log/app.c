@@ -21,6 +21,7 @@ int main(void)
     patina_log(PATINA_LOG_INFO, "hidden %d", defined_nowhere());
     patina_log(PATINA_LOG_WARNING, "%d volts", 3);
     patina_log(PATINA_LOG_ERROR, "a line end is not doubled\n");
+    patina_log(PATINA_LOG_ERROR, "nor is a serial terminal's\r\n");
     patina_log(PATINA_LOG_ERROR, "one\n[other] line\033[31m");
     log_long_lines();
 
