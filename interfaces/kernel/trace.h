@@ -12,12 +12,13 @@
 #define TRACE_EXCEPTION 3
 
 /* Notes, and their two words. */
-#define TRACE_START 4 /* (thread, priority) */
-#define TRACE_BLOCK 5 /* (thread, 0) */
-#define TRACE_WAKE  6 /* (thread, 0) */
-#define TRACE_END   7 /* (thread, status) */
-#define TRACE_TAKE  8 /* (interrupt, 0) */
-#define TRACE_FAULT 9 /* (domain, address) */
+#define TRACE_START 4  /* (thread, priority) */
+#define TRACE_BLOCK 5  /* (thread, 0) */
+#define TRACE_WAKE  6  /* (thread, 0) */
+#define TRACE_END   7  /* (thread, status) */
+#define TRACE_TAKE  8  /* (interrupt, 0) */
+#define TRACE_FAULT 9  /* (domain, address) */
+#define TRACE_HANG  10 /* (domain, 0) */
 
 /* Past the end of every capability table, so the call itself does nothing. */
 #define SLOT_TRACE 0x7FFFFFFF

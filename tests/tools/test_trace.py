@@ -152,14 +152,24 @@ def test_a_device_is_named_and_exceptions_that_come_straight_back_are_left_out(p
     assert summary["recorded"] < 1000 and summary["counts"]["faults"] == 0
 
 
-def test_a_system_that_hangs_leaves_its_trace(patina, tmp_path):
-    (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]\n')
+def test_a_system_that_reboots_and_hangs_leaves_its_trace(patina, tmp_path):
+    (tmp_path / "system.toml").write_text(
+        '[component.app]\nsources = ["app.c"]\n'
+        '[component.once]\nsources = ["once.c"]\nwatchdog = "2ms"\non_fault = "reboot"\n'
+    )
+    (tmp_path / "once.c").write_text(
+        "#include <patina.h>\nint main(void) { patina_reset_t reset; patina_system_last_reset(&reset);\n"
+        "return reset.reboots ? 0 : patina_thread_sleep_until(PATINA_FOREVER); }\n"
+    )
     (tmp_path / "app.c").write_text(
         "#include <patina.h>\nint main(void) { patina_thread_sleep_until(PATINA_MS(5)); for (;;) {} }\n"
     )
     patina("trace", ".", "--out", "t", "--timeout", "2", status=124)
-    summary, _ = read(tmp_path / "t")
+    summary, events = read(tmp_path / "t")
     assert ("app", "sched", "sched_thread_sleep") in edges(summary["invocations"])
+    assert [event["name"] for event in events if event.get("cat") == "fault"] == ["fault in once, which hung"]
+    assert min(summary["cpu_ns_by_component"].values()) > 0
+    assert 7_000_000 < summary["duration_ns"] < 7_500_000
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,12 @@ static inline bool is_in(uint32_t thread, uint32_t domain)
 /* With the lock held. Once the system is ending no component can run, so none counts as hung. */
 static inline enum ending end_by_hang(struct process *process)
 {
-    return the_system.is_ending ? ENDING_NOT_OURS : process_end(process, PATINA_STATUS_FAULTED, BY_FAULT);
+    if (the_system.is_ending)
+        return ENDING_NOT_OURS;
+    enum ending ending = process_end(process, PATINA_STATUS_FAULTED, BY_FAULT);
+    if (ending != ENDING_NOT_OURS)
+        TRACE(TRACE_HANG, domain_of(process), 0);
+    return ending;
 }
 
 /* stands.c */

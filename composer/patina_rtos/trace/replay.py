@@ -44,13 +44,18 @@ class _Replay:
 
         self._timeline = Timeline()
         self._now: int | None = None
+        self._booted_at = 0
         self._runner = CONSTRUCTOR  # for whom the scheduler works, when it runs
         self._calls: defaultdict[str, list[Call]] = defaultdict(list)  # by thread, those still open
         self._waits: dict[str, Wait] = {}
         self._answered_at = 0  # of the last interrupt that a thread answered before the scheduler knew of it
 
     def step(self, record: Record) -> None:
-        time = record.ticks * 10**9 // self._hz
+        uptime = record.ticks * 10**9 // self._hz
+        if self._now is not None and self._booted_at + uptime < self._now:  # The clock has begun again.
+            self._end_threads()
+            self._booted_at, self._runner = self._now, CONSTRUCTOR
+        time = self._booted_at + uptime
         since, self._now = time if self._now is None else self._now, time
         kind, component = _KINDS.get(record.kind), self._domains[record.domain]
         if component != "sched":
@@ -70,12 +75,13 @@ class _Replay:
             self._runner = INTERRUPTS
         elif kind == "FAULT" and component == "procmgr":
             self._mark(self._runner, "fault", f"in {self._domains[record.first]}, at {record.second:#010x}")
+        elif kind == "HANG" and component == "procmgr":
+            self._mark(self._runner, "fault", f"in {self._domains[record.first]}, which hung")
         elif component == "sched":  # Any component can make the call for a note. Only these count.
             self._note(kind, record, time)
 
     def finish(self) -> Timeline:
-        for thread in {*self._calls, *self._waits}:
-            self._end_thread(thread, self._now or 0)
+        self._end_threads()
         self._timeline.calls.sort(key=lambda call: (call.start, -call.end))
         self._timeline.waits.sort()
         self._timeline.marks.sort(key=lambda mark: mark.time)
@@ -113,6 +119,10 @@ class _Replay:
     def _end_thread(self, thread: str, time: int) -> None:
         self._end_wait(thread, time)
         self._end_calls(thread, 0, time)
+
+    def _end_threads(self) -> None:
+        for thread in {*self._calls, *self._waits}:
+            self._end_thread(thread, self._now or 0)
 
     def _mark(self, thread: str, kind: str, detail: str) -> None:
         self._timeline.marks.append(Mark(self._now or 0, thread, kind, detail))

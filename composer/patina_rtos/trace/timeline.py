@@ -1,4 +1,4 @@
-"""What a run did, in the script's names. Times are nanoseconds since the timer started."""
+"""What a run did, in the script's names. Times are nanoseconds since the timer first started."""
 
 from collections import Counter
 from dataclasses import dataclass, field
