@@ -51,6 +51,15 @@ def clocked_devices(chip: Chip, rates: Mapping[str, object], document: Document)
     }
 
 
+def staying(known: Mapping[str, Device], added: Mapping[str, Device]) -> dict[str, Device]:
+    """A chip's file may gain a device that older scripts describe for themselves."""
+    return {
+        name: device
+        for name, device in known.items()
+        if not (device.gives_way and any(map(device.collides_with, added.values())))
+    }
+
+
 def recognise(
     known: Mapping[str, Device], added: Mapping[str, Device], chip_devices: Mapping[str, Device]
 ) -> dict[str, Device]:
@@ -77,7 +86,7 @@ def recognise(
             return with_spare(device, tuple(dict.fromkeys((*device.irqs, *original.irqs))))
         return device
 
-    return {name: with_spare(device, device.irqs) for name, device in known.items()} | {
+    return {name: with_spare(device, device.irqs) for name, device in staying(known, added).items()} | {
         name: completed(device) for name, device in added.items()
     }
 

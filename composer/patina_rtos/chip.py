@@ -70,9 +70,15 @@ class _Console(Table):
     fifo: Annotated[int, between(1, 4096)]  # the bytes that it takes at once
 
 
+class EmulatedFlash(Table):
+    drive: Annotated[int, between(0, 255)]  # QEMU's index of it
+    size: Extent
+
+
 class _Emulator(Table):
     qemu_machine: _Word
     serial_ports: list[Text] = Field(min_length=1)
+    nor_flash: EmulatedFlash | None = None
 
 
 class Bootgen(Table):
@@ -107,6 +113,8 @@ class _ChipDevice(DeviceTable):
     clock: _Word | None = None  # a board gives its rate, as NAME_clock_hz
     enable: list[ChangeTable] = Field([])
     reset: list[ChangeTable] = Field([])
+    spare: bool = False
+    gives_way: bool = False
 
 
 class _ChipFile(Table):
@@ -246,6 +254,8 @@ def _read(folder: Path) -> Chip:
         name: replace(
             Device.described(name, table),
             changes=tuple(step.change for step in (*table.enable, *table.reset)),
+            is_spare=table.spare,
+            gives_way=table.gives_way,
         )
         for name, table in file.device.items()
     }

@@ -61,6 +61,8 @@ class Device:
     compatible: tuple[str, ...]  # the most specific first
     clock_hz: int | None
     changes: tuple[RegisterChange, ...] = ()  # made only if it has a driver
+    is_spare: bool = False  # a package takes it only by name
+    gives_way: bool = False  # to one that a board or a script describes in its place
 
     @classmethod
     def described(cls, name: str, table: DeviceTable) -> "Device":
@@ -70,3 +72,7 @@ class Device:
     @property
     def irq(self) -> int | None:
         return self.irqs[0] if self.irqs else None
+
+    def collides_with(self, other: "Device") -> bool:
+        overlaps = self.address < other.address + other.size and other.address < self.address + self.size
+        return overlaps or self.name == other.name or not set(self.irqs).isdisjoint(other.irqs)

@@ -43,6 +43,11 @@ class Instance:
     divisors: Mapping[str, int] = field(default_factory=dict)
     access: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # every right of every client
 
+    def total(self, right: str) -> int:
+        """Of a number or of a list's entries, over all clients."""
+        values = (held.get(right, 0) for held in self.access.values())
+        return sum(value if isinstance(value, int) else len(value) for value in values)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Build:

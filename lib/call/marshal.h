@@ -10,7 +10,7 @@
 #include <errno.h>
 #include <component/plan.h>
 
-enum { COPY_IN = 1, COPY_OUT = 2 };
+enum { COPY_IN = 1, COPY_OUT = 2, FILLED = 4 };
 
 struct marshal {
     uint8_t *slot, *next;
@@ -56,6 +56,12 @@ ALWAYS_INLINE size_t marshal_signed_count(struct marshal *call, int64_t count)
     if (count < 0)
         call->error = -EINVAL;
     return marshal_count((uint64_t)count);
+}
+
+/* The elements that come back of a buffer that the result counts. The client must not believe that result. */
+ALWAYS_INLINE size_t marshal_filled(size_t count, int result)
+{
+    return result < 0 ? 0 : (size_t)result < count ? (size_t)result : count;
 }
 
 /* Counts `count` elements against the call size. */
@@ -120,7 +126,7 @@ ALWAYS_INLINE void *server_elements(struct marshal *call, size_t count, size_t s
     call->copies = copy + count * size;
     if (directions & COPY_IN)
         marshal_get(call, copy, count * size);
-    else
+    else if (!(directions & FILLED))
         __builtin_memset(copy, 0, count * size);
     return copy;
 }

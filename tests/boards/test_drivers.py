@@ -103,7 +103,7 @@ def test_gpio_against_a_model_of_its_registers(tmp_path):
     pins = [f"component.even.pins = {{ write = {even}, read = {odd} }}", f"component.odd.pins.write = {odd}"]
     system = load_system(HERE / "gpio_model", overrides=pins)
     driver = system.components["gpio"]
-    (tmp_path / "package.h").write_text(package_header(system, driver.instance, driver))
+    (tmp_path / "package.h").write_text(package_header(system, driver, driver))
     folders = [
         f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio", "packages/gpio/include", "interfaces/api")
     ]

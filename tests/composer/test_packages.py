@@ -261,5 +261,5 @@ def test_an_options_type_in_c_does_not_depend_on_its_value(project, manifest):
     wide = 'wide = { type = "integer", default = 5, max = 0x1_0000_0000 }\n'
     manifest(HEAD + SETTINGS.replace("[access]", wide + "[access]"))
     system = project.load(USE)
-    lines = package_header(system, system.components["server"].instance, None).splitlines()
+    lines = package_header(system, system.components["server"], None).splitlines()
     assert {"#define OPTION_STEP 1", "#define OPTION_ROOM 1024u", "#define OPTION_WIDE 5LL"} <= set(lines)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, suggest
+from patina_rtos.package.forms import FORMS
 from patina_rtos.package.manifest import MANIFEST, Package, load_package, shipped_packages
 from patina_rtos.package.settings import Right, Setting
 from patina_rtos.tables import show
@@ -38,6 +39,8 @@ def _terms(setting: Setting) -> Iterator[str]:
         yield f"at most {show(setting.max)}"
     if setting.choices:
         yield f"one of {', '.join(map(show, setting.choices))}"
+    if setting.form:
+        yield FORMS[setting.form].description
     if isinstance(setting, Right) and setting.exclusive:
         yield "each for one client"
 

@@ -89,7 +89,13 @@ def _count(function: Function, parameter: Parameter) -> str:
 
 
 def _directions(parameter: Parameter) -> str:
-    return " | ".join(["COPY_IN"] * parameter.copies_in + ["COPY_OUT"] * parameter.copies_out)
+    ways = {"COPY_IN": parameter.copies_in, "COPY_OUT": parameter.copies_out, "FILLED": parameter.is_filled}
+    return " | ".join(way for way, applies in ways.items() if applies)
+
+
+def _bytes_out(name: str, parameter: Parameter, status: str) -> str:
+    count = f"marshal_filled({name}_count, {status})" if parameter.is_filled else f"{name}_count"
+    return f"{count} * {parameter.size}"
 
 
 def _to_words(words: str, name: str, c_type: CType) -> str:
@@ -192,7 +198,7 @@ class _Client:
         yield "marshal_rewind(&call_);"
         for name, parameter in _named(function):
             if parameter.copies_out:
-                yield f"marshal_get(&call_, {name}, {name}_count * {parameter.size});"
+                yield f"marshal_get(&call_, {name}, {_bytes_out(name, parameter, 'got_.status')});"
         yield from self.result()
 
     def definition(self, head: str, call: str) -> str:
@@ -274,7 +280,7 @@ def _server_by_slot(function: Function, callee: str) -> Iterator[str]:
     yield "marshal_rewind(&call_);"
     for name, parameter in _named(function):
         if parameter.copies_out:
-            yield f"marshal_put(&call_, {name}, {name}_count * {parameter.size});"
+            yield f"marshal_put(&call_, {name}, {_bytes_out(name, parameter, 'status_')});"
     yield "invocation_return(status_, out_[0], out_[1], 0);"
 
 

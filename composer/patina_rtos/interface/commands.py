@@ -70,8 +70,7 @@ def compile_command(
     """To be run in the script's folder. `user` is the one component that the code is for, if there is one."""
     own = [*system.common.include, *(user.include if user else ()), *build.include]
     if build.instance:
-        text = package_header(system, build.instance, user if build is user else None)
-        own.insert(0, header_folder({"package.h": text}))
+        own.insert(0, header_folder({"package.h": package_header(system, build, user)}))
     libraries = {
         library.name: library for each in (build, user) if each for library in system.libraries_of(each)
     }

@@ -47,8 +47,15 @@ def read_function(prototype: Prototype, header: Path, call_size: int) -> Functio
 
     symbol, result = declaration.label or name, prototype.signature.result
     function = Function(name, where, symbol, result, tuple(parameters), call_size, declaration.convention)
-    raise_if_any([*mistakes, *_check_size(function)])
+    raise_if_any([*mistakes, *_check_filled(function), *_check_size(function)])
     return function
+
+
+def _check_filled(function: Function) -> Iterator[Diagnostic]:
+    for parameter in function.parameters:
+        if parameter.is_filled and not function.returns_errors:
+            message = f"parameter '{parameter.name}' of {function.name} is marked PATINA_FILLED"
+            yield Diagnostic(parameter.where, f"{message} but no int result counts it")
 
 
 def _check_signature(prototype: Prototype) -> Iterator[tuple[str, str]]:
@@ -157,12 +164,13 @@ def _pointer(index: int, arguments: list[_Argument]) -> Parameter:
     is_annotated = bool(marks.keys() & _EXTENTS)
     is_array = kind is Kind.ONE and pointer.type.form is Form.ARRAY and pointer.type.size is not None
 
-    if "out" in marks and (element.const or kind is Kind.STRING):
-        raise _Refused(
-            "is marked PATINA_OUT but " + ("points to const" if element.const else "a string goes in")
-        )
-    if "partial" in marks and kind is not Kind.COUNTED:
-        raise _Refused("is marked PATINA_PARTIAL but no parameter counts it")
+    for mark in ("out", "filled"):
+        if mark in marks and (element.const or kind is Kind.STRING):
+            reason = "points to const" if element.const else "a string goes in"
+            raise _Refused(f"is marked PATINA_{mark.upper()} but {reason}")
+    for mark in ("partial", "filled"):
+        if mark in marks and kind is not Kind.COUNTED:
+            raise _Refused(f"is marked PATINA_{mark.upper()} but no parameter counts it")
     if kind is Kind.STRING and (element.form is Form.VOID or not element.is_byte):
         raise _Refused(f"is marked PATINA_STRING but points to '{element.name}'")
     if element.form is not Form.VOID:
@@ -177,10 +185,11 @@ def _pointer(index: int, arguments: list[_Argument]) -> Parameter:
         kind=kind,
         type=pointer.type if pointer.type.form is Form.POINTER else pointer_to(element),
         element=pointer.type if is_array else element,
-        copies_in="out" not in marks,
+        copies_in=not marks.keys() & {"out", "filled"},
         copies_out=not element.const and kind is not Kind.STRING,
         count=count,
         is_partial="partial" in marks,
+        is_filled="filled" in marks,
         is_array=is_array,
         is_annotated=is_annotated,
     )

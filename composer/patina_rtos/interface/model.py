@@ -28,6 +28,7 @@ class Parameter:
     copies_out: bool = False
     count: str | None = None  # the parameter that counts the elements
     is_partial: bool = False  # a count that is too large is lowered to what a call carries
+    is_filled: bool = False  # the result says how many elements come back
     is_array: bool = False  # written as `T name[6]`, which is then the element
     is_annotated: bool = False
 

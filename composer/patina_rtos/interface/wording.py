@@ -23,7 +23,7 @@ def crossing(parameter: Parameter) -> str:
     else:
         amount = f"one {element.name}"
     directions = ["in"] * parameter.copies_in + ["out"] * parameter.copies_out
-    return f"{amount}, {' and '.join(directions)}"
+    return f"{amount}, {' and '.join(directions)}" + ", as many as the result says" * parameter.is_filled
 
 
 def describe(function: Function) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """<package.h>: an instance's options, its device, and the rights of its clients."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from patina_rtos.abi import handle_id
 from patina_rtos.c_text import string_literal
-from patina_rtos.model import Component, Instance, System
+from patina_rtos.model import Build, Component, Instance, System
 from patina_rtos.package.manifest import c_name
 from patina_rtos.package.settings import Scalar, Setting, Value
 
@@ -94,10 +95,26 @@ def _clients(names: Sequence[str], numbers: Mapping[str, int]) -> Iterator[str]:
     yield "    default: return PACKAGE_CLIENT_COUNT;\n    }\n}"
 
 
-def package_header(system: System, instance: Instance, component: Component | None) -> str:
-    """`component` is None for a library."""
+def _totals(instance: Instance) -> Iterator[str]:
+    for name, right in instance.package.manifest.access.items():
+        if (right.type == "integer" or right.is_list) and (total := instance.total(name)) in _INT:
+            yield f"#define ACCESS_{c_name(name).upper()}_TOTAL ({total})"
+
+
+def _used_headers(system: System, user: Component) -> Iterator[str]:
+    names = (header.name for server in user.servers for header in system.components[server].provides)
+    for macro in dict.fromkeys(re.sub("[^A-Za-z0-9]", "_", name).upper() for name in names):
+        yield f"#define USES_{macro} 1"
+
+
+def package_header(system: System, build: Build, user: Component | None) -> str:
+    """`user` is the one component that the code is for, if there is one."""
+    instance, component = build.instance, user if build is user else None
+    assert instance
     lines = ["/* Written by the composer. */", "#pragma once", *_options(instance)]
+    lines += _used_headers(system, user) if user else ()
     if component:
+        lines += _totals(instance)
         lines += [f"#define PACKAGE_NAME {string_literal(component.name)}"]
         lines += [f"#define PACKAGE_PRIORITY {component.priority}", *_device(system, instance)]
         lines += [f"#define PACKAGE_COMPONENT_COUNT {len(system.components)}"]

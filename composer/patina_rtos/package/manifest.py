@@ -147,6 +147,8 @@ def _check(manifest: Manifest) -> Iterator[_Fault]:
     for name, right in manifest.access.items():
         if right.macro_prefix and not (right.macro_prefix.isascii() and right.macro_prefix.isidentifier()):
             yield ("access", name, "macro_prefix"), "macro_prefix must begin a C identifier", None
+        if right.each_needs and not (right.type == "integer" and type(right.min) is int and right.min >= 0):
+            yield ("access", name, "each_needs"), "each_needs is for an integer with a min of 0 or more", None
     for compatible, driver in manifest.driver.items():
         yield from _check_divisors(("driver", compatible, "divide"), driver, manifest.option)
 

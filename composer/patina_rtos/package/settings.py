@@ -2,17 +2,21 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from patina_rtos import limits
 from patina_rtos.diagnostics import did_you_mean, suggest
-from patina_rtos.tables import Table, Text, show
+from patina_rtos.package.forms import FORMS, FormName
+from patina_rtos.tables import Table, Text, between, show
 from patina_rtos.units import format_duration, format_size, parse_duration, parse_size
 
 Scalar = int | bool | str
 Value = Scalar | tuple[Scalar, ...]
+
+#: As a right, it stands for the name of the client.
+CLIENT = "$client"
 
 _RANGES = {
     "integer": (-(1 << 63) + 1, (1 << 63) - 1),
@@ -44,6 +48,7 @@ class Setting(Table):
     min: Any = None
     max: Any = None
     choices: list[Any] = Field([], max_length=limits.LIST_ENTRIES)
+    form: FormName | None = None
 
     @property
     def element(self) -> str:
@@ -85,6 +90,9 @@ class Setting(Table):
         if bounds and self.element not in _RANGES:
             yield bounds[0][0], f"{bounds[0][0]} has no meaning for a {self.element}"
             return
+        if self.form and self.element != "string":
+            yield "form", f"form has no meaning for a {self.element}"
+            return
         key, written = "", None
         try:
             for key, written in (*bounds, *(("choices", choice) for choice in self.choices)):  # noqa: B007
@@ -120,7 +128,7 @@ class Setting(Table):
             case "boolean", _:
                 raise WrongValue("must be true or false")
             case "string", str():
-                return _string(written)
+                return self._in_form(_string(written))
             case "string", _:
                 raise WrongValue("must be a string in quotes")
             case "pin", str() if written in labels:
@@ -133,6 +141,17 @@ class Setting(Table):
                 return written
         raise WrongValue("must be a whole number without quotes")
 
+    def _in_form(self, text: str) -> str:
+        """The default may be a word that stands for no such thing."""
+        if not self.form or text.strip().lower() == self.default:
+            return self.default if self.form else text
+        form = FORMS[self.form]
+        try:
+            return form.spell(text.strip())
+        except ValueError:
+            is_word = isinstance(self.default, str) and self.default.isalpha()
+            raise WrongValue(f"must be {f'{show(self.default)} or ' * is_word}{form.description}") from None
+
     def _allowed(self, value: Scalar) -> Scalar:
         choices = [self._typed(choice, {}) for choice in self.choices]
         if choices and value not in choices:
@@ -144,7 +163,19 @@ class Setting(Table):
         return value
 
 
+_Few = Annotated[int, between(0, 16)]
+
+
+class Needs(Table):
+    """What a server must have more of."""
+
+    locks: _Few = 0
+    channels: _Few = 0
+    pages: _Few = 0
+
+
 class Right(Setting):
+    each_needs: Needs | None = None  # for each unit that any client is given
     exclusive: bool = False  # no two clients may hold one value
     macro_prefix: Text | None = None  # a client that names a pin by its label gets a macro of that
 

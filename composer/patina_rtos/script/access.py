@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from patina_rtos import limits
 from patina_rtos.diagnostics import quote, suggest
 from patina_rtos.model import Component, Instance, System
 from patina_rtos.package.manifest import Package, c_name
-from patina_rtos.package.settings import Scalar, Value
+from patina_rtos.package.settings import CLIENT, Scalar, Value
 from patina_rtos.script.draft import Draft
 from patina_rtos.script.instances import Given, read_settings
 from patina_rtos.tables import dotted
@@ -24,13 +25,30 @@ def grant_access(draft: Draft, system: System) -> System:
         access = {}
         for client, rights in given.items():
             table = ("component", client, "access", server)
-            access[client] = read_settings(draft, system.board, "right", instance.package, rights, table)
+            held = read_settings(draft, system.board, "right", instance.package, rights, table)
+            access[client] = {name: client if value == CLIENT else value for name, value in held.items()}
             macros = dict(_label_macros(instance.package, rights, system.board.labels))
             components[client] = replace(components[client], defines={**components[client].defines, **macros})
         instance = replace(instance, access=access)
-        components[server] = replace(components[server], instance=instance)
+        components[server] = _with_room(draft, system, components[server], instance)
         _check_exclusive(draft, server, instance, given)
     return replace(system, components=components)
+
+
+def _with_room(draft: Draft, system: System, server: Component, instance: Instance) -> Component:
+    """So that each client can use all that it was given, whatever the others do."""
+    own, memory = server.limits, server.memory
+    for name, right in instance.package.manifest.access.items():
+        if needs := right.each_needs:
+            units = instance.total(name)
+            own = replace(
+                own, locks=own.locks + units * needs.locks, channels=own.channels + units * needs.channels
+            )
+            memory += units * needs.pages * system.board.page_size
+            if max(own.locks, own.channels) > limits.OBJECTS_PER_COMPONENT:
+                message = f"the clients of {quote(server.name)} have {units} {name} in all"
+                draft.refuse(("component", server.name), f"{message}, which is more than its limits can hold")
+    return replace(server, instance=instance, limits=own, memory=memory)
 
 
 def _serves_pins(package: Package) -> bool:

@@ -58,9 +58,10 @@ class Drivers:
             return self._devices[chosen[0]]
         if draft.is_wrong("component", name, "devices") or not set(named) <= self._devices.keys():
             return None
-        if not named and len(free) == 1 and package.is_shipped:
-            self._owners[free[0]] = name
-            return self._devices[free[0]]
+        obvious = [each for each in free if not self._devices[each].is_spare]
+        if not named and len(obvious) == 1 and package.is_shipped:
+            self._owners[obvious[0]] = name
+            return self._devices[obvious[0]]
 
         subject, hint = f"package {quote(package.name)}", f"it can drive {', '.join(map(quote, usable))}"
         if not usable:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from patina_rtos import limits
 from patina_rtos.board import check_devices
+from patina_rtos.board_devices import staying
 from patina_rtos.diagnostics import Diagnostic, quote, suggest
 from patina_rtos.model import System
 from patina_rtos.script.draft import Draft
@@ -13,7 +14,7 @@ def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
     added = {name: system.devices[name] for name in draft.devices}
     known = {
         name: device if name in added else system.devices[name]
-        for name, device in system.board.devices.items()
+        for name, device in staying(system.board.devices, added).items()
     }
     yield from check_devices(system.board, known, added, draft.document)
     yield from _check_device_owners(draft, system)
@@ -24,7 +25,7 @@ def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
 
 def _check_device_owners(draft: Draft, system: System) -> Iterator[Diagnostic]:
     board = system.board
-    known = [*board.devices, *draft.section("device")]
+    known = [*system.devices, *draft.section("device")]
     owners: dict[str, str] = {}
     for name, table in draft.components.items():
         for index, device in enumerate(table.devices or system.components[name].devices):

@@ -10,6 +10,7 @@
 #define PATINA_ONE              PATINA_CROSSES_(patina_crosses_one)
 #define PATINA_STRING           PATINA_CROSSES_(patina_crosses_string)
 #define PATINA_PARTIAL          PATINA_CROSSES_(patina_crosses_partial) /* no more than one call carries */
+#define PATINA_FILLED           PATINA_CROSSES_(patina_crosses_filled)  /* only back, as many as the result */
 
 #define PATINA_TEXT_(words) #words
 #ifdef PATINA_READING_INTERFACE
