@@ -20,11 +20,14 @@ _MAY_INCLUDE = {
     "components": ("interfaces", "lib", "chips"),
     "packages": ("interfaces/api",),
 }
+#: A standard header that these complete is still the C library's.
+_STANDARD = ("lib/libc/include", "packages/posix/include")
 _COMPOSER = Path("composer/patina_rtos")
 #: These stand beside the composer's core, which is all the rest.
 _TOOLS = {
     *("__main__", "cli", "commands", "bench", "debug", "faults", "report", "trace"),
     *("demangle", "images", "monitor", "qemu", "sbom", "keyboard", "screen", "thread_names"),
+    *("forwarding", "frames", "storage"),
 }
 
 _INCLUDE = re.compile(r'^#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
@@ -41,6 +44,11 @@ def _text(file: Path) -> str:
 
 def _part(file: Path) -> Path:
     return Path(*file.parts[:2])
+
+
+def _is_offered(header: Path, to: Path) -> bool:
+    """A package's include folder is for its users, which may be other packages."""
+    return header.parts[0] == to.parts[0] == "packages" and header.parts[2] == "include"
 
 
 def _cycle(edges: _Edges, how: str) -> Iterator[str]:
@@ -72,9 +80,8 @@ class Tree:
         for file in self.c_files:
             allowed = [_part(file), *map(Path, _MAY_INCLUDE[file.parts[0]])]
             for name in _INCLUDE.findall(_text(self.root / file)):
-                # A standard header that lib/libc completes is still the C library's.
-                found = [o for o in self.candidates(file, name) if not o.is_relative_to("lib/libc/include")]
-                within = [other for other in found if any(map(other.is_relative_to, allowed))]
+                found = [o for o in self.candidates(file, name) if not any(map(o.is_relative_to, _STANDARD))]
+                within = [o for o in found if any(map(o.is_relative_to, allowed)) or _is_offered(o, file)]
                 if found and not within:
                     yield f"{file} includes {found[0]}, which its layer may not"
                 edges.setdefault(file, set()).update(within)

@@ -80,6 +80,10 @@ class LibraryBuildTable(BuildTable):
         default=False, description="Compile it for each user, with that user's include and defines."
     )
     warnings: bool = Field(default=False, description="Show the compiler's warnings about it.")
+    indirect_calls: dict[Text, list[Text]] = Field(
+        default={},
+        description="For `patina report`: all that each of its functions can call through pointers.",
+    )
 
 
 class NeedsTable(BuildTable):

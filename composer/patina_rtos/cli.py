@@ -26,6 +26,7 @@ COMMANDS = {
     "trace": "record what a system's threads do in QEMU",
     "report": "report a system's authority, memory, stacks and deadlines",
     "monitor": "show a board's console from a serial port",
+    "files": "list, get and put the files in an image of the flash",
     "fetch": "get a system's outside source, ahead of a build without a network",
     "packages": "list the shipped packages, with their options and rights",
     "boards": "list the built-in boards",

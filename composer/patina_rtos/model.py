@@ -3,7 +3,7 @@
 Mappings keep the order of the script. Later passes rely on every name in here being defined.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -69,6 +69,7 @@ class Library(Build):
     name: str
     per_user: bool
     warnings: bool
+    indirect_calls: Mapping[str, Sequence[str]] = field(default_factory=dict)  # among its own functions
 
 
 @dataclass(frozen=True)

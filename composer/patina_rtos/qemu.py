@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -41,6 +42,16 @@ _EXIT_DELAY = 1.0  # for QEMU to close its logs
 _Callback = Callable[[str], None]
 
 
+class Attachment(NamedTuple):
+    """Something that is plugged into the board."""
+
+    arguments: Sequence[str]
+    fds: Sequence[int] = ()  # that they name
+
+
+NO_NETWORK = Attachment(("-nic", "none"))
+
+
 def print_remark(line: str) -> None:
     print(line, file=sys.stderr)
 
@@ -55,6 +66,8 @@ def boot(
     icount_shift: int = 0,
     extra_args: Sequence[str] = (),
     extra_fds: Sequence[int] = (),
+    network: Attachment = NO_NETWORK,
+    storage: Attachment | None = None,
     stdin: int | None = None,
     has_reader: bool = False,
     on_partial: _Callback | None = None,
@@ -75,7 +88,9 @@ def boot(
     our_end, qemus_end = socket.socketpair()
     other_uart = _Uart(our_end.fileno(), on_other_uart) if on_other_uart else None
     passed = [qemus_end.fileno()] if other_uart else []
-    command = [*command_line(elf, board, realtime, icount_shift, *passed), *extra_args]
+    if storage:  # If the guest ended QEMU itself, its last writes could still be on their way to the file.
+        board, extra_args = replace(board, semihosting=False), [*extra_args, *storage.arguments]
+    command = [*command_line(elf, board, realtime, icount_shift, *passed, network=network), *extra_args]
     pipe = subprocess.PIPE
     # In a session of its own, so that Ctrl-C reaches only this process, which then cleans up.
     with (
@@ -87,7 +102,7 @@ def boot(
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,
-            pass_fds=[*passed, *extra_fds],
+            pass_fds=[*passed, *extra_fds, *network.fds],
             start_new_session=True,
             preexec_fn=_tether(),
         ) as qemu,
@@ -133,7 +148,13 @@ def exit_status(line: str) -> int | None:
 
 
 def command_line(
-    elf: Path, board: Board, realtime: bool = False, icount_shift: int = 0, other_fd: int | None = None
+    elf: Path,
+    board: Board,
+    realtime: bool = False,
+    icount_shift: int = 0,
+    other_fd: int | None = None,
+    *,
+    network: Attachment = NO_NETWORK,
 ) -> list[str]:
     chip = board.chip
     if not chip.facts.emulator:
@@ -144,7 +165,7 @@ def command_line(
         command += ["-global", f"armv7m.init-nsvtor={board.flash_base}"]
     else:
         command += ["-m", f"{board.ram_end >> 20}M"]
-    command += ["-nic", "none", "-display", "none", "-monitor", "none"]
+    command += [*network.arguments, "-display", "none", "-monitor", "none"]
     other = "null"
     if other_fd is not None:
         command += ["-chardev", f"socket,id=other,fd={other_fd}"]

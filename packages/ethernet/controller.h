@@ -4,6 +4,7 @@
 #define ETHERNET_CONTROLLER_H
 
 #include <ethernet.h>
+#include <stdbool.h>
 
 /* Megabits a second, as a set. */
 enum speeds { SPEED_10 = 1, SPEED_100 = 2, SPEED_1000 = 4 };

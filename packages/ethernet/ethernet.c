@@ -43,7 +43,8 @@ static bool move_out(void)
     for (is_congested = false; moved < ETHERNET_RING_SLOTS; moved++) {
         struct ethernet_slot *slot = &rings->to_send[next_to_send];
         uint32_t length = __atomic_load_n(&slot->length, __ATOMIC_ACQUIRE);
-        is_congested = length >= SHORTEST_FRAME && length <= ETHERNET_MAX_FRAME && !controller_send(slot->bytes, length);
+        is_congested =
+            length >= SHORTEST_FRAME && length <= ETHERNET_MAX_FRAME && !controller_send(slot->bytes, length);
         if (!length || is_congested)
             break;
         __atomic_store_n(&slot->length, 0, __ATOMIC_RELEASE);
@@ -121,7 +122,8 @@ int patina_init(void)
 {
     int error = patina_mutex_create(&mutex, 0);
     if (!error)
-        error = patina_mem_shared_create_anon(&port.rings, (sizeof *rings + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE);
+        error = patina_mem_shared_create_anon(&port.rings,
+                                              (sizeof *rings + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE);
     if (!error)
         error = patina_mem_shared_map_anon(port.rings, (void **)&rings, NULL);
     if (!error)

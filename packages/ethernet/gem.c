@@ -35,18 +35,22 @@ enum { DMA = BUFFER_BYTES / 64 << 16 | 7 << 8 /* all of its packet memory */ | 1
 static struct {
     uint8_t received[RECEIVE_SLOTS][BUFFER_BYTES], to_send[SEND_SLOTS][BUFFER_BYTES];
     volatile struct descriptor receive_ring[RECEIVE_SLOTS], send_ring[SEND_SLOTS];
-} *memory;
+} * memory;
 
 static patina_device_t device;
 static uint32_t memory_on_bus;
 static unsigned next_received, next_to_send;
 static bool has_run_dry;
 
-static uint32_t on_bus(const volatile void *place) { return memory_on_bus + ((uintptr_t)place - (uintptr_t)memory); }
+static uint32_t on_bus(const volatile void *place)
+{
+    return memory_on_bus + ((uintptr_t)place - (uintptr_t)memory);
+}
 
 static void offer_buffer(unsigned slot)
 {
-    memory->receive_ring[slot].address = on_bus(memory->received[slot]) | (slot == RECEIVE_SLOTS - 1 ? RECEIVE_WRAPS : 0);
+    memory->receive_ring[slot].address =
+        on_bus(memory->received[slot]) | (slot == RECEIVE_SLOTS - 1 ? RECEIVE_WRAPS : 0);
 }
 
 static uint32_t wrap_of(unsigned slot) { return slot == SEND_SLOTS - 1 ? SEND_WRAPS : 0; }
@@ -175,7 +179,10 @@ unsigned controller_speeds(enum speeds most) { return most; }
 
 void controller_set_link(enum speeds speed, bool is_full_duplex)
 {
-    gem->configuration = CONFIGURATION | (speed == SPEED_1000 ? AT_1000 : speed == SPEED_100 ? AT_100 : 0) |
+    gem->configuration = CONFIGURATION |
+                         (speed == SPEED_1000  ? AT_1000
+                          : speed == SPEED_100 ? AT_100
+                                               : 0) |
                          (is_full_duplex ? FULL_DUPLEX : 0);
 }
 
@@ -191,4 +198,7 @@ static uint16_t ask_phy(uint32_t command, unsigned phy, unsigned number)
 }
 
 uint16_t controller_read_phy(unsigned phy, unsigned number) { return ask_phy(PHY_READ, phy, number); }
-void controller_write_phy(unsigned phy, unsigned number, uint16_t value) { ask_phy(PHY_WRITE | value, phy, number); }
+void controller_write_phy(unsigned phy, unsigned number, uint16_t value)
+{
+    ask_phy(PHY_WRITE | value, phy, number);
+}

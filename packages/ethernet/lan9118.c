@@ -5,7 +5,8 @@
 static struct {
     uint32_t received[8], to_send[8], receive_status, peeked, send_status, send_peeked, identity;
     uint32_t line, events, interrupt_enable, reserved, byte_test, levels, receiving, sending, hardware;
-    uint32_t data_path, receive_fifo, send_fifo, power, pins_and_timers[7], mac_command, mac_data, flow, eeprom;
+    uint32_t data_path, receive_fifo, send_fifo, power, pins_and_timers[7], mac_command, mac_data, flow,
+        eeprom;
 } volatile *lan;
 
 enum { LINE_ON_AND_ACTIVE_HIGH = 0x111 };
@@ -119,7 +120,10 @@ size_t controller_receive(uint8_t *buffer)
     return 0;
 }
 
-static bool has_room(size_t length) { return (lan->send_fifo & 0xFFFF) >= COMMAND_BYTES + 4 * words_for(length); }
+static bool has_room(size_t length)
+{
+    return (lan->send_fifo & 0xFFFF) >= COMMAND_BYTES + 4 * words_for(length);
+}
 
 bool controller_send(const uint8_t *buffer, size_t length)
 {

@@ -37,8 +37,11 @@ int phy_start(unsigned most_megabits)
 {
     if (!find())
         return -ENODEV;
-    speeds = controller_speeds(most_megabits == 10 ? SPEED_10 : most_megabits == 100 ? SPEED_100 : SPEED_1000);
-    uint16_t offer = (speeds & SPEED_10 ? HALF_10 | FULL_10 : 0) | (speeds & SPEED_100 ? HALF_100 | FULL_100 : 0);
+    speeds = controller_speeds(most_megabits == 10    ? SPEED_10
+                               : most_megabits == 100 ? SPEED_100
+                                                      : SPEED_1000);
+    uint16_t offer =
+        (speeds & SPEED_10 ? HALF_10 | FULL_10 : 0) | (speeds & SPEED_100 ? HALF_100 | FULL_100 : 0);
     bool is_new = change(OFFER, IEEE_802_3 | HALF_10 | FULL_10 | HALF_100 | FULL_100, IEEE_802_3 | offer);
     if (get(STATUS) & HAS_GIGABIT)
         is_new |= change(GIGABIT_OFFER, HALF_1000 | FULL_1000, speeds & SPEED_1000 ? FULL_1000 : 0);

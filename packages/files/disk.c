@@ -9,13 +9,15 @@
 
 enum { ATTEMPTS = 4, SUPERBLOCKS = 2, FEWEST_BLOCKS = 16, HEAD_BYTES = 32 };
 
-/* In the last block, from before a format. With it, a format that was cut short does not pass for damage. */
-static const uint8_t format_mark[LAYOUT_PROGRAM_BYTES] = "patina formats.";
+static const uint8_t format_mark[LAYOUT_PROGRAM_BYTES] = LAYOUT_FORMAT_MARK;
 
 lfs_t disk;
 static bool is_lost;
 
-static bool should_repeat(int result, int *attempts) { return result == -ECONNRESET && ++*attempts < ATTEMPTS; }
+static bool should_repeat(int result, int *attempts)
+{
+    return result == -ECONNRESET && ++*attempts < ATTEMPTS;
+}
 
 static int outcome(int result)
 {

@@ -1,16 +1,16 @@
 #include "folder.h"
 #include "disk.h"
+#include "layout.h"
 #include "survey.h"
 #include <package.h>
 
-/* littlefs needs a few to move a worn directory or its superblock. The root's own two are found in use. */
-enum { RESERVED_BLOCKS = 6, ROOT_BLOCKS = 2, FEWEST_BLOCKS = 4 };
+enum { ROOT_BLOCKS = 2, FEWEST_BLOCKS = 4 };
 
 /* A folder lies at the place of the first client that names it. The other places have no name. */
 static struct folder folders[PACKAGE_CLIENT_COUNT + 1];
 static uint32_t unassigned;
 
-#define EACH(it) for (struct folder *(it) = folders; (it) != &folders[PACKAGE_CLIENT_COUNT]; (it)++)
+#define EACH(it) for (struct folder * (it) = folders; (it) != &folders[PACKAGE_CLIENT_COUNT]; (it)++)
 
 struct folder *folder_of_client(unsigned client)
 {
@@ -64,14 +64,14 @@ static void share_out(int64_t rest, unsigned sharers)
 const char *folders_set_aside(void)
 {
     int64_t block = disk_block_size(), least = FEWEST_BLOCKS * block;
-    int64_t rest = (disk.cfg->block_count - RESERVED_BLOCKS) * block - (int64_t)name_folders();
+    int64_t rest = (disk.cfg->block_count - LAYOUT_OWN_BLOCKS) * block - (int64_t)name_folders();
     unsigned sharers = 0;
     EACH (folder) {
         sharers += folder->name && !folder->quota;
         if (folder->quota && folder->quota < least)
             return "a quota is less than four of the device's blocks";
     }
-    if (rest < ROOT_BLOCKS * block + sharers * least)
+    if (rest < sharers * least)
         return "the quotas add up to more than the device holds, less eight blocks for littlefs";
 
     EACH (folder) {
@@ -87,7 +87,7 @@ const char *folders_set_aside(void)
     int in_use = lfs_fs_size(&disk);
     if (in_use < 0)
         return "the file system is damaged; it is left as it is";
-    share_out(rest - in_use * block, sharers);
+    share_out(rest - (in_use - ROOT_BLOCKS) * block, sharers);
     return NULL;
 }
 

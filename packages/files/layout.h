@@ -7,6 +7,10 @@
 #define LAYOUT_VERSION_ATTRIBUTE 0x50
 #define LAYOUT_PROGRAM_BYTES     16
 #define LAYOUT_CACHE_BYTES       256
+/* In the last block, from before a format. With it, a format that was cut short does not pass for damage. */
+#define LAYOUT_FORMAT_MARK "patina formats."
+/* The root's two, and some to move a worn directory or the superblock. */
+#define LAYOUT_OWN_BLOCKS 8
 
 /* What a folder is charged. Each block of a file has two pointers on average. */
 #define LAYOUT_POINTER_BYTES 8

@@ -1,4 +1,5 @@
-/* The served functions that take only paths. Where several errors apply, each gives the one that Linux does. */
+/* The served functions that take only paths. Where several errors apply, each gives the one that Linux does.
+ */
 #include "server.h"
 #include "survey.h"
 

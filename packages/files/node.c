@@ -8,7 +8,7 @@
 
 static struct node nodes[ACCESS_OPEN_FILES_TOTAL + !ACCESS_OPEN_FILES_TOTAL];
 
-#define EACH(it) for (struct node *(it) = nodes; (it) != &nodes[ACCESS_OPEN_FILES_TOTAL]; (it)++)
+#define EACH(it) for (struct node * (it) = nodes; (it) != &nodes[ACCESS_OPEN_FILES_TOTAL]; (it)++)
 
 void nodes_forget(void) { memset(nodes, 0, sizeof nodes); }
 
@@ -24,9 +24,9 @@ struct node *node_find(const char *path)
 static int attach(struct node *node)
 {
     node->config = (struct lfs_file_config){.buffer = node->cache};
-    int error = node->is_directory
-                    ? lfs_dir_open(&disk, &node->directory, node->path)
-                    : lfs_file_opencfg(&disk, &node->file, node->path, LFS_O_RDWR | LFS_O_CREAT, &node->config);
+    int error = node->is_directory ? lfs_dir_open(&disk, &node->directory, node->path)
+                                   : lfs_file_opencfg(&disk, &node->file, node->path,
+                                                      LFS_O_RDWR | LFS_O_CREAT, &node->config);
     node->is_attached = !error;
     node->has_failed = error;
     return disk_result(error);
@@ -138,7 +138,8 @@ static int claim_for_write(struct node *node, uint32_t offset, uint32_t end)
     from = lfs_min(from, node->changed_from);
 
     uint32_t kept = space_for(new_size) - lfs_min(space_for(node->synced_size), space_for(new_size));
-    int error = folder_claim(node->folder, &node->claim, (struct claim){kept, space_from(from, new_size) + copied_again});
+    int error = folder_claim(node->folder, &node->claim,
+                             (struct claim){kept, space_from(from, new_size) + copied_again});
     if (!error) {
         node->changed_from = from;
         node->copied_again = copied_again;
@@ -214,7 +215,8 @@ int nodes_rename(struct folder *folder, const char *from, const char *to)
         if (node->handles && path_is_within(node->path, from)) {
             const char *rest = &node->path[strlen(from)];
             memmove(&node->path[strlen(to)], rest, strlen(rest) + 1);
-            memcpy(node->path, to, strlen(to)); // NOLINT(bugprone-not-null-terminated-result): the rest follows
+            memcpy(node->path, to,
+                   strlen(to)); // NOLINT(bugprone-not-null-terminated-result): the rest follows
         }
     }
     if (moved) {

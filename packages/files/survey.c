@@ -9,9 +9,15 @@ uint32_t survey_blocks_for(uint32_t size)
     return size / each + (size % each != 0);
 }
 
-uint32_t survey_entry_charge(const char *name) { return LAYOUT_ENTRY_FACTOR * (strlen(name) + LAYOUT_ENTRY_BYTES); }
+uint32_t survey_entry_charge(const char *name)
+{
+    return LAYOUT_ENTRY_FACTOR * (strlen(name) + LAYOUT_ENTRY_BYTES);
+}
 
-static bool is_own_entry(const struct lfs_info *info) { return strcmp(info->name, ".") != 0 && strcmp(info->name, "..") != 0; }
+static bool is_own_entry(const struct lfs_info *info)
+{
+    return strcmp(info->name, ".") != 0 && strcmp(info->name, "..") != 0;
+}
 
 static int add_directory(const char *path, struct survey *survey)
 {

@@ -88,7 +88,10 @@ static int change(enum command command, uint32_t offset, const uint8_t *bytes, s
     return error;
 }
 
-static bool is_inside(uint32_t offset, size_t size) { return offset <= OPTION_SIZE && size <= OPTION_SIZE - offset; }
+static bool is_inside(uint32_t offset, size_t size)
+{
+    return offset <= OPTION_SIZE && size <= OPTION_SIZE - offset;
+}
 
 int flash_open(struct flash_geometry *geometry)
 {

@@ -37,7 +37,8 @@ int pause_start(void)
     patina_thread_t keeper;
     patina_thread_params_t params = {.priority = PACKAGE_PRIORITY};
     bool has_all = patina_mutex_create(&gates[0], 0) == 0 && patina_mutex_create(&gates[1], 0) == 0 &&
-                   patina_semaphore_create(&asked, 0, 1) == 0 && patina_semaphore_create(&is_ready, 0, 1) == 0 &&
+                   patina_semaphore_create(&asked, 0, 1) == 0 &&
+                   patina_semaphore_create(&is_ready, 0, 1) == 0 &&
                    patina_thread_create(&keeper, keep_gates, NULL, &params) == 0;
     return has_all ? patina_semaphore_take(&is_ready) : -ENOMEM;
 }

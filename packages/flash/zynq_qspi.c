@@ -18,7 +18,8 @@ enum {
     DRIVES_HOLD = 1 << 19,
 };
 #define FLASH_MODE (1u << 31)
-#define CONFIGURATION (MASTER | CLOCK_BY_8 | WORD_FIFOS | OTHERS_DESELECTED | MANUAL_SELECT | DRIVES_HOLD | FLASH_MODE)
+#define CONFIGURATION                                                                                        \
+    (MASTER | CLOCK_BY_8 | WORD_FIFOS | OTHERS_DESELECTED | MANUAL_SELECT | DRIVES_HOLD | FLASH_MODE)
 
 enum { RECEIVED_ENOUGH = 1 << 4, ALL_EVENTS = 0x7F };
 enum { FIFO_WORDS = 63, WORDS_WORTH_A_WAIT = 8 };

@@ -13,7 +13,8 @@ struct label {
 };
 
 /* On a port that is not public it hears only those that it may talk to, and so is no server. */
-static void on_datagram(void *argument, struct udp_pcb *udp, struct pbuf *packet, const ip_addr_t *address, u16_t port)
+static void on_datagram(void *argument, struct udp_pcb *udp, struct pbuf *packet, const ip_addr_t *address,
+                        u16_t port)
 {
     struct socket *socket = argument;
     struct label label = {from_lwip(address), port, packet->tot_len};
@@ -73,14 +74,17 @@ static int send_once(struct socket *socket, struct net_endpoint target, const vo
     return error;
 }
 
-int datagram_send(struct socket *socket, unsigned flags, struct net_endpoint target, const void *bytes, size_t size)
+int datagram_send(struct socket *socket, unsigned flags, struct net_endpoint target, const void *bytes,
+                  size_t size)
 {
     uint64_t id = socket->id;
     if (size > NET_MAX_TRANSFER)
         return -EMSGSIZE;
     if (!(flags & NET_HAS_TARGET) && socket->phase != CONNECTED)
         return -EDESTADDRREQ;
-    int error = !(flags & NET_HAS_TARGET) ? 0 : target.port ? binding_check_target(socket, &target, flags) : -EINVAL;
+    int error = !(flags & NET_HAS_TARGET) ? 0
+                : target.port             ? binding_check_target(socket, &target, flags)
+                                          : -EINVAL;
     if (!error)
         error = socket->has_ended_writing ? -EPIPE : binding_ensure(socket);
     for (int retries = 0; !error; retries++) {
@@ -106,7 +110,8 @@ static void remember_asker(struct socket *socket, struct net_endpoint asker)
     socket->askers[0] = asker;
 }
 
-int datagram_receive(struct socket *socket, unsigned flags, struct net_endpoint *sender, void *bytes, size_t size)
+int datagram_receive(struct socket *socket, unsigned flags, struct net_endpoint *sender, void *bytes,
+                     size_t size)
 {
     struct label label;
     int error = socket_await(socket, NET_READABLE, flags);

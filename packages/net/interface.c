@@ -164,7 +164,8 @@ static int take_address(void)
     const char *prefix = strchr(OPTION_ADDRESS, '/');
     if (!prefix)
         return stack_result(dhcp_start(&wire));
-    ip_addr_t own = address_in(OPTION_ADDRESS), router = address_in(OPTION_GATEWAY), dns = address_in(OPTION_DNS);
+    ip_addr_t own = address_in(OPTION_ADDRESS), router = address_in(OPTION_GATEWAY),
+              dns = address_in(OPTION_DNS);
     ip_addr_t mask = to_lwip(UINT32_MAX << (32 - strtoul(prefix + 1, NULL, 10)));
     netif_set_addr(&wire, &own, &mask, &router);
     dns_setserver(0, &dns);

@@ -51,7 +51,10 @@ size_t link_receive(void *frame)
     return length;
 }
 
-static bool has_room(void) { return !__atomic_load_n(&rings->to_send[next_to_send].length, __ATOMIC_ACQUIRE); }
+static bool has_room(void)
+{
+    return !__atomic_load_n(&rings->to_send[next_to_send].length, __ATOMIC_ACQUIRE);
+}
 
 void *link_next_frame(void)
 {

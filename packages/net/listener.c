@@ -110,7 +110,8 @@ int listener_accept(struct socket *listener, unsigned flags, struct socket **acc
     bool was_full = !has_room(listener);
     struct socket *first = NULL;
     EACH (socket, client) {
-        if (socket->holder == HELD_BY_LISTENER && socket->listener == listener && (!first || socket->id < first->id))
+        if (socket->holder == HELD_BY_LISTENER && socket->listener == listener &&
+            (!first || socket->id < first->id))
             first = socket;
     }
     if (!first)

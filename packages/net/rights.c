@@ -13,12 +13,16 @@ static struct target {
 
 static const struct target *targets_of[PACKAGE_CLIENT_COUNT + 1];
 
-static const struct package_access *rights_of(unsigned client) { return package_access(package_client(client)); }
+static const struct package_access *rights_of(unsigned client)
+{
+    return package_access(package_client(client));
+}
 
 /* The composer has checked the form: "ADDRESS:PORT", with * for either. */
 static struct target parse(const char *text)
 {
-    struct target target = {.is_any_address = *text == '*', .port = (uint16_t)strtoul(strchr(text, ':') + 1, NULL, 10)};
+    struct target target = {.is_any_address = *text == '*',
+                            .port = (uint16_t)strtoul(strchr(text, ':') + 1, NULL, 10)};
     for (char *end; !target.is_any_address; text = end + 1) {
         target.address = target.address << 8 | strtoul(text, &end, 10);
         if (*end == ':')
@@ -51,7 +55,8 @@ bool rights_may_reach(unsigned client, struct net_endpoint wanted)
 {
     for (size_t i = 0; i < rights_of(client)->connect_count; i++) {
         const struct target *target = &targets_of[client][i];
-        if ((target->is_any_address || target->address == wanted.address) && (!target->port || target->port == wanted.port))
+        if ((target->is_any_address || target->address == wanted.address) &&
+            (!target->port || target->port == wanted.port))
             return true;
     }
     return false;

@@ -102,17 +102,20 @@ int net_server_connect(uint64_t id, unsigned flags, uint32_t address, uint16_t p
     struct net_endpoint target = {address, port};
     int error = enter(id, &socket);
     if (!error)
-        error = socket->is_stream ? stream_connect(socket, target, flags) : datagram_connect(socket, target, flags);
+        error = socket->is_stream ? stream_connect(socket, target, flags)
+                                  : datagram_connect(socket, target, flags);
     return leave(socket, error);
 }
 
-int net_server_send(uint64_t id, unsigned flags, uint32_t address, uint16_t port, const void *bytes, size_t size)
+int net_server_send(uint64_t id, unsigned flags, uint32_t address, uint16_t port, const void *bytes,
+                    size_t size)
 {
     struct socket *socket = NULL;
     int result = enter(id, &socket);
     if (!result)
-        result = socket->is_stream ? stream_send(socket, flags, bytes, size)
-                                   : datagram_send(socket, flags, (struct net_endpoint){address, port}, bytes, size);
+        result = socket->is_stream
+                     ? stream_send(socket, flags, bytes, size)
+                     : datagram_send(socket, flags, (struct net_endpoint){address, port}, bytes, size);
     return leave(socket, result);
 }
 
@@ -126,23 +129,36 @@ int net_server_receive(uint64_t id, unsigned flags, struct net_endpoint *sender,
     return leave(socket, result);
 }
 
+static bool is_connected(const struct socket *socket)
+{
+    return socket->phase == CONNECTED && !(socket->has_ended_writing && socket->has_peer_ended);
+}
+
+/* As on Linux, it takes effect even where it fails, and so ends another thread's wait. */
+static int shut_down(struct socket *socket, bool ends_reading, bool ends_writing)
+{
+    int error = is_connected(socket) ? 0 : -ENOTCONN;
+    if (socket->phase == CONNECTING) {
+        tcp_abort(socket->tcp);
+        socket->error = -ECONNRESET;
+        return 0;
+    }
+    if (!error && socket->is_stream && ends_writing && !socket->has_ended_writing)
+        tcp_shutdown(socket->tcp, false, true);
+    socket->has_ended_reading |= ends_reading;
+    socket->has_ended_writing |= ends_writing;
+    socket_changed(socket);
+    return error;
+}
+
 int net_server_shutdown(uint64_t id, bool ends_reading, bool ends_writing)
 {
     struct socket *socket;
     int error = enter(id, &socket);
-    if (error)
-        return stack_unlock(error);
-    if (socket->phase == LISTENING) {
-        if (ends_reading)
-            listener_stop(socket);
-    } else if (socket->is_stream) {
-        error = stream_shutdown(socket, ends_reading, ends_writing);
-    } else { /* As on Linux, it takes effect even where it fails, and so ends another thread's wait. */
-        socket->has_ended_reading |= ends_reading;
-        socket->has_ended_writing |= ends_writing;
-        socket_changed(socket);
-        error = socket->phase == CONNECTED ? 0 : -ENOTCONN;
-    }
+    if (!error && socket->phase != LISTENING)
+        error = shut_down(socket, ends_reading, ends_writing);
+    else if (!error && ends_reading)
+        listener_stop(socket);
     return stack_unlock(error);
 }
 
@@ -152,14 +168,13 @@ int net_server_get_name(uint64_t id, bool of_peer, struct net_endpoint *name)
     int error = enter(id, &socket);
     if (error)
         return stack_unlock(error);
-    bool is_connected = socket->phase == CONNECTED && !(socket->has_ended_writing && socket->has_peer_ended);
     *name = of_peer ? socket->peer : socket->local;
-    if (!of_peer && !name->address && is_connected) {
+    if (!of_peer && !name->address && is_connected(socket)) {
         ip_addr_t peer = to_lwip(socket->peer.address);
         const struct netif *route = ip4_route(&peer);
         name->address = route ? from_lwip(&route->ip_addr) : 0;
     }
-    return stack_unlock(of_peer && !is_connected ? -ENOTCONN : 0);
+    return stack_unlock(of_peer && !is_connected(socket) ? -ENOTCONN : 0);
 }
 
 static bool is_in_range(unsigned option, int64_t value)

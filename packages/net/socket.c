@@ -19,7 +19,8 @@ int sockets_start(void)
     for (unsigned index = 0; index != PACKAGE_CLIENT_COUNT && !error; index++) {
         const struct package_access *rights = package_access(package_client(index));
         struct client *client = &clients[index];
-        *client = (struct client){.index = index, .most_held = rights->sockets, .most_waiting = rights->backlog};
+        *client =
+            (struct client){.index = index, .most_held = rights->sockets, .most_waiting = rights->backlog};
         client->sockets = next;
         client->sockets_end = next += client->most_held + client->most_waiting;
         error = patina_blockpoint_create(&client->changed);
@@ -52,7 +53,8 @@ struct socket *socket_find_place(const struct client *client)
     struct socket *found = NULL;
     EACH (socket, client) {
         bool is_closed = socket->holder == HELD_BY_PEER;
-        if (socket->holder == HELD_BY_NOBODY || (is_closed && (!socket->tcp || socket->tcp->state == TIME_WAIT)))
+        if (socket->holder == HELD_BY_NOBODY ||
+            (is_closed && (!socket->tcp || socket->tcp->state == TIME_WAIT)))
             return socket;
         if (is_closed && has_delivered_all(socket->tcp))
             found = socket;
@@ -82,7 +84,8 @@ void socket_take_place(struct socket *socket, enum holder holder, bool is_stream
     socket->client = client;
     socket->holder = holder;
     socket->is_stream = is_stream;
-    socket->received = (struct buffer){.bytes = (uint8_t *)socket->storage, .size = OPTION_BUFFER << !is_stream};
+    socket->received =
+        (struct buffer){.bytes = (uint8_t *)socket->storage, .size = OPTION_BUFFER << !is_stream};
     socket->options[NET_KEEP_IDLE] = TCP_KEEPIDLE_DEFAULT / 1000;
     socket->options[NET_KEEP_INTERVAL] = TCP_KEEPINTVL_DEFAULT / 1000;
     socket->options[NET_KEEP_COUNT] = TCP_KEEPCNT_DEFAULT;
@@ -138,7 +141,8 @@ unsigned socket_events(const struct socket *socket)
         return events;
     if (buffer_used(&socket->received) || has_read_all)
         events |= NET_READABLE;
-    if (!socket->is_stream || socket->phase == UNCONNECTED || has_written_all || has_room_to_send(socket->tcp))
+    if (!socket->is_stream || socket->phase == UNCONNECTED || has_written_all ||
+        has_room_to_send(socket->tcp))
         events |= NET_WRITABLE;
     if ((has_read_all && has_written_all) || (socket->is_stream && socket->phase == UNCONNECTED))
         events |= NET_HUNG_UP;
@@ -172,7 +176,8 @@ int socket_await(struct socket *socket, unsigned events, unsigned flags)
         if (flags & NET_DONT_WAIT)
             return -EAGAIN;
         if (!deadline) {
-            int64_t timeout = socket->options[events == NET_WRITABLE ? NET_SEND_TIMEOUT : NET_RECEIVE_TIMEOUT];
+            int64_t timeout =
+                socket->options[events == NET_WRITABLE ? NET_SEND_TIMEOUT : NET_RECEIVE_TIMEOUT];
             deadline = timeout ? patina_time_add(patina_time_current(), timeout) : PATINA_FOREVER;
         }
         int error = stack_wait(&socket->changed, deadline);
@@ -202,7 +207,8 @@ void socket_apply_options(struct socket *socket)
     ip->ttl = (uint8_t)options[NET_TIME_TO_LIVE];
     /* A picked port is this socket's alone, whatever another client asks for. */
     ip->so_options = (options[NET_REUSE_ADDRESS] && !socket->has_picked_port ? SOF_REUSEADDR : 0) |
-                     (options[NET_KEEP_ALIVE] ? SOF_KEEPALIVE : 0) | (options[NET_BROADCAST] ? SOF_BROADCAST : 0);
+                     (options[NET_KEEP_ALIVE] ? SOF_KEEPALIVE : 0) |
+                     (options[NET_BROADCAST] ? SOF_BROADCAST : 0);
     if (!tcp || tcp->state == LISTEN)
         return;
     tcp->keep_idle = (uint32_t)options[NET_KEEP_IDLE] * 1000;

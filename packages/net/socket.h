@@ -59,7 +59,7 @@ struct client {
     patina_blockpoint_t changed; /* with any of its sockets */
 };
 
-#define EACH(it, client) for (struct socket *(it) = (client)->sockets; (it) != (client)->sockets_end; (it)++)
+#define EACH(it, client) for (struct socket * (it) = (client)->sockets; (it) != (client)->sockets_end; (it)++)
 
 int sockets_start(void);
 struct client *client_of(patina_component_t id);

@@ -75,6 +75,8 @@ static int run_timers(void *unused)
         sys_check_timeouts();
         pause = PATINA_MS(LWIP_MIN(sys_timeouts_sleeptime(), TCP_TMR_INTERVAL));
         stack_unlock(0);
+        patina_watchdog_feed(); /* If the script gives it one, a thread that hangs with the mutex sets it off.
+                                 */
     } while (patina_thread_sleep_until(patina_time_current() + pause) == 0);
     return 1;
 }
@@ -82,7 +84,8 @@ static int run_timers(void *unused)
 int stack_run_thread(int (*entry)(void *))
 {
     patina_thread_t thread;
-    return patina_thread_create(&thread, entry, NULL, &(patina_thread_params_t){.priority = PACKAGE_PRIORITY});
+    return patina_thread_create(&thread, entry, NULL,
+                                &(patina_thread_params_t){.priority = PACKAGE_PRIORITY});
 }
 
 int stack_start(void)

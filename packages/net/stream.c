@@ -9,9 +9,12 @@ static err_t on_received(void *argument, struct tcp_pcb *tcp, struct pbuf *packe
 {
     struct socket *socket = argument;
     (void)unused;
-    if (packet && packet->tot_len > buffer_room(&socket->received)) { /* The window should rule this out. */
+    /* The window should rule out the second. */
+    bool is_shut = socket->has_ended_reading && socket->has_ended_writing && tcp->state >= FIN_WAIT_1;
+    if (packet && (is_shut || packet->tot_len > buffer_room(&socket->received))) {
         pbuf_free(packet);
         tcp_abort(tcp);
+        socket->error = -ECONNRESET;
         return ERR_ABRT;
     }
     if (packet) {
@@ -130,7 +133,9 @@ static int begin_connecting(struct socket *socket, struct net_endpoint target, u
 int stream_connect(struct socket *socket, struct net_endpoint target, unsigned flags)
 {
     bool is_new = socket->phase == UNCONNECTED;
-    int error = is_new ? begin_connecting(socket, target, flags) : socket->is_connect_unanswered ? 0 : -EISCONN;
+    int error = is_new                          ? begin_connecting(socket, target, flags)
+                : socket->is_connect_unanswered ? 0
+                                                : -EISCONN;
     if (!error && socket->phase == CONNECTING)
         error = socket_await(socket, NET_WRITABLE, flags);
     if (error == -EAGAIN && socket->phase == CONNECTING)
@@ -141,6 +146,7 @@ int stream_connect(struct socket *socket, struct net_endpoint target, unsigned f
     if (socket->segment_size)
         return 0;
     socket->phase = UNCONNECTED; /* It can try again. */
+    socket->has_ended_reading = socket->has_ended_writing = false;
     error = socket_take_error(socket, 0);
     return error ? error : -ECONNABORTED;
 }
@@ -178,7 +184,7 @@ int stream_send(struct socket *socket, unsigned flags, const void *bytes, size_t
 int stream_receive(struct socket *socket, unsigned flags, void *bytes, size_t size)
 {
     if (socket->phase == UNCONNECTED || socket->phase == LISTENING)
-        return -ENOTCONN;
+        return socket->has_ended_reading ? 0 : -ENOTCONN;
     int error = socket_await(socket, NET_READABLE, flags);
     if (error)
         return error;
@@ -194,19 +200,6 @@ int stream_receive(struct socket *socket, unsigned flags, void *bytes, size_t si
     return (int)size;
 }
 
-int stream_shutdown(struct socket *socket, bool ends_reading, bool ends_writing)
-{
-    if (socket->phase != CONNECTED)
-        return -ENOTCONN;
-    bool was_over = socket->has_ended_writing && socket->has_peer_ended;
-    if (ends_writing && !socket->has_ended_writing)
-        tcp_shutdown(socket->tcp, false, true);
-    socket->has_ended_reading |= ends_reading;
-    socket->has_ended_writing |= ends_writing;
-    socket_changed(socket);
-    return was_over ? -ENOTCONN : 0;
-}
-
 /* As on Linux, closing with unread data resets the connection. */
 void stream_close(struct socket *socket, bool resets)
 {
@@ -215,7 +208,8 @@ void stream_close(struct socket *socket, bool resets)
     socket_let_go(socket, HELD_BY_PEER);
     if (tcp && tcp->state == CLOSED)
         socket->tcp = NULL; /* No callback follows it yet. */
-    if (tcp && tcp->state >= ESTABLISHED && tcp->state != TIME_WAIT && (resets || buffer_used(&socket->received)))
+    if (tcp && tcp->state >= ESTABLISHED && tcp->state != TIME_WAIT &&
+        (resets || buffer_used(&socket->received)))
         tcp_abort(tcp);
     else if (tcp)
         tcp_close(tcp);

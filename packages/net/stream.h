@@ -9,7 +9,6 @@ int stream_connect(struct socket *socket, struct net_endpoint target, unsigned f
 void stream_adopt(struct socket *socket, struct tcp_pcb *tcp);
 int stream_send(struct socket *socket, unsigned flags, const void *bytes, size_t size);
 int stream_receive(struct socket *socket, unsigned flags, void *bytes, size_t size);
-int stream_shutdown(struct socket *socket, bool ends_reading, bool ends_writing);
 void stream_close(struct socket *socket, bool resets);
 
 #endif

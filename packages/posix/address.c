@@ -14,7 +14,8 @@ int inet_pton(int family, const char *text, void *address)
     for (size_t i = 0; i < sizeof bytes; i++) {
         size_t digits = strspn(text, "0123456789");
         unsigned long value = strtoul(text, NULL, 10);
-        if (!digits || (digits > 1 && *text == '0') || value > UINT8_MAX || text[digits] != (i < 3 ? '.' : '\0'))
+        if (!digits || (digits > 1 && *text == '0') || value > UINT8_MAX ||
+            text[digits] != (i < 3 ? '.' : '\0'))
             return 0;
         bytes[i] = (uint8_t)value;
         text += digits + 1;
@@ -31,7 +32,8 @@ const char *inet_ntop(int family, const void *address, char *text, socklen_t siz
         errno = EAFNOSUPPORT;
         return NULL;
     }
-    if ((socklen_t)snprintf(whole, sizeof whole, "%u.%u.%u.%u", bytes[0], bytes[1], bytes[2], bytes[3]) >= size) {
+    if ((socklen_t)snprintf(whole, sizeof whole, "%u.%u.%u.%u", bytes[0], bytes[1], bytes[2], bytes[3]) >=
+        size) {
         errno = ENOSPC;
         return NULL;
     }

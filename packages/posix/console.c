@@ -39,4 +39,5 @@ static int set_flags(const struct descriptor *it, int flags)
     return (it->flags & O_ACCMODE) == O_RDONLY && flags & O_NONBLOCK ? -EINVAL : 0;
 }
 
-const struct descriptor_kind patina_posix_console = {.read = read_line, .write = print, .stat = describe, .set_flags = set_flags};
+const struct descriptor_kind patina_posix_console = {
+    .read = read_line, .write = print, .stat = describe, .set_flags = set_flags};

@@ -144,7 +144,7 @@ int isatty(int number)
     return with_errno(error ? error : it.kind == &patina_posix_console ? 0 : -ENOTTY) == 0;
 }
 
-static int set_flags(const struct descriptor *it, int flags)
+static int change_flags(const struct descriptor *it, int flags)
 {
     flags = (it->flags & ~(O_APPEND | O_NONBLOCK)) | (flags & (O_APPEND | O_NONBLOCK));
     int error = it->kind->set_flags ? it->kind->set_flags(it, flags) : 0;
@@ -159,7 +159,7 @@ static int control(const struct descriptor *it, int command, int argument)
     case F_GETFL:
         return it->flags;
     case F_SETFL:
-        return set_flags(it, argument);
+        return change_flags(it, argument);
     case F_GETFD:
         return it->closes_on_exec ? FD_CLOEXEC : 0;
     case F_SETFD:
@@ -192,7 +192,7 @@ int ioctl(int number, unsigned long request, ...)
     int *value = va_arg(arguments, int *);
     va_end(arguments);
     if (request == FIONBIO)
-        return with_errno(set_flags(&it, *value ? it.flags | O_NONBLOCK : it.flags & ~O_NONBLOCK));
+        return with_errno(change_flags(&it, *value ? it.flags | O_NONBLOCK : it.flags & ~O_NONBLOCK));
     result = it.kind->waiting_bytes(&it);
     if (result >= 0)
         *value = result;

@@ -15,7 +15,7 @@ struct descriptor {
     const struct descriptor_kind *kind;
     int number;
     bool closes_on_exec; /* It is only remembered, since nothing executes. */
-    int flags;       /* as `open` took them */
+    int flags;           /* as `open` took them */
     uint64_t handle; /* Never used twice, so a call that races with `close` cannot reach another object. */
 };
 

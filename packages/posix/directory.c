@@ -45,7 +45,8 @@ struct dirent *readdir(DIR *directory)
         result = it.kind == &patina_posix_file ? file_result(files_server_list(it.handle, &found)) : -EBADF;
     if (with_errno(result) <= 0)
         return NULL;
-    directory->entry = (struct dirent){.d_ino = (ino_t)found.serial, .d_type = found.is_directory ? DT_DIR : DT_REG};
+    directory->entry =
+        (struct dirent){.d_ino = (ino_t)found.serial, .d_type = found.is_directory ? DT_DIR : DT_REG};
     memcpy(directory->entry.d_name, found.name, FILES_MAX_PATH);
     return &directory->entry;
 }

@@ -11,14 +11,18 @@
 _Static_assert(AT_POSITION == FILES_AT_POSITION, "it passes through");
 
 static size_t part_of(size_t left) { return left < FILES_MAX_TRANSFER ? left : FILES_MAX_TRANSFER; }
-static int64_t advanced(off_t offset, size_t by) { return offset == AT_POSITION ? offset : (int64_t)offset + by; }
+static int64_t advanced(off_t offset, size_t by)
+{
+    return offset == AT_POSITION ? offset : (int64_t)offset + by;
+}
 
 static int read_file(const struct descriptor *it, void *bytes, size_t size, off_t offset)
 {
     size_t done = 0;
     int count;
     do {
-        count = files_server_read(it->handle, advanced(offset, done), (char *)bytes + done, part_of(size - done));
+        count =
+            files_server_read(it->handle, advanced(offset, done), (char *)bytes + done, part_of(size - done));
         done += count > 0 ? (size_t)count : 0;
     } while (count == FILES_MAX_TRANSFER && done < size);
     return done ? (int)done : file_result(count);
@@ -29,7 +33,8 @@ static int write_file(const struct descriptor *it, const void *bytes, size_t siz
     size_t done = 0;
     int count;
     do {
-        count = files_server_write(it->handle, advanced(offset, done), (const char *)bytes + done, part_of(size - done));
+        count = files_server_write(it->handle, advanced(offset, done), (const char *)bytes + done,
+                                   part_of(size - done));
         done += count > 0 ? (size_t)count : 0;
     } while (count > 0 && done < size);
     /* After any failure but a full folder, the earlier parts are lost too. */
@@ -57,10 +62,19 @@ static int describe(const struct descriptor *it, struct stat *status)
     return give_status(files_server_describe(it->handle, &found), &found, status);
 }
 
-static int seek(const struct descriptor *it, off_t offset, int whence) { return file_result(files_server_seek(it->handle, offset, whence)); }
+static int seek(const struct descriptor *it, off_t offset, int whence)
+{
+    return file_result(files_server_seek(it->handle, offset, whence));
+}
 static int sync_file(const struct descriptor *it) { return file_result(files_server_sync(it->handle)); }
-static int truncate_file(const struct descriptor *it, off_t size) { return file_result(files_server_truncate(it->handle, size)); }
-static int set_flags(const struct descriptor *it, int flags) { return file_result(files_server_set_append(it->handle, flags & O_APPEND)); }
+static int truncate_file(const struct descriptor *it, off_t size)
+{
+    return file_result(files_server_truncate(it->handle, size));
+}
+static int set_flags(const struct descriptor *it, int flags)
+{
+    return file_result(files_server_set_append(it->handle, flags & O_APPEND));
+}
 
 #pragma weak patina_posix_forget_stream
 
@@ -71,7 +85,14 @@ static int close_file(const struct descriptor *it)
     return file_result(files_server_close(it->handle));
 }
 
-const struct descriptor_kind patina_posix_file = {.read = read_file, .write = write_file, .stat = describe, .seek = seek, .sync = sync_file, .truncate = truncate_file, .close = close_file, .set_flags = set_flags};
+const struct descriptor_kind patina_posix_file = {.read = read_file,
+                                                  .write = write_file,
+                                                  .stat = describe,
+                                                  .seek = seek,
+                                                  .sync = sync_file,
+                                                  .truncate = truncate_file,
+                                                  .close = close_file,
+                                                  .set_flags = set_flags};
 
 int open(const char *path, int flags, ...)
 {
@@ -110,10 +131,16 @@ int truncate(const char *path, off_t size)
     return close(number) | result;
 }
 
-int mkdir(const char *path, mode_t mode __attribute__((unused))) { return with_errno(path_result(files_server_mkdir(path))); }
+int mkdir(const char *path, mode_t mode __attribute__((unused)))
+{
+    return with_errno(path_result(files_server_mkdir(path)));
+}
 int rmdir(const char *path) { return with_errno(path_result(files_server_remove(path, true))); }
 int unlink(const char *path) { return with_errno(path_result(files_server_remove(path, false))); }
 int remove(const char *path) { return unlink(path) == 0 ? 0 : errno == EISDIR ? rmdir(path) : -1; }
-int rename(const char *from, const char *to) { return with_errno(path_result(files_server_rename(from, to))); }
+int rename(const char *from, const char *to)
+{
+    return with_errno(path_result(files_server_rename(from, to)));
+}
 
 #endif

@@ -12,6 +12,9 @@ void patina_posix_forget_stream(int number);
 
 /* A server that has faulted is to a program a device that has failed. */
 static inline int file_result(int result) { return result == -ECONNRESET ? -EIO : result; }
-static inline int path_result(int result) { return result == -EMSGSIZE ? -ENAMETOOLONG : file_result(result); }
+static inline int path_result(int result)
+{
+    return result == -EMSGSIZE ? -ENAMETOOLONG : file_result(result);
+}
 
 #endif

@@ -11,10 +11,14 @@
 #include <net_server.h>
 static int resolve(const char *name, uint32_t *address) { return net_server_resolve(name, address); }
 #else
-static int resolve(const char *name __attribute__((unused)), uint32_t *address __attribute__((unused))) { return -ENOSYS; }
+static int resolve(const char *name __attribute__((unused)), uint32_t *address __attribute__((unused)))
+{
+    return -ENOSYS;
+}
 #endif
 
-#define KNOWN_FLAGS (AI_PASSIVE | AI_CANONNAME | AI_NUMERICHOST | AI_NUMERICSERV | AI_V4MAPPED | AI_ALL | AI_ADDRCONFIG)
+#define KNOWN_FLAGS                                                                                          \
+    (AI_PASSIVE | AI_CANONNAME | AI_NUMERICHOST | AI_NUMERICSERV | AI_V4MAPPED | AI_ALL | AI_ADDRCONFIG)
 
 struct answer {
     struct addrinfo info;
@@ -59,10 +63,12 @@ static int find_host(const char *host, int flags, struct in_addr *address)
     return with_errno(error) < 0 ? EAI_SYSTEM : 0;
 }
 
-static bool add_answer(struct addrinfo **list, int type, const struct addrinfo *hints, struct sockaddr_in address, const char *name)
+static bool add_answer(struct addrinfo **list, int type, const struct addrinfo *hints,
+                       struct sockaddr_in address, const char *name)
 {
     int protocol = type == SOCK_STREAM ? IPPROTO_TCP : IPPROTO_UDP;
-    if ((hints->ai_socktype && hints->ai_socktype != type) || (hints->ai_protocol && hints->ai_protocol != protocol))
+    if ((hints->ai_socktype && hints->ai_socktype != type) ||
+        (hints->ai_protocol && hints->ai_protocol != protocol))
         return true;
     struct answer *answer = malloc(sizeof *answer + (name ? strlen(name) + 1 : 0));
     if (!answer)
@@ -103,7 +109,8 @@ int getaddrinfo(const char *host, const char *service, const struct addrinfo *hi
     address.sin_port = htons(port);
     const char *name = hints->ai_flags & AI_CANONNAME ? host : NULL;
     struct addrinfo *found = NULL;
-    if (!add_answer(&found, SOCK_DGRAM, hints, address, name) || !add_answer(&found, SOCK_STREAM, hints, address, name)) {
+    if (!add_answer(&found, SOCK_DGRAM, hints, address, name) ||
+        !add_answer(&found, SOCK_STREAM, hints, address, name)) {
         freeaddrinfo(found);
         return EAI_MEMORY;
     }

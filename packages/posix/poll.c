@@ -11,21 +11,25 @@
 #if USES_NET_SERVER_H
 #include "socket.h"
 
-_Static_assert(NET_READABLE == POLLIN && NET_WRITABLE == POLLOUT && NET_FAILED == POLLERR && NET_HUNG_UP == POLLHUP,
+_Static_assert(NET_READABLE == POLLIN && NET_WRITABLE == POLLOUT && NET_FAILED == POLLERR &&
+                   NET_HUNG_UP == POLLHUP,
                "events pass through");
 
 #pragma weak patina_posix_silence_bell
 
-static nfds_t add_watches(const struct pollfd *entries, nfds_t count, struct net_watch *watches)
+static int add_watches(const struct pollfd *entries, nfds_t count, struct net_watch *watches)
 {
-    nfds_t watched = 0;
+    int watched = 0;
     for (nfds_t i = 0; i < count; i++) {
         struct descriptor it;
         if (look_up_socket(entries[i].fd, &it) < 0)
             continue;
+        if (watched == OPTION_DESCRIPTORS)
+            return -EINVAL;
         if (patina_posix_silence_bell)
             patina_posix_silence_bell(it.number);
-        uint16_t wanted = (entries[i].events & READABLE ? POLLIN : 0) | (entries[i].events & WRITABLE ? POLLOUT : 0);
+        uint16_t wanted =
+            (entries[i].events & READABLE ? POLLIN : 0) | (entries[i].events & WRITABLE ? POLLOUT : 0);
         watches[watched++] = (struct net_watch){.handle = it.handle, .wanted = wanted, .tag = i};
     }
     return watched;
@@ -34,15 +38,17 @@ static nfds_t add_watches(const struct pollfd *entries, nfds_t count, struct net
 /* Gives how many of the entries that are sockets have events. */
 static int await_sockets(struct pollfd *entries, nfds_t count, patina_time_t deadline)
 {
-    struct net_watch watches[count + 1];
-    nfds_t watched = add_watches(entries, count, watches);
+    struct net_watch watches[OPTION_DESCRIPTORS];
+    int watched = add_watches(entries, count, watches);
+    if (watched < 0)
+        return watched;
     int ready = watched ? net_server_poll(watches, watched, deadline) : patina_thread_sleep_until(deadline);
     for (const struct net_watch *watch = watches; watch != &watches[watched]; watch++) {
         int found = ready == -ECONNRESET ? POLLIN | POLLOUT | POLLERR | POLLHUP : watch->found;
         found |= (found & POLLIN ? READABLE : 0) | (found & POLLOUT ? WRITABLE : 0);
         entries[watch->tag].revents = (short)(found & (entries[watch->tag].events | POLLERR | POLLHUP));
     }
-    return ready == -ECONNRESET ? (int)watched : ready == -EMSGSIZE ? -EINVAL : ready;
+    return ready == -ECONNRESET ? watched : ready;
 }
 
 #else
@@ -59,8 +65,6 @@ static int await_sockets(struct pollfd *entries, nfds_t count, patina_time_t dea
 
 static int poll_until(struct pollfd *entries, nfds_t count, patina_time_t deadline)
 {
-    if (count > OPTION_DESCRIPTORS * 2)
-        return -EINVAL;
     int ready = 0;
     for (struct pollfd *entry = entries; entry != &entries[count]; entry++) {
         struct descriptor it;
@@ -96,11 +100,12 @@ int select(int limit, fd_set *readable, fd_set *writable, fd_set *exceptional, s
     if (limit < 0 || (timeout && (timeout->tv_sec < 0 || timeout->tv_usec < 0)))
         return with_errno(-EINVAL);
     limit = limit < FD_SETSIZE ? limit : FD_SETSIZE;
-    struct pollfd entries[(limit < OPTION_DESCRIPTORS ? limit : OPTION_DESCRIPTORS) + 1];
+    struct pollfd entries[OPTION_DESCRIPTORS];
     nfds_t count = 0;
     for (int number = 0; number < limit; number++) {
         struct descriptor it;
-        short events = (short)((is_in(readable, number) ? POLLIN : 0) | (is_in(writable, number) ? POLLOUT : 0));
+        short events =
+            (short)((is_in(readable, number) ? POLLIN : 0) | (is_in(writable, number) ? POLLOUT : 0));
         if ((events || is_in(exceptional, number)) && patina_posix_look_up(number, &it) < 0)
             return with_errno(-EBADF);
         if (events)
@@ -109,7 +114,8 @@ int select(int limit, fd_set *readable, fd_set *writable, fd_set *exceptional, s
 
     patina_time_t deadline = PATINA_FOREVER;
     if (timeout)
-        deadline = patina_time_add(patina_time_current(), patina_time_create(timeout->tv_sec, PATINA_US(timeout->tv_usec)));
+        deadline = patina_time_add(patina_time_current(),
+                                   patina_time_create(timeout->tv_sec, PATINA_US(timeout->tv_usec)));
     int ready = poll_until(entries, count, deadline);
     if (timeout) {
         patina_time_t left = patina_time_sub(deadline, patina_time_current());

@@ -16,7 +16,8 @@ static unsigned begin_call(const struct descriptor *it, int flags)
 {
     if (patina_posix_silence_bell)
         patina_posix_silence_bell(it->number);
-    return (it->flags & O_NONBLOCK || flags & MSG_DONTWAIT ? NET_DONT_WAIT : 0) | (flags & MSG_PEEK ? NET_PEEK : 0);
+    return (it->flags & O_NONBLOCK || flags & MSG_DONTWAIT ? NET_DONT_WAIT : 0) |
+           (flags & MSG_PEEK ? NET_PEEK : 0);
 }
 
 static int read_address(const struct sockaddr *given, socklen_t size, struct net_endpoint *endpoint)
@@ -40,7 +41,8 @@ static void give_address(struct net_endpoint endpoint, struct sockaddr *to, sock
 
 static size_t part_of(size_t left) { return left < NET_MAX_TRANSFER ? left : NET_MAX_TRANSFER; }
 
-static int send_bytes(const struct descriptor *it, const char *bytes, size_t size, int flags, const struct net_endpoint *target)
+static int send_bytes(const struct descriptor *it, const char *bytes, size_t size, int flags,
+                      const struct net_endpoint *target)
 {
     unsigned how = begin_call(it, flags) | (target ? NET_HAS_TARGET : 0);
     struct net_endpoint to = target ? *target : (struct net_endpoint){0};
@@ -58,7 +60,8 @@ static int send_bytes(const struct descriptor *it, const char *bytes, size_t siz
     }
 }
 
-static int receive_bytes(const struct descriptor *it, char *bytes, size_t size, int flags, struct net_endpoint *sender)
+static int receive_bytes(const struct descriptor *it, char *bytes, size_t size, int flags,
+                         struct net_endpoint *sender)
 {
     unsigned how = begin_call(it, flags);
     if (flags & ~(MSG_DONTWAIT | MSG_NOSIGNAL | MSG_PEEK | MSG_WAITALL))
@@ -68,18 +71,21 @@ static int receive_bytes(const struct descriptor *it, char *bytes, size_t size, 
         if (count <= 0)
             return done ? (int)done : count;
         done += (size_t)count;
-        bool wants_more = is_stream(it) && !(flags & MSG_PEEK) && (count == NET_MAX_TRANSFER || flags & MSG_WAITALL);
+        bool wants_more =
+            is_stream(it) && !(flags & MSG_PEEK) && (count == NET_MAX_TRANSFER || flags & MSG_WAITALL);
         if (done == size || !wants_more)
             return (int)done;
     }
 }
 
-static int read_socket(const struct descriptor *it, void *bytes, size_t size, off_t offset __attribute__((unused)))
+static int read_socket(const struct descriptor *it, void *bytes, size_t size,
+                       off_t offset __attribute__((unused)))
 {
     return size ? receive_bytes(it, bytes, size, 0, &(struct net_endpoint){0}) : 0;
 }
 
-static int write_socket(const struct descriptor *it, const void *bytes, size_t size, off_t offset __attribute__((unused)))
+static int write_socket(const struct descriptor *it, const void *bytes, size_t size,
+                        off_t offset __attribute__((unused)))
 {
     return send_bytes(it, bytes, size, 0, NULL);
 }
@@ -106,8 +112,13 @@ static int waiting_bytes(const struct descriptor *it)
     return error ? error : (int)count;
 }
 
-#define SOCKET_KIND {.read = read_socket, .write = write_socket, .stat = describe, .close = close_socket, .waiting_bytes = waiting_bytes}
-const struct descriptor_kind patina_posix_stream_socket = SOCKET_KIND, patina_posix_datagram_socket = SOCKET_KIND;
+#define SOCKET_KIND                                                                                          \
+    {                                                                                                        \
+        .read = read_socket, .write = write_socket, .stat = describe, .close = close_socket,                 \
+        .waiting_bytes = waiting_bytes                                                                       \
+    }
+const struct descriptor_kind patina_posix_stream_socket = SOCKET_KIND,
+                             patina_posix_datagram_socket = SOCKET_KIND;
 
 static struct descriptor reserve(bool is_for_stream, int flags)
 {
@@ -126,7 +137,8 @@ int socket(int family, int type_and_flags, int protocol)
     if (protocol && protocol != (type == SOCK_STREAM ? IPPROTO_TCP : IPPROTO_UDP))
         return with_errno(-EPROTONOSUPPORT);
     struct descriptor it = reserve(type == SOCK_STREAM, type_and_flags);
-    return patina_posix_finish_opening(it.number < 0 ? it.number : net_server_open(is_stream(&it), &it.handle), &it);
+    return patina_posix_finish_opening(
+        it.number < 0 ? it.number : net_server_open(is_stream(&it), &it.handle), &it);
 }
 
 int bind(int number, const struct sockaddr *address, socklen_t size)
@@ -154,27 +166,35 @@ int accept4(int number, struct sockaddr *address, socklen_t *size, int flags)
     if (error)
         return with_errno(error);
     struct descriptor it = reserve(true, flags);
-    error = it.number < 0 ? it.number : net_server_accept(listener.handle, begin_call(&listener, 0), &it.handle, &peer);
+    error = it.number < 0 ? it.number
+                          : net_server_accept(listener.handle, begin_call(&listener, 0), &it.handle, &peer);
     if (!error)
         give_address(peer, address, size);
     return patina_posix_finish_opening(error, &it);
 }
 
-int accept(int number, struct sockaddr *address, socklen_t *size) { return accept4(number, address, size, 0); }
+int accept(int number, struct sockaddr *address, socklen_t *size)
+{
+    return accept4(number, address, size, 0);
+}
 
 int connect(int number, const struct sockaddr *address, socklen_t size)
 {
     struct descriptor it;
     struct net_endpoint target;
     int error = look_up_socket(number, &it);
-    if (!error && !is_stream(&it) && address && size >= sizeof(sa_family_t) && address->sa_family == AF_UNSPEC)
+    if (!error && !is_stream(&it) && address && size >= sizeof(sa_family_t) &&
+        address->sa_family == AF_UNSPEC)
         return with_errno(net_server_connect(it.handle, 0, 0, 0));
     if (!error)
         error = read_address(address, size, &target);
-    return with_errno(error ? error : net_server_connect(it.handle, begin_call(&it, 0) | NET_HAS_TARGET, target.address, target.port));
+    return with_errno(error ? error
+                            : net_server_connect(it.handle, begin_call(&it, 0) | NET_HAS_TARGET,
+                                                 target.address, target.port));
 }
 
-ssize_t sendto(int number, const void *bytes, size_t size, int flags, const struct sockaddr *address, socklen_t address_size)
+ssize_t sendto(int number, const void *bytes, size_t size, int flags, const struct sockaddr *address,
+               socklen_t address_size)
 {
     struct descriptor it;
     struct net_endpoint target;
@@ -182,12 +202,17 @@ ssize_t sendto(int number, const void *bytes, size_t size, int flags, const stru
     bool has_target = !error && address && !is_stream(&it);
     if (has_target)
         error = read_address(address, address_size, &target);
-    return with_errno(error ? error : send_bytes(&it, bytes, countable(size), flags, has_target ? &target : NULL));
+    return with_errno(error ? error
+                            : send_bytes(&it, bytes, countable(size), flags, has_target ? &target : NULL));
 }
 
-ssize_t send(int number, const void *bytes, size_t size, int flags) { return sendto(number, bytes, size, flags, NULL, 0); }
+ssize_t send(int number, const void *bytes, size_t size, int flags)
+{
+    return sendto(number, bytes, size, flags, NULL, 0);
+}
 
-ssize_t recvfrom(int number, void *bytes, size_t size, int flags, struct sockaddr *address, socklen_t *address_size)
+ssize_t recvfrom(int number, void *bytes, size_t size, int flags, struct sockaddr *address,
+                 socklen_t *address_size)
 {
     struct descriptor it;
     struct net_endpoint sender = {0};
@@ -201,7 +226,10 @@ ssize_t recvfrom(int number, void *bytes, size_t size, int flags, struct sockadd
     return with_errno(result);
 }
 
-ssize_t recv(int number, void *bytes, size_t size, int flags) { return recvfrom(number, bytes, size, flags, NULL, NULL); }
+ssize_t recv(int number, void *bytes, size_t size, int flags)
+{
+    return recvfrom(number, bytes, size, flags, NULL, NULL);
+}
 
 int shutdown(int number, int how)
 {
@@ -224,7 +252,13 @@ static int get_name(int number, bool of_peer, struct sockaddr *address, socklen_
     return with_errno(error);
 }
 
-int getsockname(int number, struct sockaddr *address, socklen_t *size) { return get_name(number, false, address, size); }
-int getpeername(int number, struct sockaddr *address, socklen_t *size) { return get_name(number, true, address, size); }
+int getsockname(int number, struct sockaddr *address, socklen_t *size)
+{
+    return get_name(number, false, address, size);
+}
+int getpeername(int number, struct sockaddr *address, socklen_t *size)
+{
+    return get_name(number, true, address, size);
+}
 
 #endif

@@ -8,7 +8,10 @@
 extern const struct descriptor_kind patina_posix_stream_socket, patina_posix_datagram_socket;
 
 static inline bool is_stream(const struct descriptor *it) { return it->kind == &patina_posix_stream_socket; }
-static inline bool is_socket(const struct descriptor *it) { return is_stream(it) || it->kind == &patina_posix_datagram_socket; }
+static inline bool is_socket(const struct descriptor *it)
+{
+    return is_stream(it) || it->kind == &patina_posix_datagram_socket;
+}
 
 static inline int look_up_socket(int number, struct descriptor *it)
 {

@@ -74,7 +74,8 @@ static int set(const struct descriptor *it, const struct option *option, const u
             return -EDOM;
         return net_server_set_option(it->handle, option->option, timeout_of(value->time));
     case LINGER:
-        return net_server_set_option(it->handle, option->option, value->linger.l_onoff && !value->linger.l_linger);
+        return net_server_set_option(it->handle, option->option,
+                                     value->linger.l_onoff && !value->linger.l_linger);
     case FIXED_SIZE: /* It is a hint, which Linux too may cap. */
         return 0;
     default:

@@ -61,6 +61,20 @@ ROWS = {
     )
 }
 
+#: These need outside source and a peer, so they are measured apart from the suite.
+NETWORK_ROWS = {
+    row.name: row
+    for row in (
+        Row("tcp_receive", "TCP, a received byte", "all instructions for each KiB of 64 that a client reads"),
+        Row("tcp_send", "TCP, a sent byte", "all instructions for each KiB of 64 that a client writes"),
+        Row("udp_round_trip", "UDP, a round trip", "all instructions to take a datagram and to answer it"),
+    )
+}
+#: After the name of such a row: the same, with the client, the stack and the driver in one component.
+LINKED = "_linked"
+#: For the rows that count each KiB: the most that isolation may multiply them by.
+ISOLATION_BARS = {"tcp_receive": 1.5, "tcp_send": 1.5}
+
 #: The rows that need a small system of their own, and the stem of its script.
 OWN_SCRIPTS = {"led": "led", "preemption_lock": "lockable", "switch_lockable": "lockable"}
 

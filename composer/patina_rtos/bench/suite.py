@@ -143,28 +143,32 @@ def collect(
     log: Path,
     *,
     on_series: Callable[[], None] = lambda: None,
+    on_line: Callable[[str], None] = lambda _: None,
     timeout: float = DEFAULT_TIMEOUT,
     extra_args: Sequence[str] = (),
+    network: qemu.Attachment = qemu.NO_NETWORK,
     on_remark: Callable[[str], None] = qemu.print_remark,
 ) -> Measurement:
     """Boots the image, keeps its console in `log`, and reads the series from there."""
     shift = icount_shift(system.board)
     with log.open("w", encoding="utf-8", buffering=1) as file:
 
-        def on_line(line: str) -> None:
+        def keep(line: str) -> None:
             print(line, file=file)
+            on_line(line)
             if "] measure/" in line and " end " in line:
                 on_series()
 
-        on_line(emulation_record(1 << shift, system.board.cpu))
+        keep(emulation_record(1 << shift, system.board.cpu))
         try:
             status = qemu.boot(
                 image.elf,
                 system.board,
-                on_line=on_line,
+                on_line=keep,
                 timeout=timeout,
                 icount_shift=shift,
                 extra_args=extra_args,
+                network=network,
                 on_remark=on_remark,
             )
         except TimeoutError as error:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from patina_rtos.bench.results import Results, grown, load_ran
-from patina_rtos.bench.rows import GROWTH_BAR, RELEASES
+from patina_rtos.bench.rows import GROWTH_BAR, ISOLATION_BARS, LINKED, NETWORK_ROWS, RELEASES
 from patina_rtos.bench.variants import CROWD_BAR, CROWDS, FEATURES, WAKE_UP_BAR, allowance
 
 LINUX_CAVEAT = "Counting instructions flatters Patina. The linux.json of this report names the kernel."
@@ -127,6 +127,26 @@ def beside_linux(results: Results) -> Table:
     return Table("Linux PREEMPT_RT", headings, rows, f"{LINUX_CAVEAT} Its invocation is a null system call.")
 
 
+def network(results: Results) -> Table:
+    rows = []
+    for name, row in NETWORK_ROWS.items():
+        if name in results.rows and name + LINKED in results.rows:
+            isolated, linked = results.rows[name].median, results.rows[name + LINKED].median
+            figures = (
+                f"{each / 1024:.2f}" if name in ISOLATION_BARS else number(each)
+                for each in (isolated, linked)
+            )
+            rows.append(
+                [
+                    row.title,
+                    *figures,
+                    ratio(isolated, linked),
+                    _against(isolated / linked, ISOLATION_BARS.get(name)),
+                ]
+            )
+    return Table("The network, in instructions", ["", "isolated", "in one component", "ratio", "bar"], rows)
+
+
 def changes(old: Results, new: Results) -> Table:
     rows = []
     for variant in ("plain", *FEATURES):
@@ -145,7 +165,8 @@ def changes(old: Results, new: Results) -> Table:
 
 def all_tables(results: Results, old: Results | None) -> Iterator[Table]:
     further = (
-        make(results) for make in (with_features, under_load, in_a_crowd, wake_ups_in_crowds, beside_linux)
+        make(results)
+        for make in (with_features, under_load, in_a_crowd, wake_ups_in_crowds, beside_linux, network)
     )
     yield overheads(results)
     yield from (table for table in further if table.rows)

@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
 from patina_rtos import images
-from patina_rtos.bench import linux, profile, report, scripts, suite, trace
+from patina_rtos.bench import linux, network, profile, report, scripts, suite, trace
 from patina_rtos.bench.log import Measurement, read_log
 from patina_rtos.bench.results import Results, Samples, read_results, summarise
-from patina_rtos.bench.rows import CYCLE_BARS, ROWS
+from patina_rtos.bench.rows import CYCLE_BARS, NETWORK_ROWS, ROWS
 from patina_rtos.bench.variants import CROWDS, FEATURES, VARIANTS, rows_of
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
 from patina_rtos.commands import check
@@ -31,6 +31,7 @@ _CUT_OFF = 1
 _TAKES = {
     "from_log": {"compare"},
     "profile": {"board", "crowd", "variants"},
+    "network": {"rows", "samples", "board", "compare", "timeout"},
     "script": {"board", "compare", "timeout", "set"},
 }
 _SUITE = {"rows", "samples", "variants", "load", "crowd", "linux", "board", "compare", "timeout"}
@@ -40,7 +41,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("script", metavar="SCRIPT", nargs="?", type=Path, help="a system that uses <patina/measure.h>")
     add("--out", metavar="DIR", type=Path, default=Path("build/bench"), help="default: build/bench")
-    add("--rows", metavar="A,B", type=_rows, help=f"only these of: {', '.join(ROWS)}")
+    add("--rows", metavar="A,B", type=_any_rows, help=f"only these of: {', '.join(ROWS | NETWORK_ROWS)}")
+    add("--network", action="store_true", help="measure the network's rows, in place of the suite's")
     add("--samples", metavar="N", type=_count, help=f"for each row; default: up to {suite.SAMPLES}")
     add(
         "--variants",
@@ -84,6 +86,13 @@ def _rows(text: str) -> list[str]:
     return _chosen(text, "row", ROWS)
 
 
+def _any_rows(text: str) -> list[str]:
+    rows = _chosen(text, "row", ROWS | NETWORK_ROWS)
+    if ROWS.keys() & rows and NETWORK_ROWS.keys() & rows:
+        raise ArgumentTypeError(f"measure {', '.join(NETWORK_ROWS)} apart from the other rows")
+    return rows
+
+
 def _variants(text: str) -> list[str]:
     return _chosen(text, "variant", VARIANTS)
 
@@ -105,6 +114,8 @@ def _check_combination(options: Namespace) -> None:
 
     if options.set and not options.script:
         raise _refuse("--set needs a SCRIPT")
+    if options.rows and options.network and options.rows[0] in ROWS:
+        raise _refuse(f"--network has only the rows {', '.join(NETWORK_ROWS)}")
     given = [option for option in (*_TAKES, *sorted(_SUITE)) if getattr(options, option)]
     if given and given[0] in _TAKES:
         for other in given[1:]:
@@ -113,6 +124,7 @@ def _check_combination(options: Namespace) -> None:
 
 
 def run(options: Namespace) -> int:
+    options.network |= bool(options.rows and options.rows[0] in NETWORK_ROWS)
     _check_combination(options)
     old = read_results(options.compare) if options.compare else None
     options.out = options.out.absolute()
@@ -120,6 +132,8 @@ def run(options: Namespace) -> int:
     board = load_board(options.board or DEFAULT_BOARD)
     if options.profile:
         return _profile(options, board)
+    if options.network and not board.benchmarked_in_qemu:
+        raise _refuse(f"the network's rows need an emulated board, which {board.name} is not")
     if not board.benchmarked_in_qemu:
         return _build_for_board(options, board)
 
@@ -128,6 +142,9 @@ def run(options: Namespace) -> int:
         conditions = f" ({measurement.variant})" if measurement.variant not in (None, "plain") else ""
         results = _results(measurement, f"the log {options.from_log.name}{conditions}")
         runs = {"plain": measurement.series}
+    elif options.network:
+        with _progress() as progress:
+            measurement, results, runs = _run_network(options, board, progress)
     elif options.script:
         with _progress() as progress:
             measurement, results, runs = _run_script(options, progress)
@@ -184,6 +201,19 @@ def _run_script(options: Namespace, progress: Progress) -> _Outcome:
             system, image, options.out / "console.log", on_series=advance, timeout=timeout
         )
     return measurement, _results(measurement, f"system {system.name} in QEMU"), {"plain": measurement.series}
+
+
+def _run_network(options: Namespace, board: Board, progress: Progress) -> _Outcome:
+    rows, timeout = options.rows or list(NETWORK_ROWS), options.timeout or suite.DEFAULT_TIMEOUT
+    with _task(progress, "Measuring") as advance:
+        measurement = network.measure(
+            rows, options.samples, options.board or DEFAULT_BOARD, options.out, advance, timeout
+        )
+    return (
+        measurement,
+        _results(measurement, f"the network's rows on {board.name}"),
+        {"plain": measurement.series},
+    )
 
 
 def _check_variant(variant: str, rows: list[str], board: Board) -> None:

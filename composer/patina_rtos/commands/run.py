@@ -3,11 +3,16 @@
 import contextlib
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from patina_rtos import qemu
+from patina_rtos import forwarding, qemu
 from patina_rtos.commands import build
+from patina_rtos.diagnostics import Diagnostic
 from patina_rtos.keyboard import keyboard
+from patina_rtos.model import System
 from patina_rtos.screen import Printer
+from patina_rtos.storage import image as flash_image
 
 TIMED_OUT = 124
 
@@ -20,6 +25,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="follow the wall clock, and read standard input",
     )
+    parser.add_argument(
+        "--forward",
+        metavar="HOST:BOARD",
+        type=forwarding.Forward.parse,
+        action="append",
+        default=[],
+        help="pass a TCP port of 127.0.0.1 to the board, as in 8080:80, or with /udp a UDP port; repeatable",
+    )
+    parser.add_argument("--flash", metavar="FILE", type=Path, help="keep the NOR flash in this file")
 
 
 def run(options: Namespace) -> int:
@@ -31,10 +45,16 @@ def run(options: Namespace) -> int:
     instances = (component.instance for component in system.components.values())
     driven = {system.devices[each.device].address for each in instances if each and each.device}
     has_uart_driver = not driven.isdisjoint(system.board.chip.serial_ports)
-    realtime = options.realtime or bool(system.reader)  # Virtual time would race ahead while a person types.
+    # Virtual time would race ahead while a person types, or a peer answers.
+    realtime = options.realtime or bool(system.reader or options.forward)
+    storage = flash_image.attachment(options.flash, system.board) if options.flash else None
     lines_as_typed = contextlib.nullcontext(sys.stdin.fileno() if realtime and sys.stdin else None)
     try:
-        with keyboard() if system.reader else lines_as_typed as stdin, contextlib.closing(printer):
+        with (
+            _network(system, options.forward) as network,
+            keyboard() if system.reader else lines_as_typed as stdin,
+            contextlib.closing(printer),
+        ):
             return qemu.boot(
                 image.elf,
                 system.board,
@@ -42,6 +62,8 @@ def run(options: Namespace) -> int:
                 realtime=realtime,
                 on_line=printer.line,
                 on_partial=printer.partial if realtime else None,
+                network=network,
+                storage=storage,
                 stdin=stdin,
                 has_reader=bool(system.reader),
                 on_other_uart=printer.raw if realtime and has_uart_driver else None,
@@ -49,6 +71,19 @@ def run(options: Namespace) -> int:
     except TimeoutError as error:
         print(f"patina: timed out: {error}", file=sys.stderr)
         return TIMED_OUT
+
+
+@contextlib.contextmanager
+def _network(system: System, forwards: Sequence[forwarding.Forward]) -> Iterator[qemu.Attachment]:
+    if not forwards:
+        yield qemu.NO_NETWORK
+        return
+    with forwarding.network(system, forwards) as network:
+        for doubt in forwarding.doubts(system, forwards):
+            print(Diagnostic(None, f"warning: --forward: {doubt}"), file=sys.stderr)
+        for forward in forwards:
+            print(f"patina: {forward}", flush=True)
+        yield network
 
 
 def seconds(text: str) -> float:

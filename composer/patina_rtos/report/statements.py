@@ -9,7 +9,7 @@ from pathlib import Path
 
 from patina_rtos.diagnostics import Diagnostic, quote
 from patina_rtos.document import Key
-from patina_rtos.model import System
+from patina_rtos.model import Library, System
 from patina_rtos.report.sources import Origin, Sources, written_names
 
 _WITH_FILE = re.compile(r"(?:(.+\.\w+):(?!:))?(.+)")
@@ -57,11 +57,34 @@ class Statements:
             addresses = {address for origin, address in self._entries if origin in named}
             for origin in self._with_twins(self._find(key, caller)):
                 self._targets.setdefault(origin, []).append((statement, addresses))
+        for library in system.libraries_of(system.components[name]):
+            self._add_library(library)
         for function, count in system.components[name].recursion.items():
             key = ("recursion", function)
             bound = (self._note(key, str(count)), count)
             for origin in self._with_twins(self._find(key, function)):
                 self._bounds[origin] = max(self._bounds.get(origin, bound), bound, key=lambda b: b[1])
+
+    def _add_library(self, library: Library) -> None:
+        """Most of an archive is not in the image, so a name that is missing is no mistake."""
+        own = {source.resolve() for source in library.sources}
+
+        def find(name: str) -> list[Origin]:
+            return [
+                origin
+                for origin in self._by_name.get(name, ())
+                if origin.file and origin.file.resolve() in own
+            ]
+
+        where = str(self._system.where("component", self._name, "libraries"))
+        for caller, names in library.indirect_calls.items():
+            statement = Statement(
+                where, _line("indirect_calls", caller, json.dumps(names, ensure_ascii=False))
+            )
+            named = {origin for name in names for origin in find(name)}
+            addresses = {address for origin, address in self._entries if origin in named}
+            for origin in self._with_twins(find(caller)):
+                self._targets.setdefault(origin, []).append((statement, addresses))
 
     def targets(self, site: int) -> list[tuple[Statement, set[int]]]:
         """Only the function in whose text the call stands can speak for it, wherever it was inlined."""

@@ -83,7 +83,9 @@ class Builds:
                 instance = self._instances.of(key, table)
             merged = with_defaults(table, instance)
             build = self.of(key, table, instance)
-            found[name] = Library(name, merged.per_user, merged.warnings, **fields_of(build))
+            found[name] = Library(
+                name, merged.per_user, merged.warnings, merged.indirect_calls, **fields_of(build)
+            )
         return found
 
     def _compiled(self, finder: Finder, table: CompilerTable) -> Build:

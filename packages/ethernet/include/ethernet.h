@@ -9,7 +9,7 @@
 
 #define ETHERNET_MAX_FRAME 1514 /* without its checksum */
 /* Bytes before each frame, which align the packet in it. */
-#define ETHERNET_PAD 2
+#define ETHERNET_PAD        2
 #define ETHERNET_RING_SLOTS 8
 
 /* A slot is its producer's while `length` is 0, and else its consumer's. Each side goes round from slot 0. */

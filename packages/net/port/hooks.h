@@ -13,7 +13,7 @@ struct tcp_pcb;
 int interface_drop_forgery(struct pbuf *packet, const struct netif *from);
 err_t listener_admit(struct tcp_pcb *pcb, const struct tcp_hdr *header);
 
-#define LWIP_HOOK_IP4_INPUT(packet, from)           interface_drop_forgery(packet, from)
+#define LWIP_HOOK_IP4_INPUT(packet, from)            interface_drop_forgery(packet, from)
 #define LWIP_HOOK_TCP_INPACKET_PCB(pcb, header, ...) listener_admit(pcb, header)
 #define LWIP_HOOK_TCP_ISN(...)                       stack_random()
 

@@ -41,9 +41,9 @@
 #define PBUF_POOL_SIZE     (IP_REASS_MAX_PBUFS + 2)
 #define PBUF_POOL_BUFSIZE  1516
 
-#define LWIP_DNS            1
-#define DNS_TABLE_SIZE      (PACKAGE_CLIENT_COUNT + 1)
-#define MEMP_NUM_UDP_PCB    (ACCESS_SOCKETS_TOTAL + DNS_TABLE_SIZE + 1)
+#define LWIP_DNS         1
+#define DNS_TABLE_SIZE   (PACKAGE_CLIENT_COUNT + 1)
+#define MEMP_NUM_UDP_PCB (ACCESS_SOCKETS_TOTAL + DNS_TABLE_SIZE + 1)
 
 /* Data stays in its socket's own buffers. lwIP keeps only headers, and references to that data. */
 #define TCP_MSS                        1460

@@ -75,8 +75,10 @@ int shutdown(int socket, int how);
 
 ssize_t send(int socket, const void *bytes, size_t size, int flags);
 ssize_t recv(int socket, void *bytes, size_t size, int flags);
-ssize_t sendto(int socket, const void *bytes, size_t size, int flags, const struct sockaddr *address, socklen_t address_size);
-ssize_t recvfrom(int socket, void *bytes, size_t size, int flags, struct sockaddr *address, socklen_t *address_size);
+ssize_t sendto(int socket, const void *bytes, size_t size, int flags, const struct sockaddr *address,
+               socklen_t address_size);
+ssize_t recvfrom(int socket, void *bytes, size_t size, int flags, struct sockaddr *address,
+                 socklen_t *address_size);
 
 int getsockname(int socket, struct sockaddr *address, socklen_t *size);
 int getpeername(int socket, struct sockaddr *address, socklen_t *size);

@@ -1,0 +1,1 @@
+#define PACKAGE_PRIORITY 5

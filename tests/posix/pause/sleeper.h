@@ -1,0 +1,2 @@
+/* Pauses three times for a millisecond. */
+int sleeper_work(void);
