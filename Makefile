@@ -1,23 +1,41 @@
 BIN := .venv/bin
 C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
 
-.PHONY: setup packages run test test-newer test-uboot test-report test-deadlines costs lint bench linux format
+.PHONY: setup setup-run packages run-packages run gateway
+.PHONY: test test-newer test-uboot test-report test-deadlines costs lint bench linux format
 
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+
+# All that tests, linters and boards need.
+setup: setup-run packages .venv/has-tools
+
+# Only what builds and boots a system.
 # Where Python may not write its bytecode itself, each start of the composer would compile it again.
-setup: packages $(BIN)/patina
+setup-run: $(BIN)/patina
 	@$(BIN)/python -m compileall -q composer components
 
-packages:
+run-packages:
+	@tools/install-packages run
+
+packages: | run-packages
 	@tools/install-packages
 
-$(BIN)/patina: pyproject.toml | packages
+$(BIN)/patina: pyproject.toml | run-packages
 	@echo "Installing the composer and its Python packages into .venv"
 	python3 -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(PIP) --editable .
 	@touch $@
 
-run: setup
+.venv/has-tools: $(BIN)/patina
+	$(PIP) --editable '.[dev]'
+	@touch $(BIN)/patina $@
+
+run: setup-run
 	$(BIN)/patina run composition/flight-control
+
+PORT ?= 8080
+gateway: setup-run
+	$(BIN)/patina run composition/gateway --forward $(PORT):80 --flash build/gateway.img
 
 test: setup
 	$(BIN)/pytest -n 2 --dist worksteal
@@ -69,7 +87,7 @@ linux: setup
 
 # Measures again, and renews bench/results*.json and the figures in docs/performance.md and README.md.
 # With -j2 it measures two boards at a time.
-PERFORMANCE = $(addprefix performance-,qemu-zynq qemu-mps2 qemu-mps2-64k)
+PERFORMANCE = $(addprefix performance-,qemu-zynq qemu-mps2 qemu-mps2-64k network)
 .PHONY: performance $(PERFORMANCE)
 performance: $(PERFORMANCE)
 	$(BIN)/python bench/publish.py build/bench
@@ -80,6 +98,9 @@ performance-qemu-mps2: setup
 	$(BIN)/patina bench --board qemu-mps2 --load --crowd --out build/bench/qemu-mps2 $(BENCH_FLAGS)
 performance-qemu-mps2-64k: setup
 	$(BIN)/patina bench --board qemu-mps2-64k --out build/bench/qemu-mps2-64k $(BENCH_FLAGS)
+performance-network: setup
+	$(BIN)/patina bench --network --out build/bench/network-qemu-zynq
+	$(BIN)/patina bench --network --board qemu-mps2 --out build/bench/network-qemu-mps2
 
 format: setup
 	$(BIN)/ruff check --select I --fix
@@ -88,9 +109,12 @@ format: setup
 
 # The full sizes of what `make test` runs briefly; see docs/evidence.md.
 EVIDENCE = $(addprefix evidence-,models preemption hostile leaks interrupts)
-.PHONY: evidence evidence-scheduler $(EVIDENCE)
+.PHONY: evidence evidence-scheduler evidence-services $(EVIDENCE)
 
-evidence: evidence-scheduler $(EVIDENCE)
+evidence: evidence-scheduler $(EVIDENCE) evidence-services
+
+evidence-services: setup
+	EVIDENCE=full $(BIN)/pytest tests/posix
 
 evidence-scheduler: setup
 	EVIDENCE=full $(BIN)/pytest -s tests/scheduler

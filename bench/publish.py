@@ -41,6 +41,7 @@ CORTEX_M_BOARDS = ("qemu-mps2", "qemu-mps2-64k")
 CORTEX_M_HEADLINES = {row: HEADLINES[row] for row in ("invocation", "switch_thread", "interrupt")} | {
     "led": "Set an LED through its driver"
 }
+NETWORK_BOARDS = (DEFAULT_BOARD, "qemu-mps2")
 PAGES = ("README.md", "docs/performance.md", "docs/cycles.md")
 _GENERATED = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -113,6 +114,34 @@ def footprint() -> Table:
     sums["Padding"] = (memory.padding, memory.flash_padding)
     sums["All"] = (memory.used, memory.flash_used)
     return Table("", ["bytes", "RAM", "flash"], [[name, *map(number, row)] for name, row in sums.items()])
+
+
+def packages() -> Table:
+    memories = []
+    for script in ("system.toml", "mps2.toml"):
+        with tempfile.TemporaryDirectory() as out:
+            image = build_system(load_system(SOURCE_ROOT / "composition/gateway" / script), Path(out))
+            memories.append({part.name: part for part in memory_of(image).parts})
+    zynq, cortex_m = memories
+    titles = {name: f"`{name}`" for name in ("ethernet", "net", "files", "flash", "web")}
+    titles["flash"] += ", or a `ramdisk` of 4M"
+    rows = [
+        [title, *map(number, (zynq[name].code, zynq[name].total, cortex_m[name].code, cortex_m[name].total))]
+        for name, title in titles.items()
+    ]
+    return Table("", ["", "Zynq, code", "Zynq, RAM", "Cortex-M4, flash", "Cortex-M4, RAM"], rows)
+
+
+def network() -> Table:
+    of_boards = {board: tables.network(read_results(network_path(board))) for board in NETWORK_BOARDS}
+    rows = [
+        [f"`{board}`: {title}", *rest] for board, table in of_boards.items() for title, *rest in table.rows
+    ]
+    return Table("", ["instructions", *of_boards[DEFAULT_BOARD].headings[1:]], rows)
+
+
+def network_path(board: str) -> Path:
+    return SOURCE_ROOT / f"bench/network/results-{board}.json"
 
 
 def recorded(name: str) -> dict[str, Any]:
@@ -305,6 +334,7 @@ def sections() -> dict[str, str]:
         "cortex_m_load": markdown(tables.under_load(roomy)),
         "cortex_m_crowd": markdown(tables.in_a_crowd(roomy)),
         "cortex_m_wake_ups": markdown(tables.wake_ups_in_crowds(roomy)),
+        "network": markdown(network()),
         "rows": markdown(spans, "---"),
     }
 
@@ -330,7 +360,9 @@ def main(report: Path) -> None:
         sys.exit(f"{report} must be measured with --linux")
     for name, path in paths.items():
         shutil.copyfile(path, committed_path(name))
-    fresh = sections() | {"sizes": markdown(sizes()), "footprint": markdown(footprint())}
+    for name in NETWORK_BOARDS:
+        shutil.copyfile(report / f"network-{name}" / "results.json", network_path(name))
+    fresh = sections() | {make.__name__: markdown(make()) for make in (sizes, footprint, packages)}
     for page in (SOURCE_ROOT / name for name in PAGES):
         page.write_text(renewed(page.read_text(encoding="utf-8"), fresh), encoding="utf-8")
     folder = SOURCE_ROOT / "docs/plots"

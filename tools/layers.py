@@ -151,7 +151,7 @@ class Tree:
         core = list(filter(_is_core, self.modules))
         yield from self._mentions(core, optional, "optional manager")
         # A package may be named by a common word, which prose and variables are free to use.
-        packages = self._folders("packages/*/package.toml")
+        packages = set(self._folders("packages/*/package.toml")) - {"flash"}  # also a key of a chip's file
         yield from self._mentions(core, packages, "package", ("[\"'/]", "[\"'/.]"))
         yield from self._mentions(self.modules, self._folders("chips/*/chip.toml"), "chip")
         # The kernel prints its panic on the console, which is there a device and not the manager.

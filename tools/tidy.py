@@ -24,7 +24,7 @@ from patina_rtos.script import load_system
 
 _BRIEF_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 #: What is built only for the Cortex-M4.
-_CORTEX_M = re.compile(r"\b(armv7m|mpu|mps2|leds|cmsdk|sensor-node)\b")
+_CORTEX_M = re.compile(r"\b(armv7m|mpu|mps2|leds|cmsdk|lan9118|sensor-node)\b")
 _CORTEX_M_BOARD = "qemu-mps2-64k"
 _EXTENSIONS = {extension for manager in MANAGERS.values() for extension in manager.manifest.extensions}
 _HOST_FLAGS = ("-I", "-D", "-std")
@@ -59,27 +59,34 @@ def _target_flags(board_name: str, part: str | None) -> list[str]:
 
 def _own_flags(command: Iterable[str]) -> list[str]:
     kept = (flag for flag in command if flag.startswith(("-I", "-isystem", "-iquote", "-idirafter", "-D")))
-    return [flag for flag in kept if "lib/libc" not in flag and "PATINA_PAGE_SIZE" not in flag]
+    own = [flag for flag in kept if "lib/libc" not in flag and "PATINA_PAGE_SIZE" not in flag]
+    # It has the types of <dirent.h>.
+    return own + [f"-isystem{SOURCE_ROOT}/lib/libc/include"] * any("posix/include" in flag for flag in own)
 
 
-def _sources_of(system: System) -> Iterator[tuple[Path, list[str]]]:
+def _sources_of(system: System) -> Iterator[tuple[int, Path, list[str]]]:
+    """Each with the number of its component's servers."""
     for name, view in check_interfaces(system).items():
         component = system.components[name]
-        yield from ((source, _own_flags(view.command)) for source in component.sources)
+        servers = len(component.servers)
+        yield from ((servers, source, _own_flags(view.command)) for source in component.sources)
         for library in system.libraries_of(component):
             command = library_command(system, library, (component, view) if library.per_user else None)
-            yield from ((source, _own_flags(command)) for source in library.sources)
+            yield from ((servers, source, _own_flags(command)) for source in library.sources)
 
 
 def _script_flags() -> dict[Path, list[str]]:
-    """What the project's own scripts add for each of their sources."""
-    flags: dict[Path, list[str]] = {}
+    """What the project's scripts add for each source. A package has most code where it has most servers."""
+    found: list[tuple[int, Path, list[str]]] = []
     for script in sorted(
         path for top in ("bench", "composition", "tests") for path in SOURCE_ROOT.glob(f"{top}/**/*.toml")
     ):
         board = "qemu-mps2" if _CORTEX_M.search(str(script.relative_to(SOURCE_ROOT))) else None
         with contextlib.suppress(CompositionError):  # Some are wrong on purpose, or are no scripts.
-            flags = {source.resolve(): own for source, own in _sources_of(load_system(script, board))} | flags
+            found += list(_sources_of(load_system(script, board)))
+    flags: dict[Path, list[str]] = {}
+    for _, source, own in sorted(found, key=lambda each: -each[0] * ("packages" in each[1].parts)):
+        flags.setdefault(source.resolve(), own)
     return flags
 
 

@@ -46,7 +46,8 @@ class Forward(NamedTuple):
     def __str__(self) -> str:
         place = f"{_LOOPBACK}:{self.host_port}"
         is_web = not self.is_udp and self.guest_port in _HTTP_PORTS
-        return f"{f'http://{place}/' if is_web else place} leads to {self.protocol} port {self.guest_port} of the board"
+        place = f"http://{place}/" if is_web else place
+        return f"{place} leads to {self.protocol} port {self.guest_port} of the board"
 
 
 def _stack(system: System) -> Instance | None:
@@ -88,7 +89,7 @@ def _bind(forward: Forward) -> socket.socket:
         port.bind((_LOOPBACK, forward.host_port))
     except OSError as error:
         port.close()
-        message = f"--forward: cannot take {forward.protocol} port {forward.host_port} of {_LOOPBACK}: {error.strerror}"
+        message = f"--forward: cannot take {forward.protocol} port {forward.host_port}: {error.strerror}"
         raise CompositionError(Diagnostic(None, message, "choose another")) from None
     return port
 

@@ -44,8 +44,6 @@ static err_t admit_newcomer(const struct socket *listener)
 
 err_t listener_admit(struct tcp_pcb *tcp, const struct tcp_hdr *header)
 {
-    if (tcp->state > SYN_RCVD)
-        return ERR_OK;
     unsigned flags = TCPH_FLAGS(header) & (TCP_SYN | TCP_ACK | TCP_RST);
     if (tcp->state == LISTEN)
         return flags == TCP_SYN ? admit_newcomer(tcp->callback_arg) : ERR_OK;

@@ -131,7 +131,7 @@ int net_server_receive(uint64_t id, unsigned flags, struct net_endpoint *sender,
 
 static bool is_connected(const struct socket *socket)
 {
-    return socket->phase == CONNECTED && !(socket->has_ended_writing && socket->has_peer_ended);
+    return socket->phase == CONNECTED && (!socket->is_stream || socket->tcp->state != TIME_WAIT);
 }
 
 /* As on Linux, it takes effect even where it fails, and so ends another thread's wait. */
@@ -143,8 +143,8 @@ static int shut_down(struct socket *socket, bool ends_reading, bool ends_writing
         socket->error = -ECONNRESET;
         return 0;
     }
-    if (!error && socket->is_stream && ends_writing && !socket->has_ended_writing)
-        tcp_shutdown(socket->tcp, false, true);
+    if (!error && socket->is_stream && ends_writing)
+        tcp_shutdown(socket->tcp, false, true); /* It refuses a second time. */
     socket->has_ended_reading |= ends_reading;
     socket->has_ended_writing |= ends_writing;
     socket_changed(socket);

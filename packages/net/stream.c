@@ -1,15 +1,26 @@
 #include "stream.h"
 #include "binding.h"
+#include "hooks.h"
 #include <lwip/priv/tcp_priv.h>
 
 /* How long a closed socket keeps its place for a peer that does not take the rest. */
 #define LINGER PATINA_MS(30000)
 
+/* A FIN needs no room. lwIP would drop one that comes just as the window is full, and the peer would take
+ * seconds to send it again. */
+err_t stream_admit(struct tcp_pcb *tcp, const struct tcp_hdr *header, const struct pbuf *data)
+{
+    bool is_end = (TCPH_FLAGS(header) & (TCP_FIN | TCP_ACK | TCP_SYN | TCP_RST)) == (TCP_FIN | TCP_ACK);
+    if (is_end && header->seqno == tcp->rcv_nxt && data->tot_len == tcp->rcv_wnd && tcp->rcv_wnd < TCP_WND)
+        tcp->rcv_wnd++;
+    return ERR_OK;
+}
+
 static err_t on_received(void *argument, struct tcp_pcb *tcp, struct pbuf *packet, err_t unused)
 {
     struct socket *socket = argument;
     (void)unused;
-    /* The window should rule out the second. */
+    /* Only a peer that goes beyond the window can overfill the buffer. */
     bool is_shut = socket->has_ended_reading && socket->has_ended_writing && tcp->state >= FIN_WAIT_1;
     if (packet && (is_shut || packet->tot_len > buffer_room(&socket->received))) {
         pbuf_free(packet);

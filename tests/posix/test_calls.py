@@ -12,7 +12,7 @@ def test_the_script_limits_threads_priorities_and_locks(boot):
 def test_seeded_sequences_of_calls_give_what_they_give_on_linux(boot, on_linux, is_full):
     seeds = 300 if is_full else 12
     lines = boot("sequences", "--set", f"system.defines.SEEDS={seeds}")
-    for area in ("files", "sockets"):
+    for area in ("files", "streams", "sockets"):
         expected = on_linux(f"sequences/{area}.c", "-DFIRST_SEED=1", f"-DSEEDS={seeds}")
         ours = [line.removeprefix(f"[on-{area}] ") for line in lines if line.startswith(f"[on-{area}] ")]
         assert len(ours) == len(expected) >= 300 * seeds

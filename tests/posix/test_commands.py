@@ -59,6 +59,7 @@ def test_files_go_in_and_out_of_an_image(files, tmp_path):
     assert files("ls").stdout.split() == ["app/", "app/new/", "app/new/er/", "30000", "app/new/er/a\\nb"]
     assert files("get", "app/new/er/a\nb", "out").returncode == 0
     assert (tmp_path / "out").read_bytes() == (tmp_path / "in").read_bytes()
+    assert "warning: no client has the folder 'ap'" in files("put", "in", "ap/x").stdout
     image = (tmp_path / "image").read_bytes()
     assert (
         len(image) == 16 << 20 and (image[: 1 << 20] + image[(1 << 20) + (256 << 10) :]).strip(b"\xff") == b""
@@ -72,7 +73,7 @@ def test_a_refusal_leaves_the_image_as_it_is(files, tmp_path):
     for words, cause in [
         (("put", "in", "app/two"), "has a quota of 64K"),
         (("put", "image", "app/two"), "larger than"),
-        (("put", "in", "apq/two"), "did you mean 'app'"),
+        (("put", "in", "two"), "must be a folder"),
         (("put", "in", "app/one/below"), "Not a directory"),
         (("put", "in", "app/" + "x" * 256), "at most 255"),
         (("put", "in"), "put IN PATH"),

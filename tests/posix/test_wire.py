@@ -40,6 +40,15 @@ class Peer:
     def order(self, text):
         self.send(STRANGER, UDP, self.wires.datagram((5000, 7), text.encode()))
 
+    def restart(self, name):
+        """The order can be lost in the load."""
+        for _ in range(self.wires.PATIENCE):
+            self.order(f"restart {name}")
+            time.sleep(0.5)
+            if f"[echo] restart {name}" in self.board.lines:
+                return
+        raise AssertionError("no restart")
+
     def send(self, source, protocol, data):
         self.board.send(*self.wires.packet(source, BOARD, protocol, data))
 
@@ -119,20 +128,19 @@ def resolve_a_name(peer):
 
 def keep_connections(peer):
     def pull_the_cable():
-        peer.board.tell_qemu("set_link board off")
+        peer.board.set_link("off")
         peer.board.await_line("the link is down")
-        peer.board.tell_qemu("set_link board on")
+        peer.board.set_link("on")
 
     with peer.connect() as stream:
         peer.check_echo(stream, 200_000, pull_the_cable)
-        peer.check_echo(stream, 200_001, lambda: [peer.order("restart ethernet") for _ in range(3)])
-    assert sum("ethernet" in line and "restart" in line for line in peer.board.lines)
+        peer.check_echo(stream, 200_001, lambda: peer.restart("ethernet"))
 
 
 def carry_on_after_the_stack(peer):
     with peer.connect() as stream:
         peer.check_echo(stream, 1000)
-        peer.order("restart net")
+        peer.restart("net")
         peer.board.await_line("listening", 2)
         with contextlib.suppress(ConnectionResetError):
             stream.sendall(b"to the old run")

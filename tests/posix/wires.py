@@ -1,7 +1,8 @@
-"""A board on a hub, with QEMU's restricted network and a test that sends frames of its own."""
+"""A board on QEMU's restricted network, with a test that sends frames of its own."""
 
 import contextlib
 import queue
+import re
 import socket
 import struct
 import threading
@@ -10,20 +11,21 @@ from ipaddress import IPv4Address
 
 from patina_rtos import forwarding, frames, qemu
 
-PATIENCE = 60
+PATIENCE = 40
 SYN, RESET, ACK = 0x02, 0x04, 0x10
 
 
 class Board:
-    def __init__(self, wire, monitor):
-        self.wire, self.monitor = wire, monitor
+    def __init__(self, to_board, from_board, monitor):
+        self.to_board, self.from_board, self.monitor = to_board, from_board, monitor
+        to_board.settimeout(PATIENCE)
         self.lines, self.packets = [], queue.Queue()
 
     def listen(self):
         reassembly = frames.Reassembly()
         with contextlib.suppress(EOFError, OSError):
             while True:
-                if packet := reassembly.add(frames.receive(self.wire)):
+                if packet := reassembly.add(frames.receive(self.from_board)):
                     self.packets.put(packet)
 
     def await_line(self, text, count=1):
@@ -40,7 +42,11 @@ class Board:
 
     def send(self, *all_frames):
         for frame in all_frames:
-            frames.send(self.wire, frame)
+            frames.send(self.to_board, frame)
+
+    def set_link(self, state):
+        for controller in ("cadence_gem.0", "lan9118.0"):
+            self.tell_qemu(f"set_link {controller} {state}")
 
     def tell_qemu(self, command):
         self.monitor.sendall(command.encode() + b"\n")
@@ -48,25 +54,30 @@ class Board:
 
 @contextlib.contextmanager
 def running(system, image, forwards, realtime):
-    """`forwards` must have one for UDP, with which the network is a hub."""
+    """The test's frames go past QEMU's own stack, which does not survive them."""
     with contextlib.ExitStack() as stack:
-        wire, far_wire, monitor, far_monitor = map(
-            stack.enter_context, (*socket.socketpair(), *socket.socketpair())
+        user = stack.enter_context(forwarding.network(system, forwards))
+        arguments, fds, ends = (
+            [re.sub("^user,", "user,id=host,", each) for each in user.arguments],
+            [*user.fds],
+            [],
         )
-        hub, board = stack.enter_context(forwarding.network(system, forwards)), Board(wire, monitor)
-        arguments = [*hub.arguments, "-net", f"socket,fd={far_wire.fileno()}", "-mon", "monitor"]
-        arguments += ["-chardev", f"socket,id=monitor,fd={far_monitor.fileno()}"]
-        arguments[arguments.index("nic")] = "nic,name=board"
-        network = qemu.Attachment(arguments, (*hub.fds, far_wire.fileno(), far_monitor.fileno()))
-        options = {
-            "on_line": board.lines.append,
-            "on_remark": print,
-            "realtime": realtime,
-            "network": network,
-        }
-        emulator = threading.Thread(
-            target=qemu.boot, args=(image.elf, system.board), kwargs={**options, "timeout": 300}
-        )
+        for name in ("to_board", "from_board", "monitor"):
+            near, far = map(stack.enter_context, socket.socketpair())
+            arguments += ["-chardev", f"socket,id={name},fd={far.fileno()}"]
+            fds.append(far.fileno())
+            ends.append(near)
+        arguments += [
+            "-object",
+            "filter-redirector,id=in,netdev=host,queue=tx,indev=to_board",
+            "-mon",
+            "monitor",
+        ]
+        arguments += ["-object", "filter-mirror,id=out,netdev=host,queue=rx,outdev=from_board"]
+        board = Board(*ends)
+        options = {"on_line": board.lines.append, "on_remark": print, "realtime": realtime, "timeout": 500}
+        options["network"] = qemu.Attachment(arguments, fds)
+        emulator = threading.Thread(target=qemu.boot, args=(image.elf, system.board), kwargs=options)
         emulator.start()
         threading.Thread(target=board.listen, daemon=True).start()
         try:
@@ -74,7 +85,7 @@ def running(system, image, forwards, realtime):
         finally:
             board.tell_qemu("quit")
             emulator.join()
-            wire.shutdown(socket.SHUT_RDWR)
+            board.from_board.shutdown(socket.SHUT_RDWR)
             print(*board.lines[-40:], sep="\n")
 
 
@@ -114,16 +125,17 @@ def datagram(ports, data):
 
 
 def hostile_frames(random, target, port):
-    """Without end: strangers' SYNs, pings, fragments, nonsense and frames of every length, many of them damaged."""
+    """Without end: SYNs, pings, fragments, nonsense and frames of every length, many of them damaged."""
     while True:
         source, ports = (
             str(IPv4Address(target) + random.randrange(100, 130)),
             (random.randrange(1024, 65536), port),
         )
+        filling = random.randbytes(random.choice([0, 50, 300, 4000, 9000]))
         protocol, data = random.choice([
             (socket.IPPROTO_TCP, segment(ports, SYN, size=random.randrange(1600))),
-            (socket.IPPROTO_TCP, segment(ports, random.randrange(256), data=random.randbytes(random.randrange(99)))),
-            (socket.IPPROTO_UDP, datagram((ports[0], random.choice([port, 68])), random.randbytes(random.choice([0, 300, 4000, 9000])))),
+            (socket.IPPROTO_TCP, segment(ports, random.randrange(256), data=filling[:99])),
+            (socket.IPPROTO_UDP, datagram((ports[0], random.choice([port, 68])), filling)),
             (socket.IPPROTO_ICMP, b"\x08" + bytes(random.choice([7, 1400, 3000]))),
             (random.randrange(256), random.randbytes(random.randrange(60))),
         ])  # fmt: skip

@@ -89,11 +89,15 @@ def _read_at_most(file: BinaryIO, most: int) -> bytes:
 
 def _put(flash: Path, board: Board, known: Sequence[Place], source: Path, path: str) -> None:
     place, (folder, _, rest) = _place_of(known, path), path.partition("/")
-    if folder not in place.quotas or not rest:
-        folders = [name for each in known for name in each.quotas]
-        message = f"{quote(_outer(path))} must be a client's folder, a / and a file's name"
+    if not rest:
         raise CompositionError(
-            Diagnostic(None, message, None if folder in folders else suggest(folder, folders))
+            Diagnostic(None, f"{quote(_outer(path))} must be a folder, a / and a file's name")
+        )
+    if folder not in place.quotas:
+        hint = suggest(folder, [name for each in known for name in each.quotas])
+        print(
+            Diagnostic(None, f"warning: no client has the folder {quote(_outer(folder))}", hint),
+            file=sys.stderr,
         )
     with source.open("rb") as file:
         data = _read_at_most(file, place.size)

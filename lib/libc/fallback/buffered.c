@@ -1,6 +1,7 @@
 /* A thread can be killed anywhere in a buffered stream, and is most likely to be in its callback. The
  * linker's --wrap puts these before picolibc's functions, so that the next thread can use the stream. */
 #include <base/compiler.h>
+#include <errno.h>
 #include <stdio-bufio.h>
 
 int __real___bufio_put(char byte, FILE *stream);
@@ -20,6 +21,26 @@ int __wrap___bufio_put(char byte, FILE *stream)
     return result;
 }
 
+/* picolibc counts the position itself, from 0. A descriptor may begin elsewhere, and may append. */
+static void find_position(struct __file_bufio *state)
+{
+    int before = errno;
+    off_t position = state->lseek ? state->lseek(state->fd, 0, SEEK_CUR) : -1;
+    if (position >= 0)
+        state->pos = position;
+    errno = before;
+}
+
+/* Only while it reads can the count be relied on. */
+static int end_writing(FILE *stream)
+{
+    struct __file_bufio *state = (struct __file_bufio *)stream;
+    int result = state->dir == __SWR ? __bufio_flush(stream) : 0;
+    if (result >= 0 && state->dir != __SRD)
+        find_position(state);
+    return result;
+}
+
 /* picolibc rewinds a used buffer and refills it then. If that were cut short, it would be read twice. */
 int __wrap___bufio_get(FILE *stream)
 {
@@ -30,7 +51,7 @@ int __wrap___bufio_get(FILE *stream)
         thread_fence();
         state->off = 0;
     }
-    int result = __real___bufio_get(stream);
+    int result = end_writing(stream) < 0 ? _FDEV_ERR : __real___bufio_get(stream);
     __bufio_unlock(stream);
     return result;
 }
@@ -38,9 +59,8 @@ int __wrap___bufio_get(FILE *stream)
 /* picolibc 1.8 returns with the lock held if its own flush fails. */
 off_t __wrap___bufio_seek(FILE *stream, off_t offset, int whence)
 {
-    const struct __file_bufio *state = (struct __file_bufio *)stream;
     __bufio_lock(stream);
-    off_t result = state->dir == __SWR ? __bufio_flush(stream) : 0;
+    off_t result = end_writing(stream);
     if (result >= 0)
         result = __real___bufio_seek(stream, offset, whence);
     __bufio_unlock(stream);

@@ -31,7 +31,7 @@ static ssize_t obey(char *text, ssize_t length)
     struct addrinfo *found;
     text[length] = '\0';
     if (strncmp(text, "restart ", 8) == 0)
-        CHECK(patina_component_restart(text + 8) == 0);
+        CHECK(puts(text) >= 0 && patina_component_restart(text + 8) == 0);
     if (strncmp(text, "resolve ", 8) != 0)
         return length;
     int error = getaddrinfo(text + 8, NULL, NULL, &found);
