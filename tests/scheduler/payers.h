@@ -111,6 +111,9 @@ static void stop_slice(struct model_thread *donor, ticks_t reading)
 static void follow_meter(void)
 {
     const struct meter *next = &real_timing->meter;
+    /* One that is free, amid time that is free, leaves the meter to the switch that follows. */
+    if (interrupt_payers == NO_BUDGET && !meter.payer.budget && next->payer.budget && next->since >= kernel.now)
+        interrupt_payers = 0;
     ticks_t reading = interrupt_payers ? stamp : kernel.now;
     follow_budgets(next, reading);
     if (next->payer.slice != meter.payer.slice || next->slice_end != meter.slice_end) {
