@@ -139,6 +139,7 @@ def headlines(systems: Medians) -> Table:
     rows = [
         [title, *(number(systems[name].get(row)) for name in HEADLINE_SYSTEMS)]
         for row, title in HEADLINES.items()
+        if any(row in systems[name] for name in HEADLINE_SYSTEMS)
     ]
     return Table("", ["", *HEADLINE_SYSTEMS], rows)
 

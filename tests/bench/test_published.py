@@ -9,21 +9,17 @@ from patina_rtos.paths import SOURCE_ROOT
 
 ON_BOTH_CPUS = {
     "channel_event_h2l",
-    "channel_event_l2h",
     "channel_h2l",
     "channel_l2h",
-    "interrupt",
-    "interrupt cycles",
     "invocation cycles",
     "mutex_contended",
     "release",
-    "semaphore_contended",
     "timer",
 }
 ON_CORTEX_M = ON_BOTH_CPUS | {
-    "event_l2h",
     "invocation",
     "mutex_contended cycles",
+    "semaphore_contended",
     "switch_process",
     "switch_thread",
     "switch_thread cycles",
@@ -32,7 +28,7 @@ ON_CORTEX_M = ON_BOTH_CPUS | {
 NOT_YET_MET = {
     "qemu-zynq": ON_BOTH_CPUS,
     "qemu-mps2": ON_CORTEX_M,
-    "qemu-mps2-64k": ON_CORTEX_M | {"priority_change"},
+    "qemu-mps2-64k": ON_CORTEX_M | {"channel_event_l2h", "interrupt", "interrupt cycles", "priority_change"},
 }
 
 
