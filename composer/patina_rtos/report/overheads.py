@@ -118,6 +118,8 @@ def overheads_of(conduct: Conduct) -> Overheads:
     tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP)
     interrupt, idle_alarm = at_most(costs.interrupt + crowding), at_most(costs.idle_alarm + crowding / 2)
     lockable = max(len(conduct.graph.lockable_domains(name)) for name in system.components)
+    # The limit on a stretch with interrupts off is no measurement, and so needs no margin.
+    under_way = tick + _STEP * instruction
     fifo = board.chip.facts.console.fifo
     return Overheads(
         measured_on=measured_on(board),
@@ -128,7 +130,7 @@ def overheads_of(conduct: Conduct) -> Overheads:
         held_back=at_most(costs.held_back + costs.bars * lockable + crowding),
         refill=at_most(FREE_REGIONS * costs.miss),
         meter=idle_alarm,
-        latency=tick + step + idle_alarm + (len(conduct.interrupts) + bool(not board.emulated)) * interrupt,
+        latency=under_way + idle_alarm + (len(conduct.interrupts) + bool(not board.emulated)) * interrupt,
         timer=at_most(costs.timer_job - costs.job),
         step=step,
         bars=at_most(costs.bars * lockable),
