@@ -15,6 +15,7 @@
 static struct model_budget {
     int64_t left;
     ticks_t period_end;
+    bool has_run_out; /* in this period. An interrupt within a toll can give a few ticks back. */
 } budgets[APPLICATIONS];
 
 static struct meter meter; /* as last seen */
@@ -48,6 +49,7 @@ static void begin_period(struct model_budget *budget, const struct budget *plan,
 {
     budget->left = (budget->left < 0 ? budget->left : 0) + (int64_t)plan->size;
     budget->period_end = end;
+    budget->has_run_out = budget->left <= 0;
 }
 
 static struct model_budget charged(const struct budget *plan, ticks_t from, ticks_t until)
@@ -62,6 +64,7 @@ static struct model_budget charged(const struct budget *plan, ticks_t from, tick
         begin_period(&budget, plan, end > from ? end : from + plan->period);
     }
     budget.left -= (int64_t)(until - from);
+    budget.has_run_out |= budget.left <= 0;
     return budget;
 }
 

@@ -24,7 +24,10 @@ WORLDS = 2500 if FULL else 50  # for each policy and profile
 KEPT_WORLDS = {
     ("edf", "compact"): [3327],  # Two searches for a cycle pass each other.
     ("fixed-priority", "roomy"): [130],  # An interrupt comes between a wait and its appointment.
-    ("edf", "roomy"): [1917],  # Two take one mutex's waiters from each other, and lose their rank by it.
+    ("edf", "roomy"): [
+        1917,  # Two take one mutex's waiters from each other, and lose their rank by it.
+        1944,  # A spent budget gets two tolls back.
+    ],
 }
 FIRST_WORLD = (int(os.environ.get("SEED", "1")) - 1) * WORLDS * len(PROFILES) + 1
 

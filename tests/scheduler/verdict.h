@@ -56,7 +56,8 @@ static void check_throttled(const struct model_thread *thread, uint32_t level)
     const struct model_budget *budget = &budgets[own_budget(thread) - real_budgets];
     if (own_budget(thread)->scout && thread->base_priority == level)
         return;
-    CHECK(alarm_covers(budget->left > meter.toll ? kernel.now + meter.toll : budget->period_end));
+    bool has_time = budget->left > meter.toll && !budget->has_run_out;
+    CHECK(alarm_covers(has_time ? kernel.now + meter.toll : budget->period_end));
 }
 
 /* `next` is null for idling. */
