@@ -22,6 +22,8 @@ enum phase { UNCONNECTED, LISTENING, CONNECTING, CONNECTED, DISCONNECTED };
 
 struct socket {
     uint64_t id; /* 0 once it is closed. Also the order of those that wait to be accepted. */
+    int64_t options[NET_SETTABLE_OPTIONS];
+    patina_time_t lingers_until;
     struct client *client;
     enum holder holder;
     enum phase phase;
@@ -30,7 +32,6 @@ struct socket {
     struct udp_pcb *udp;
     struct net_endpoint local, peer;
     bool has_picked_port;
-    int64_t options[NET_SETTABLE_OPTIONS];
 
     int error; /* negative, until a call has reported it */
     bool has_peer_ended, has_ended_reading, has_ended_writing;
@@ -39,7 +40,6 @@ struct socket {
 
     uint32_t sent_bytes;
     uint16_t segment_size;
-    patina_time_t lingers_until;
     struct socket *listener;
     unsigned backlog;
     struct net_endpoint askers[ASKERS]; /* the latest first */

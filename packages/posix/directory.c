@@ -39,7 +39,7 @@ DIR *opendir(const char *path)
 struct dirent *readdir(DIR *directory)
 {
     struct descriptor it;
-    struct files_entry found;
+    struct files_entry found = {0};
     int result = patina_posix_look_up(directory->number, &it);
     if (!result)
         result = it.kind == &patina_posix_file ? file_result(files_server_list(it.handle, &found)) : -EBADF;

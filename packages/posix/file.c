@@ -8,12 +8,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-_Static_assert(AT_POSITION == FILES_AT_POSITION, "it passes through");
-
 static size_t part_of(size_t left) { return left < FILES_MAX_TRANSFER ? left : FILES_MAX_TRANSFER; }
 static int64_t advanced(off_t offset, size_t by)
 {
-    return offset == AT_POSITION ? offset : (int64_t)offset + by;
+    return offset == AT_POSITION ? FILES_AT_POSITION : (int64_t)offset + by;
 }
 
 static int read_file(const struct descriptor *it, void *bytes, size_t size, off_t offset)
@@ -114,7 +112,7 @@ int lstat(const char *path, struct stat *status) { return stat(path, status); }
 
 int access(const char *path, int mode)
 {
-    struct stat status;
+    struct stat status = {0};
     if (stat(path, &status) < 0)
         return -1;
     if (mode & X_OK && !S_ISDIR(status.st_mode))

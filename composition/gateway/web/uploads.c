@@ -74,7 +74,7 @@ void uploads_list(struct exchange *exchange)
 /* Always as bytes to save, so that no browser runs what someone has uploaded. */
 static void give(struct exchange *exchange, const char *name)
 {
-    struct stat status;
+    struct stat status = {0};
     int file = open(name, O_RDONLY);
     int error = file < 0 || fstat(file, &status) < 0 ? errno : S_ISREG(status.st_mode) ? 0 : EISDIR;
     if (error) {

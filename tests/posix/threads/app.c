@@ -169,8 +169,7 @@ static void count_slowly(void) { CHECK(usleep(1000) == 0 && count++ == 0); }
 
 static void *run_once(void *once)
 {
-    CHECK(pthread_once(once, count_slowly) == 0 &&
-          count == 1); // NOLINT(clang-analyzer-unix.API): it ends before the frame
+    CHECK(pthread_once(once, count_slowly) == 0 && count == 1); // NOLINT(*unix.API): it is joined in time
     return NULL;
 }
 
