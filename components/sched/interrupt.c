@@ -14,11 +14,14 @@ ALWAYS_INLINE bool is_next_step(const struct timeout *due)
 static OUT_OF_LINE _Noreturn void take_alarm(ticks_t stamp)
 {
     timing.now = stamp;
-    meter_work_from(stamp, timing.alarm.budget);
+    bool slice_goes_on = meter_charge(stamp, AT_STAMP);
+    meter_start_work(timing.alarm.budget, stamp);
     alarm_reset();
     end_step();
     const struct timeout *earliest = timeouts_earliest(&timeouts);
     if (earliest && earliest->time <= stamp) {
+        if (UNLIKELY(!slice_goes_on))
+            preemption_point_if_slow();
         struct due due = timeouts_most_urgent_due(&timeouts, stamp);
         if (LIKELY(is_next_step(due.first))) {
             preemption_point_if_slow();
