@@ -80,7 +80,8 @@ def boot(
     `on_line` gets every console line without its ending. `on_partial` gets a line so far when the
     guest pauses in the middle of it. The guest's console reads the file descriptor `stdin`.
     With `on_other_uart`, that gets what the second UART sends, and `stdin` goes there instead.
-    If the console `has_reader`, `stdin` goes to it all the same, and its end is sent as Ctrl-D.
+    If the console `has_reader`, `stdin` goes to it all the same, and its end is sent as Ctrl-D,
+    to each boot.
     `on_remark` gets what QEMU itself has to say, and the news that it stopped early.
     If it is `debugged`, the debugger may end QEMU early, which gives 0.
     Raises TimeoutError after `timeout` seconds of the host's time.
@@ -243,7 +244,7 @@ class _Console:
         )
         self._on_line, self._on_partial, self._on_remark = on_line, on_partial, on_remark
         self._stdin, self._other, self._has_reader = stdin, other, has_reader
-        self._typed, self._is_mid_line = b"", False
+        self._typed, self._is_mid_line, self._has_sent_end = b"", False, False
         # A console with a reader erases its row once it listens, so that much is sure to come.
         self._listening_from = math.inf if has_reader else time.monotonic() + _INPUT_DELAY
         self._silence = _ECHO_DELAY if has_reader and is_terminal() else _PARTIAL_LINE_DELAY
@@ -307,6 +308,8 @@ class _Console:
             self._is_resetting = line == _REBOOTING
             if line.startswith(_REBOOTED):
                 self._stalled_since, self.last_reboot = None, line.partition(": ")[2]
+                if self._has_sent_end:  # The new boot's reader would wait for good.
+                    self._typed = self._typed or _END_OF_INPUT
             if (status := exit_status(line)) is not None:
                 return status
         return None
@@ -319,13 +322,14 @@ class _Console:
 
     def _read_input(self) -> None:
         assert self._stdin is not None
-        self._typed = os.read(self._stdin, select.PIPE_BUF)  # no more than a ready pipe takes at once
+        with contextlib.suppress(OSError):  # as under nohup, which leaves nothing to read
+            self._typed = os.read(self._stdin, select.PIPE_BUF)  # no more than a ready pipe takes at once
         if self._typed:
             self._is_mid_line = not self._typed.endswith((b"\n", b"\r"))
             return
         self._stdin = None
         if self._has_reader:  # In the middle of a line, the first only enters what there is.
-            self._typed = _END_OF_INPUT * (1 + self._is_mid_line)
+            self._typed, self._has_sent_end = _END_OF_INPUT * (1 + self._is_mid_line), True
 
     def _write_input(self) -> None:
         with contextlib.suppress(BrokenPipeError):

@@ -67,6 +67,18 @@ def test_prompt_shows_and_input_arrives(tmp_path):
     assert (status, seen[0], lines[0]) == (5, ">", ">" + "x" * 100)
 
 
+@pytest.mark.parametrize("mode", ["rb", "wb"])  # The second is what nohup gives.
+def test_each_boot_gets_the_end_of_the_input(monkeypatch, mode):
+    boots = f"echo up; head -c1; echo; echo 'patina: reboot 1: requested'; head -c1; echo; echo '{END} 0'"
+    monkeypatch.setattr(qemu, "command_line", lambda *_, **__: ["sh", "-c", boots])
+    lines = []
+    with Path(os.devnull).open(mode) as stdin:
+        qemu.boot(
+            Path(), load_board(), timeout=60, stdin=stdin.fileno(), has_reader=True, on_line=lines.append
+        )
+    assert lines[1::2] == ["\x04", "\x04"]
+
+
 RUNNER = """
 import sys
 from patina_rtos import board, qemu
