@@ -6,6 +6,7 @@ import signal
 import sys
 import termios
 from collections.abc import Iterator
+from pathlib import Path
 from types import FrameType
 
 _ENDING_SIGNALS = (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM)
@@ -27,6 +28,14 @@ def keyboard() -> Iterator[int | None]:
     else:
         with _without_line_editing(fd):
             yield fd
+
+
+def is_unattended() -> bool:
+    """Is standard input closed, or the null device?"""
+    try:
+        return os.path.samestat(os.fstat(sys.stdin.fileno()), Path(os.devnull).stat())
+    except (AttributeError, ValueError):
+        return True
 
 
 def _is_in_background(fd: int) -> bool:

@@ -306,6 +306,8 @@ class _Console:
         for line in lines:
             self._on_line(line)
             self._is_resetting = line == _REBOOTING
+            if self._has_reader:  # Its wait for input was no stall.
+                self._stalled_since = None
             if line.startswith(_REBOOTED):
                 self._stalled_since, self.last_reboot = None, line.partition(": ")[2]
                 if self._has_sent_end:  # The new boot's reader would wait for good.

@@ -1,11 +1,15 @@
 """The shell under `patina run`, through a terminal. Each board boots once, and goes through all of these."""
 
 import json
+import os
 import random
 import re
 from pathlib import Path
 
 import pytest
+
+from patina_rtos import qemu
+from patina_rtos.cli import main
 
 PLANT = Path(__file__).with_name("plant")
 EXAMPLE = Path(__file__).parents[2] / "composition/shell"
@@ -101,8 +105,8 @@ def looking(shell):
     shell.enter("order grow")
     shell.terminal.shows("grown")
     assert shell.table("memory worker") == [["worker", "4096", "16384"]]
-    main, made = shell.table("threads worker")
-    assert main[:4] == ["worker", "0", "waiting", "10"] and 0 < int(main[4]) < 1200 < 2048 <= int(main[5])
+    first, made = shell.table("threads worker")
+    assert first[:4] == ["worker", "0", "waiting", "10"] and 0 < int(first[4]) < 1200 < 2048 <= int(first[5])
     assert (
         made[:4] == ["worker", "1", "waiting", "7"]
         and 1200 < int(made[4]) < 1400 < 3900 < int(made[5]) <= 4096
@@ -173,12 +177,20 @@ def test_a_person_at_the_shell(terminal, tmp_path, board_named, board):
     assert shell.terminal.modes == shell.terminal.first_modes
 
 
-def test_each_right_is_separate(command, tmp_path):
+def test_each_right_is_separate(command, tmp_path, monkeypatch):
     (tmp_path / "system.toml").write_text('[component.shell]\npackage = "shell"\nstdin = true\n')
     typed = "ps\nrestart shell\nreboot\nexit\n"
-    done = command("run", tmp_path, "--board", "qemu-mps2-64k", "--timeout", "60", typed=typed)
+    run = ["run", str(tmp_path), "--board", "qemu-mps2-64k", "--out", str(tmp_path), "--timeout", "60"]
+    done = command(*run, typed=typed)
     assert [key for key in ("may_inspect", "may_restart", "may_reboot") if key not in done.stdout] == []
     assert done.returncode == 0 and "\033" not in done.stdout
+
+    # Only where somebody could type does the run follow the wall clock.
+    monkeypatch.setattr(qemu, "boot", lambda *_, realtime, **__: int(realtime))
+    for source, realtime in ((Path(os.devnull), 0), (tmp_path / "system.toml", 1)):
+        with source.open() as stdin:
+            monkeypatch.setattr("sys.stdin", stdin)
+            assert main(run) == realtime
 
 
 def test_the_example_runs_in_64_kb_and_its_report_shows_the_rights(command, tmp_path):

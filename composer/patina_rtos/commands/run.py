@@ -9,7 +9,7 @@ from pathlib import Path
 from patina_rtos import forwarding, qemu
 from patina_rtos.commands import build
 from patina_rtos.diagnostics import Diagnostic
-from patina_rtos.keyboard import keyboard
+from patina_rtos.keyboard import is_unattended, keyboard
 from patina_rtos.model import System
 from patina_rtos.screen import Printer
 from patina_rtos.storage import image as flash_image
@@ -46,7 +46,7 @@ def run(options: Namespace) -> int:
     driven = {system.devices[each.device].address for each in instances if each and each.device}
     has_uart_driver = not driven.isdisjoint(system.board.chip.serial_ports)
     # Virtual time would race ahead while a person types, or a peer answers.
-    realtime = options.realtime or bool(system.reader or options.forward)
+    realtime = options.realtime or bool(options.forward or (system.reader and not is_unattended()))
     storage = flash_image.attachment(options.flash, system.board) if options.flash else None
     lines_as_typed = contextlib.nullcontext(sys.stdin.fileno() if realtime and sys.stdin else None)
     try:
@@ -61,7 +61,7 @@ def run(options: Namespace) -> int:
                 timeout=options.timeout,
                 realtime=realtime,
                 on_line=printer.line,
-                on_partial=printer.partial if realtime else None,
+                on_partial=printer.partial if realtime or system.reader else None,
                 network=network,
                 storage=storage,
                 stdin=stdin,
