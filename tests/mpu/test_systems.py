@@ -72,6 +72,13 @@ def test_the_sensor_node_outlives_a_crash_in_24_kb(boot, tmp_path):
     assert sum(part.total for part in system) <= 24 << 10
     assert sum(part.code for part in system) <= 48 << 10
 
+    # Its script asks for no watchdog, grace, reboot, input or inspection, and it does not log.
+    listed = subprocess.run(["arm-none-eabi-nm", *image.parts.values()], capture_output=True, check=True)
+    optional = (
+        rb" \w*(?:watchdog|grace|sentry|reboot|resets_|prompt|_inspection_|_restarts_plan|patina_log)\w*"
+    )
+    assert b" main\n" in listed.stdout and re.findall(optional, listed.stdout) == []
+
 
 def test_too_many_regions_is_an_error_that_says_what_to_drop(boot, tmp_path):
     (tmp_path / "app.c").write_text(
