@@ -68,6 +68,8 @@ PORTS = {
     "Patina: Zynq": r"\b(armv7m|mpu|mps2|compact|cmsdk|leds)\b",
     "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio)\b",
 }
+#: The paper's systems have nothing like these.
+_SERVICES = r"packages/(shell|ethernet|net|flash|ramdisk|files|littlefs|posix)/"
 _STRING_OR_COMMENT = re.compile(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|/\*.*?\*/|//[^\n]*""", re.DOTALL
 )
@@ -83,7 +85,7 @@ def lines_by_part(left_out: str) -> Counter[str]:
     for top in ("interfaces", "lib", "chips", "kernel", "components", "packages"):
         for path in (SOURCE_ROOT / top).rglob("*.[chS]"):
             name = path.relative_to(SOURCE_ROOT).as_posix()
-            if not re.search(left_out, name):
+            if not re.search(f"{left_out}|{_SERVICES}", name):
                 part = next(part for part, (*_, files) in PARTS.items() if re.match(files, name))
                 lines[part] += lines_of_code(path.read_text(encoding="utf-8"))
     return lines

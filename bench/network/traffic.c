@@ -86,6 +86,7 @@ int main(void)
                                  &(patina_thread_params_t){.priority = CLIENT_PRIORITY}) < 0 ||
         patina_thread_create(&idler, idle, NULL, &(patina_thread_params_t){.priority = 1}) < 0)
         return 1;
+    patina_io_print("listening\n");
     time_stream(listener, false, "tcp_receive");
     time_stream(listener, true, "tcp_send");
     time_datagrams(datagrams);

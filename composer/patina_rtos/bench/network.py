@@ -75,9 +75,13 @@ def _collect(
     ]
     peer = threading.Thread(target=_be_the_peer, args=(*ports, is_over), daemon=True)
 
+    awaited = ["the address is", "listening"]  # in either order
+
     def start_peer(line: str) -> None:
-        if "the address is" in line:
-            peer.start()
+        for news in [news for news in awaited if news in line]:
+            awaited.remove(news)
+            if not awaited:
+                peer.start()
 
     try:
         with forwarding.network(system, forwards) as network:
