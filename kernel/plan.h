@@ -3,6 +3,7 @@
 #define KERNEL_PLAN_H
 
 #include "memory_plan.h"
+#include <chip/port.h>
 #include <kernel/clock.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -42,7 +43,6 @@ struct kernel_plan {
 extern const struct kernel_plan kernel_plan;
 
 /* The choices for `power_off`. The linker drops the other. */
-_Noreturn void power_off_by_idling(int status);
 _Noreturn void power_off_by_semihosting(int status);
 
 #endif

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from patina_rtos.board_devices import BoardDeviceTable, board_devices, clocked_devices
-from patina_rtos.chip import Chip, find_chip
+from patina_rtos.chip import Chip, Word, find_chip
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
 from patina_rtos.document import Document, Origin
@@ -26,6 +26,7 @@ from patina_rtos.tables import (
     between,
     check_name,
     check_version,
+    show,
     size_between,
     validate,
 )
@@ -55,6 +56,7 @@ class Board:
     chip: Chip
     ram_base: int  # without flash, where the image loads
     ram_end: int  # exclusive
+    second_ram: range  # with an MPU, a bank that no bus master need reach
     flash_base: int
     flash_end: int
     compact: bool  # small tables, where others have fast ones
@@ -68,6 +70,8 @@ class Board:
     benchmarked_in_qemu: bool  # otherwise `patina bench` only builds an image
     cycle_counter: bool  # open to every component
     labels: Mapping[str, int]  # names for pins
+    for_chip: Mapping[str, int]  # the keys that the chip asks for
+    probe: str | None  # OpenOCD's name for the one that is on the board
     stack: int  # with `memory` and `limits`, a component's defaults
     memory: int
     limits: Limits
@@ -77,6 +81,10 @@ class Board:
     @property
     def cpu(self) -> str:
         return self.chip.cpu.name
+
+    @property
+    def ram_size(self) -> int:
+        return self.ram_end - self.ram_base + len(self.second_ram)
 
     @property
     def profile_folder(self) -> str:
@@ -103,6 +111,8 @@ class _BoardFile(Table):
     soc: Text
     ram_base: Address
     ram_end: Address
+    second_ram_base: Address = 0
+    second_ram_end: Address = 0
     flash_base: Address = 0
     flash_end: Address = 0
     compact: bool = False
@@ -114,6 +124,7 @@ class _BoardFile(Table):
     semihosting: bool = False
     emulated: bool | None = None
     cycle_counter: bool = False
+    probe: Word | None = None
     led: int | None = None  # another spelling of labels.led
     labels: dict[str, Annotated[int, between(0, 0xFFFF)]] = Field({})
     defaults: _Defaults
@@ -151,9 +162,12 @@ def _is_built_in_emulator(path: Path) -> bool:
 def _read(path: Path) -> Board:
     document = Document(path)
     check_version(document, "board files", range(1, FORMAT_VERSION + 1))
-    # Which clocks there are is for the chip to say.
-    clocks = {key: value for key, value in document.values.items() if key.endswith("_clock_hz")}
-    file = validate(_BoardFile, document, {k: v for k, v in document.values.items() if k not in clocks})
+    # Which clocks there are is for the chip to say, and it can ask for further keys.
+    soc = document.values.get("soc")
+    asked = find_chip(soc, document).facts.from_board if isinstance(soc, str) and soc else {}
+    own = {k: v for k, v in document.values.items() if k in _BoardFile.model_fields or k not in asked}
+    clocks = {key: value for key, value in own.items() if key.endswith("_clock_hz")}
+    file = validate(_BoardFile, document, {k: v for k, v in own.items() if k not in clocks})
     chip = find_chip(file.soc, document)
     chip_devices = clocked_devices(chip, clocks, document)
 
@@ -174,13 +188,37 @@ def _read(path: Path) -> Board:
         chip=chip,
         devices=board_devices(chip, chip_devices, file.device, document),
         chip_devices=chip_devices,
-        labels=file.labels | ({} if file.led is None else {"led": file.led}),
+        second_ram=range(file.second_ram_base, file.second_ram_end),
+        for_chip=_for_chip(chip, document),
+        labels=chip.facts.pins.names | file.labels | ({} if file.led is None else {"led": file.led}),
         **file.model_dump(
             exclude={"version", "cpu", "soc", "emulated", "led", "labels", "defaults", "device"}
+            | {"second_ram_base", "second_ram_end"}
         ),
     )
     raise_if_any([*_check_board(board, file, document), *check_devices(board, {}, board.devices, document)])
     return board
+
+
+def _for_chip(chip: Chip, document: Document) -> dict[str, int]:
+    values = {}
+    for key, choices in chip.facts.from_board.items():
+        value = document.values.get(key, choices[0])
+        if type(value) is not int or value not in choices:
+            message = f"{key} = {show(value)} is not possible on {chip.name}"
+            hint = f"choose from {', '.join(f'{choice:_}' for choice in choices)}"
+            raise CompositionError(Diagnostic(document.where(key), message, hint))
+        values[key] = value
+    return values
+
+
+def _check_second_ram(board: Board) -> Iterator[tuple[str, str]]:
+    start, end = board.second_ram.start, board.second_ram.stop
+    others = [bank for bank in board.chip.ram if board.ram_base not in bank and board.chip.flash]
+    if (start or end) and not any(bank.start <= start < end <= bank.stop for bank in others):
+        banks = " or ".join(f"{bank.start:#x} to {bank.stop:#x}" for bank in others)
+        rule = f"must lie within {banks}" if banks else f"need a second bank and an MPU, unlike {board.chip.name}"
+        yield "second_ram_base" if start else "second_ram_end", f"second_ram_base and second_ram_end {rule}"
 
 
 def _check_memory(board: Board) -> Iterator[tuple[str, str]]:
@@ -200,6 +238,7 @@ def _check_memory(board: Board) -> Iterator[tuple[str, str]]:
         yield "ram_base", f"ram_base = {board.ram_base:#x} is not in RAM; the next begins at {bank.start:#x}"
     if not board.ram_base < board.ram_end <= bank.stop:
         yield "ram_end", f"ram_end = {board.ram_end:#x} must be above ram_base and at most {bank.stop:#x}"
+    yield from _check_second_ram(board)
     if not soc.flash:
         for key in (key for key in ("flash_base", "flash_end", "compact") if getattr(board, key)):
             yield key, f"{key} is for a chip that runs its code from flash, which {soc.name} does not"

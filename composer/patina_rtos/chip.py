@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from patina_rtos.cpus import CPUS, Cpu
-from patina_rtos.device import ChangeTable, Device, DeviceTable, RegisterChange
+from patina_rtos.device import ChangeTable, Device, DeviceTable, Hertz, RegisterChange
 from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_if_any, suggest
 from patina_rtos.document import Document
 from patina_rtos.files import visible_files
@@ -19,6 +19,7 @@ from patina_rtos.paths import shipped
 from patina_rtos.regions import is_region, round_up
 from patina_rtos.tables import (
     Address,
+    Duration,
     Extent,
     Table,
     Text,
@@ -43,7 +44,7 @@ def _word(text: str) -> str:
 
 
 #: It goes on a tool's command line, where a comma or a dash would begin an option.
-_Word = Annotated[str, AfterValidator(_word)]
+Word = Annotated[str, AfterValidator(_word)]
 
 
 class _Span(Table):
@@ -62,7 +63,7 @@ class _Kept(_Span):
 class _Interrupts(Table):
     first: _Irq
     last: _Irq
-    alarm: _Irq
+    alarm: _Irq | None = None  # without it, SysTick
 
 
 class _Console(Table):
@@ -76,13 +77,14 @@ class EmulatedFlash(Table):
 
 
 class _Emulator(Table):
-    qemu_machine: _Word
+    qemu_machine: Word
     serial_ports: list[Text] = Field(min_length=1)
     nor_flash: EmulatedFlash | None = None
+    timer_hz: Hertz | None = None  # the only rate at which a board keeps time in QEMU
 
 
 class Bootgen(Table):
-    architecture: _Word
+    architecture: Word
     family: Text
     part: Text  # in the name of each of its FPGAs
     loader_size: Extent  # what the boot ROM fills with the FSBL, from address 0
@@ -106,11 +108,17 @@ class PinField(Table):
 
 class _Pins(Table):
     count: Annotated[int, between(0, 1024)]
+    ports: list[Word] = Field([])  # of equal size
     field: dict[Text, PinField] = Field({})
+
+    @property
+    def names(self) -> dict[str, int]:
+        width = self.count // max(len(self.ports), 1)
+        return {f"{port}{n}": i * width + n for i, port in enumerate(self.ports) for n in range(width)}
 
 
 class _ChipDevice(DeviceTable):
-    clock: _Word | None = None  # a board gives its rate, as NAME_clock_hz
+    clock: Word | None = None  # a board gives its rate, as NAME_clock_hz
     enable: list[ChangeTable] = Field([])
     reset: list[ChangeTable] = Field([])
     spare: bool = False
@@ -128,11 +136,14 @@ class _ChipFile(Table):
     peripherals: _Span | None = None
     interrupts: _Interrupts
     console: _Console
+    longest_watchdog: Duration | None = None
+    #: Keys of a board's file that the chip's C needs, with their values. The first is the default.
+    from_board: dict[Text, Annotated[list[Address], Field(min_length=1)]] = Field({})
     emulator: _Emulator | None = None
     bootgen: Bootgen | None = None
     unlock: list[ChangeTable] = Field([])
     lock: list[ChangeTable] = Field([])
-    pins: _Pins = Field(default_factory=lambda: _Pins(count=0, field={}))
+    pins: _Pins = Field(default_factory=lambda: _Pins(count=0, ports=[], field={}))
     kept: dict[Text, _Kept]
     device: dict[str, _ChipDevice]
 
@@ -282,12 +293,15 @@ def _check(chip: Chip) -> Iterator[tuple[tuple[str, ...], str]]:
     if getattr(file, useless):
         yield (useless,), f"{useless} has no meaning with a {cpu.name}"
     first, last, most = file.interrupts.first, file.interrupts.last, _LAST_INTERRUPT - cpu.first_irq
-    if not (first + cpu.first_irq > 0 and first <= last <= most and file.interrupts.alarm <= last):
+    if not (first + cpu.first_irq > 0 and first <= last <= most and (file.interrupts.alarm or 0) <= last):
         least = int(cpu.first_irq == 0)
         rule = f"{least} <= first <= last <= {most}, and alarm <= last"
         yield ("interrupts",), f"interrupts must have {rule}"
-    for name in (name for name in file.kept if not re.fullmatch(r"[a-z][a-z0-9_]*", name)):
-        yield ("kept", name), f"the name {quote(name)} may use only small letters, digits and '_'"
+    if file.interrupts.alarm is None and cpu.protection == "mmu":
+        yield ("interrupts",), f"with a {cpu.name}, interrupts needs the key 'alarm'"
+    for table, names in (("kept", file.kept), ("from_board", file.from_board)):
+        for name in (name for name in names if not re.fullmatch(r"[a-z][a-z0-9_]*", name)):
+            yield (table, name), f"the name {quote(name)} may use only small letters, digits and '_'"
     for name, field in file.pins.field.items():
         if any((pin % field.group * field.stride + field.shift) % 32 + field.bits > 32 for pin in range(32)):
             yield ("pins", "field", name), f"the field {quote(name)} would lie across two registers"

@@ -16,7 +16,7 @@ from patina_rtos.device import Device
 from patina_rtos.diagnostics import Diagnostic, Where
 from patina_rtos.document import Origin
 from patina_rtos.managers import FIRST_APPLICATION
-from patina_rtos.package.manifest import Package
+from patina_rtos.package.manifest import DriverTable, Package
 from patina_rtos.package.settings import Value
 
 
@@ -40,6 +40,8 @@ class Instance:
     outside: Path | None = None  # where its outside source is
     has_own_copy: bool = False  # of that source, in place of the pinned one
     device: str | None = None  # the one that it drives
+    driver: DriverTable | None = None  # its table for that one
+    companion: str | None = None  # a second device that it needs
     divisors: Mapping[str, int] = field(default_factory=dict)
     access: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # every right of every client
 

@@ -43,6 +43,8 @@ void interrupt_set_edge(uint32_t number);
 /* ---- From the kernel ---- */
 
 static inline void finish_accesses(void) { __asm__ volatile("dsb" ::: "memory"); }
+/* For good. */
+_Noreturn void power_off_by_idling(int status);
 
 /* With a Cortex-A, for soc_init_memory(): lets the kernel reach the MiB of registers around an address. */
 void mmu_map_kernel_device(uintptr_t address);

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* Both fractions are in units of 2^-64 and rounded up, so that an alarm is never early:
- * clock_nanoseconds(clock_ticks(t)) >= t. The timer runs below 1 GHz. */
+ * clock_nanoseconds(clock_ticks(t)) >= t. At 1 GHz, the most, a tick's fraction is all ones. */
 struct clock_rate {
     uint64_t nanosecond_fraction; /* nanoseconds per tick, */
     uint32_t nanoseconds;         /* and their whole part */

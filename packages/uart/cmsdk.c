@@ -1,5 +1,6 @@
 /* The UART of Arm's Cortex-M System Design Kit, as in the MPS2. It holds one byte each way, does not
  * report framing errors, and has no loopback of its own. */
+#include "loop.h"
 #include "port.h"
 #include <package.h>
 
@@ -10,12 +11,6 @@ static struct {
 enum { TRANSMIT_FULL = 1 << 0, RECEIVE_FULL = 1 << 1, TRANSMIT_OVERRUN = 1 << 2, RECEIVE_OVERRUN = 1 << 3 };
 enum { TRANSMITTER_ON = 1 << 0, RECEIVER_ON = 1 << 1, TELL_SENT = 1 << 2, TELL_RECEIVED = 1 << 3 };
 enum { ALL_INTERRUPTS = 0xF };
-
-/* Stands in for the receiver during a self-test. */
-static struct {
-    bool is_on, is_full, has_overrun;
-    uint8_t byte;
-} loop;
 
 void port_start(volatile void *registers)
 {
@@ -35,26 +30,16 @@ void port_set_loopback(bool on)
 
 bool port_has_byte(void) { return loop.is_full || (uart->state & RECEIVE_FULL); }
 
-uint8_t port_get(void)
-{
-    if (!loop.is_full)
-        return (uint8_t)uart->data;
-    loop.is_full = false;
-    return loop.byte;
-}
+uint8_t port_get(void) { return loop.is_full ? loop_get() : (uint8_t)uart->data; }
 
 bool port_has_room(void) { return !(uart->state & TRANSMIT_FULL); }
 
 void port_put(uint8_t byte)
 {
-    if (!loop.is_on) {
+    if (loop.is_on)
+        loop_put(byte);
+    else
         uart->data = byte;
-    } else if (loop.is_full) {
-        loop.has_overrun = true;
-    } else {
-        loop.byte = byte;
-        loop.is_full = true;
-    }
 }
 
 bool port_is_drained(void) { return port_has_room(); }
@@ -64,8 +49,7 @@ void port_take_events(struct uart_errors *seen)
     uart->interrupts = ALL_INTERRUPTS;
     uint32_t overrun = uart->state & RECEIVE_OVERRUN;
     uart->state = overrun;
-    seen->overruns += overrun || loop.has_overrun;
-    loop.has_overrun = false;
+    seen->overruns += loop_take_overrun() || overrun;
 }
 
 /* An event raises no interrupt unless that was on at the time, so both stay on. Each comes once a byte. */

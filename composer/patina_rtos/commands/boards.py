@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     table = Table("board", "description", "CPU", "RAM", "console", box=None, pad_edge=False)
     for board in map(load_board, built_in_boards()):
-        ram = format_size(board.ram_end - (board.ram_base if board.chip.flash else 0))
+        ram = format_size(board.ram_size if board.chip.flash else board.ram_end)
         table.add_row(board.name, board.description, board.cpu, ram, board.console)
     Console(markup=False).print(table)
     print(

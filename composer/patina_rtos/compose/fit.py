@@ -54,6 +54,6 @@ def blame_largest(graph: Graph, message: str) -> Diagnostic:
 
 def ram_excess(measured: Measured, contents: str) -> Iterator[str]:
     board, used = measured.layout.board, measured.totals.ram
-    if used > (ram := board.ram_end - board.ram_base):
+    if used > (ram := board.ram_size):
         room = f"{format_size(ram)} of board {board.name} by {measured.amount(used - ram)}"
         yield f"{contents} take {measured.amount(used)}, and so exceed the {room}"

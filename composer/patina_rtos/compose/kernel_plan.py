@@ -12,7 +12,7 @@ def clock_rate(hz: int) -> dict[str, int]:
     return {
         "nanosecond_fraction": -(-((_NANOSECONDS % hz) << 64) // hz),
         "nanoseconds": _NANOSECONDS // hz,
-        "tick_fraction": -(-(hz << 64) // _NANOSECONDS),
+        "tick_fraction": min(-(-(hz << 64) // _NANOSECONDS), (1 << 64) - 1),
     }
 
 

@@ -10,7 +10,6 @@ from typing import get_args
 
 from patina_rtos.abi import ABI
 from patina_rtos.board import Board
-from patina_rtos.chip import Chip
 from patina_rtos.compiler import common_flags, compiler, compiler_files
 from patina_rtos.compose.callgraph import deepest, read_call_graph
 from patina_rtos.compose.entries import CLIENT_ENDED, INIT, own_entries
@@ -27,6 +26,8 @@ from patina_rtos.managers import MANAGERS, ROOT, SCHEDULER, Manager
 from patina_rtos.paths import SOURCE_ROOT, cache_dir, system_sources
 
 EDF_POLICY = MANAGERS[SCHEDULER].folder / "policies/edf.c"
+
+_SYSTICK = -1  # as a number of an interrupt
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,12 @@ class Prebuilt:
         return 1 + max(entry.slot for entry in self.functions.values())
 
 
-def _chip_header(chip: Chip) -> str:
+def chip_header(board: Board) -> str:
     """The facts of chip.toml that C and assembly need."""
-    interrupts = chip.facts.interrupts
-    facts = {"INTERRUPTS": interrupts.last + 1, "FIRST_IRQ": interrupts.first, "ALARM_IRQ": interrupts.alarm}
+    chip, interrupts = board.chip, board.chip.facts.interrupts
+    alarm = _SYSTICK if interrupts.alarm is None else interrupts.alarm
+    facts = {"INTERRUPTS": interrupts.last + 1, "FIRST_IRQ": interrupts.first, "ALARM_IRQ": alarm}
+    facts |= {key.upper(): value for key, value in board.for_chip.items()}
     facts |= {name.upper(): kept.address for name, kept in chip.facts.kept.items()}
     facts |= {"WATCHDOG": chip.watchdog.address} if chip.watchdog else {}
     return "".join(f"#define CHIP_{name} {value:#x}\n" for name, value in facts.items())
@@ -154,7 +157,7 @@ class Builder:
     def kernel(self) -> dict[str, list[Path]]:
         """For each `flush_predictor`. All the assembly is made for each, and only it can see the key."""
         command, sources = system_compiler(self.board, self.folder, "kernel"), self.sources("kernel", "*.c")
-        write_if_changed(self.folder / "chip.h", _chip_header(self.board.chip))
+        write_if_changed(self.folder / "chip.h", chip_header(self.board))
         offsets = next(source for source in sources if source.name == "offsets.c")
         sources.remove(offsets)
         recorder = ["kernel/trace/*.c", f"kernel/trace/{self.board.chip.cpu.arch}.S"] * self.traced
@@ -220,7 +223,7 @@ def needs_of(elf: Path, entries: list[str]) -> Needs:
 def _folder(board: Board, traced: bool) -> Path:
     """Systems that differ in any of this keep their objects apart, and so do not rebuild each other's."""
     places = (cache_dir(), SOURCE_ROOT, board.chip.folder)
-    target = (compiler(board), compiler_files(), board.call_size, board.compact)
+    target = (compiler(board), compiler_files(), board.call_size, board.compact, board.for_chip)
     name = hashlib.sha256(ascii((places, target)).encode()).hexdigest()[:24]
     return cache_dir() / "system" / (name + "-traced" * traced)
 

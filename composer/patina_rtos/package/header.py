@@ -44,6 +44,12 @@ def _device(system: System, instance: Instance) -> Iterator[str]:
         yield f"#define PACKAGE_DEVICE {string_literal(instance.device)}"
         if clock_hz := system.devices[instance.device].clock_hz:
             yield f"#define PACKAGE_CLOCK_HZ {clock_hz}u"
+        if instance.companion:
+            yield f"#define PACKAGE_COMPANION {string_literal(instance.companion)}"
+        if instance.driver and instance.driver.pins:
+            yield f"#define PACKAGE_PIN_COUNT {instance.driver.pins}"
+            labels = {c_name(label).upper(): pin for label, pin in system.board.labels.items()}
+            yield from (f"#define PACKAGE_PIN_{label} {pin}" for label, pin in labels.items() if label != "COUNT")
     for name, divisor in instance.divisors.items():
         yield f"#define DIVISOR_{c_name(name).upper()} {divisor}"
 

@@ -17,7 +17,8 @@ from patina_rtos.package.flags import unsafe_flags
 from patina_rtos.package.outside import Pin
 from patina_rtos.package.settings import Right, Setting
 from patina_rtos.paths import shipped
-from patina_rtos.tables import Table, Text, between, check_version, validate
+from patina_rtos.limits import INTERRUPTS_PER_DEVICE
+from patina_rtos.tables import LimitsTable, Table, Text, between, check_version, validate
 
 FORMAT_VERSION = 1
 MANIFEST = "package.toml"
@@ -42,7 +43,10 @@ _Span = Annotated[list[Annotated[int, between(1, 1 << 32)]], Field(min_length=2,
 class DriverTable(BuildTable):
     """What is added for one kind of device."""
 
-    interrupts: Annotated[int, between(0, limits.INTERRUPTS_PER_DEVICE)] = 0  # the fewest that it needs
+    interrupts: Annotated[int, between(0, INTERRUPTS_PER_DEVICE)] = 0  # the fewest that it needs
+    companion: Text | None = None  # the compatible string of a second device that it needs
+    pins: Annotated[int, between(1, 1 << 16)] | None = None  # how many it has
+    limits: LimitsTable = Field(default_factory=LimitsTable)
     #: For an option that is a rate: the least and the most of each divisor of the device's clock.
     divide: dict[str, Annotated[dict[str, _Span], Field(min_length=1, max_length=2)]] = Field({})
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -57,6 +57,12 @@ class Setting(Table):
     @property
     def is_list(self) -> bool:
         return self.type != self.element
+
+    def among(self, pins: int | None) -> Self:
+        """For a device with so many pins."""
+        if pins is None or self.element != "pin":
+            return self
+        return self.model_copy(update={"max": min(self._bounds()[1], pins - 1)})
 
     def read(self, written: object, labels: Mapping[str, int]) -> Value:
         """`labels` are the board's names for pins."""

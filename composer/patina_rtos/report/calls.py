@@ -36,7 +36,7 @@ class Calls:
         self.pointers = Pointers(linked, sources)
         self.statements = Statements(system, name, sources)
         self._streams = Streams(linked, sources, self.pointers.taken)
-        self._halvings = ((system.board.ram_end - system.board.ram_base) // _FEWEST_PARTITIONED).bit_length()
+        self._halvings = (system.board.ram_size // _FEWEST_PARTITIONED).bit_length()
 
     def deepest(self, root: int, thread_entry: int | None) -> tuple[Depth, list[Statement]]:
         """Also gives the statements that it rests on."""

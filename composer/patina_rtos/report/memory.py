@@ -87,7 +87,7 @@ def _with_claims(measured: Measured) -> tuple[Totals, Counter[str]]:
     """
     graph, board, totals = measured.layout.graph, measured.layout.board, measured.totals
     claims = list(claims_of(graph.system))
-    if sum(claim.size for claim in claims) <= max(totals.ram, board.ram_end - board.ram_base):
+    if sum(claim.size for claim in claims) <= max(totals.ram, board.ram_size):
         return totals, Counter()
     idle = graph.applications.keys() - graph.clients_of("capmgr")
     quotas = Counter({name: graph.system.components[name].memory for name in idle})
@@ -117,7 +117,7 @@ def memory_taken(measured: Measured, out: Path) -> Memory:
         parts.append(
             replace(use, tables=tables, stacks=stacks[name], buffers=buffers[name], quota=quota, total=total)
         )
-    ram, flash = board.ram_end - board.ram_base, board.flash_end - board.flash_base
+    ram, flash = board.ram_size, board.flash_end - board.flash_base
     return Memory(
         board=ram,
         used=totals.ram,

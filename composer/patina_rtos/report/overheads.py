@@ -80,7 +80,8 @@ class Overheads:
 
 
 def measured_on(board: Board) -> str:
-    return next(other.name for other in emulated_boards(board.cpu) if other.compact == board.compact)
+    alike = (other.name for other in emulated_boards(board.cpu) if other.compact == board.compact)
+    return next(name for name in alike if committed_path(name).exists())
 
 
 def _cycles_per_instruction(board: Board) -> int:

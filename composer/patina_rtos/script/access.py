@@ -25,7 +25,8 @@ def grant_access(draft: Draft, system: System) -> System:
         access = {}
         for client, rights in given.items():
             table = ("component", client, "access", server)
-            held = read_settings(draft, system.board, "right", instance.package, rights, table)
+            pins = instance.driver.pins if instance.driver else None
+            held = read_settings(draft, system.board, "right", instance.package, rights, table, pins)
             access[client] = {name: client if value == CLIENT else value for name, value in held.items()}
             macros = dict(_label_macros(instance.package, rights, system.board.labels))
             components[client] = replace(components[client], defines={**components[client].defines, **macros})

@@ -41,7 +41,7 @@ def claims_of(system: System) -> Iterator[Claim]:
 
 def check_claims(system: System) -> Iterator[Diagnostic]:
     board = system.board
-    ram = board.ram_end - board.ram_base
+    ram = board.ram_size
     available = f"board {board.name} has {format_size(ram)} of RAM"
     claims = list(claims_of(system))
     for key, what, size in (claim for claim in claims if claim.size > ram):

@@ -47,7 +47,18 @@ class Drivers:
                 divisors |= zip(
                     spans, self._divide(name, device, option, rate, list(spans.values())), strict=False
                 )
-        return replace(instance, device=device.name, divisors=divisors)
+        companion = driver.companion and self._companion(name, package, driver.companion)
+        return replace(instance, device=device.name, driver=driver, companion=companion, divisors=divisors)
+
+    def _companion(self, name: str, package: Package, compatible: str) -> str | None:
+        for device in (each.name for each in self._devices.values() if compatible in each.compatible):
+            if package.is_shipped:
+                self._owners.setdefault(device, name)
+            if self._owners.get(device) == name:
+                return device
+        message = f"package {quote(package.name)} also needs a device that is compatible with {quote(compatible)}"
+        self._draft.refuse(("component", name, "devices"), message, "name a free one in `devices`")
+        return None
 
     def _choose(self, name: str, package: Package) -> Device | None:
         draft, board, named = self._draft, self._board, self._draft.components[name].devices

@@ -40,6 +40,7 @@ def with_defaults(table: T, instance: Instance | None) -> T:
     }
     if isinstance(table, ComponentTable) and isinstance(defaults, NeedsTable):
         needed, given = (each.limits.model_dump(exclude_none=True) for each in (defaults, table))
+        needed |= instance.driver.limits.model_dump(exclude_none=True) if instance.driver else {}
         if table.driver:  # That spelling only ever raises a limit.
             given = {limit: max(value, needed.get(limit, 0)) for limit, value in given.items()}
         update["limits"] = table.limits.model_copy(update=needed | given)
@@ -50,9 +51,12 @@ def with_defaults(table: T, instance: Instance | None) -> T:
 
 
 def read_settings(
-    draft: Draft, board: Board, noun: str, package: Package, given: Mapping[str, Given], table: Key
+    draft: Draft, board: Board, noun: str, package: Package, given: Mapping[str, Given], table: Key, pins: int | None = None
 ) -> dict[str, Value]:
-    """Options or rights, in the manifest's order. `table` is where a missing one belongs."""
+    """Options or rights, in the manifest's order. `table` is where a missing one belongs.
+
+    `pins` is how many the package's device has.
+    """
     settings: Mapping[str, Setting] = package.manifest.option if noun == "option" else package.manifest.access
     for name in (name for name in given if name not in settings):
         message = f"unknown {noun} {quote(name)} of package {quote(package.name)}"
@@ -66,7 +70,7 @@ def read_settings(
                 draft.refuse(table, message, f"its type is {setting.type}")
             continue
         try:
-            values[name] = setting.read(written, board.labels)
+            values[name] = setting.among(pins).read(written, board.labels)
         except WrongValue as wrong:
             subject = f"{dotted(key[2:])} = {show(written)}"
             if wrong.index is not None and isinstance(written, list):

@@ -127,7 +127,7 @@ def _scheduler(draft: Draft) -> Literal["fixed-priority", "edf"] | Path:
 def _component(
     board: Board, name: str, table: ComponentTable, build: Build, starts_at_boot: bool
 ) -> Component:
-    driven = [build.instance.device] if build.instance and build.instance.device else []
+    driven = filter(None, (build.instance.device, build.instance.companion) if build.instance else ())
     return Component(
         name=name,
         **fields_of(build),

@@ -8,6 +8,7 @@ from patina_rtos.board_devices import staying
 from patina_rtos.diagnostics import Diagnostic, quote, suggest
 from patina_rtos.model import System
 from patina_rtos.script.draft import Draft
+from patina_rtos.units import format_duration
 
 
 def check_resources(draft: Draft, system: System) -> Iterator[Diagnostic]:
@@ -54,6 +55,9 @@ def _check_resets(draft: Draft, system: System) -> Iterator[Diagnostic]:
     for key in () if chip.can_reset else system.reboot_keys:
         message = f"{key[-1]}: the port of chip {quote(chip.name)} cannot reset it"
         yield draft.mistake(key, message, "its folder needs a resets/, which docs/porting.md describes")
+    if (longest := chip.facts.longest_watchdog) and (system.watchdog or 0) > longest:
+        message = f"watchdog: that of chip {quote(chip.name)} lasts for at most {format_duration(longest)}"
+        yield draft.mistake(("system", "watchdog"), message)
     for name, component in system.components.items() if system.watchdog else ():
         owned = (system.devices[device] for device in component.devices if device in system.devices)
         if chip.watchdog and any(device.address == chip.watchdog.address for device in owned):

@@ -113,7 +113,7 @@ void stack_fault(struct frame *frame, uintptr_t sp)
 {
     take_fault_status();
     *system_register(SHCSR) &= ~(uint32_t)SHCSR_PENDING;
-    if (active_exception() >= FIRST_INTERRUPT)
+    if (active_exception() >= SYSTICK_EXCEPTION)
         interrupt_put_off();
     frame->sp = frame->bottom + EXCEPTION_FRAME_BYTES;
     frame->lr = frame->pc = 0;

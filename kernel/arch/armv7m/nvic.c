@@ -5,6 +5,7 @@
 
 enum { WORDS = (CHIP_INTERRUPTS + 31) / 32, EACH_BYTE = 0x01010101 };
 enum { ALARM_INTERRUPT = FIRST_INTERRUPT + CHIP_ALARM_IRQ };
+enum { ALARM_IS_SYSTICK = ALARM_INTERRUPT == SYSTICK_EXCEPTION };
 
 static uint32_t edges[WORDS];
 
@@ -26,8 +27,9 @@ void nvic_init(void)
         system_register(NVIC_PRIORITY)[word] = (uint32_t)PRIORITY_INTERRUPT * EACH_BYTE;
     *system_register(SHPR1) = 0;
     *system_register(SHPR2) = PRIORITY_CALL << 24;
-    *system_register(SHPR3) = PRIORITY_CALL << 16;
-    write_bit(NVIC_SET_ENABLE, ALARM_INTERRUPT);
+    *system_register(SHPR3) = (uint32_t)PRIORITY_INTERRUPT << 24 | PRIORITY_CALL << 16;
+    if (!ALARM_IS_SYSTICK)
+        write_bit(NVIC_SET_ENABLE, ALARM_INTERRUPT);
 }
 
 bool interrupt_is_device(uint32_t number)
@@ -52,7 +54,13 @@ void interrupt_unmask(uint32_t number)
 
 void interrupt_set_edge(uint32_t number) { edges[word_of(number)] |= bit_of(number); }
 
-void interrupt_put_off(void) { write_bit(NVIC_SET_PENDING, active_exception()); }
+void interrupt_put_off(void)
+{
+    if (ALARM_IS_SYSTICK && active_exception() == SYSTICK_EXCEPTION)
+        *system_register(ICSR) = ICSR_PEND_SYSTICK;
+    else
+        write_bit(NVIC_SET_PENDING, active_exception());
+}
 
 uint32_t interrupt_take(void)
 {

@@ -26,6 +26,7 @@
 #define FPCCR              0xE000EF34
 
 #define ICSR_PEND_SERVICE         (1 << 28)
+#define ICSR_PEND_SYSTICK         (1 << 26)
 #define ICSR_CLEAR_SYSTICK        (1 << 25)
 #define AIRCR_KEY                 0x05FA0000
 #define CCR_RETURN_FROM_ANY_LEVEL 1
@@ -38,6 +39,7 @@
 #define RETURN_TO_MAIN_STACK      0xFFFFFFF9
 
 #define EXCEPTION_FRAME_BYTES 32
+#define SYSTICK_EXCEPTION     15
 #define FIRST_INTERRUPT       16
 
 /* Only the top three bits, which every part has. Faults have 0. All interrupts are alike, so none nests,

@@ -1,4 +1,4 @@
-/* The LEDs of an MPS2. Served by `package = "leds"`. An LED that the board lacks is -EINVAL. */
+/* Two of the board's LEDs. Served by `package = "leds"`. Any other is -EINVAL. */
 #ifndef LEDS_H
 #define LEDS_H
 

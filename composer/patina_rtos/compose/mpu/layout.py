@@ -44,7 +44,7 @@ class FlatLayout(Layout):
         """`guards`: how far below its stack each part with a user's code can reach in one step."""
         super().__init__(graph)
         self._guards, self.sizes = guards, sizes
-        self._ram = Packer(range(self.board.ram_base, self.board.ram_end))
+        self._ram = Packer(range(self.board.ram_base, self.board.ram_end), self.board.second_ram)
         self._blocks: list[Block] = []
         self.console_address = self.board.devices[self.board.console].address
 
@@ -72,6 +72,8 @@ class FlatLayout(Layout):
             for name, size in self.dma_sizes.items()
         }
         regions, rings = self._boot_objects()
+        for block in (*dma.values(), *regions.values(), *rings.values()):  # A bus master may need them.
+            block.needs_first_bank = True
 
         self._ram.add_all(self._blocks)
         self.ram_used = self._ram.used
@@ -209,7 +211,7 @@ class FlatLayout(Layout):
             windows[name], address = Window(plan, quota + len(self.mappable(name))), plan["end"]
         self.windows, self.pool = windows, range(self.board.ram_base, address)
         if self.pool:
-            self._ram.add(Block(len(self.pool), is_region=False, writers=tuple(windows)))
+            self._ram.add(Block(len(self.pool), is_region=False, writers=tuple(windows), needs_first_bank=True))
 
     def _place_flash(self) -> None:
         """The kernel begins with its vectors, and its data's image follows its code.

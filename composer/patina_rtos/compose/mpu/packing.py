@@ -15,6 +15,7 @@ class Block:
     writers: tuple[str, ...] = ()
     guard: int = 0  # so many bytes below it are out of its writers' reach
     floor: int = 0  # the lowest address that it may have
+    needs_first_bank: bool = False
     start: int = 0
 
     def __post_init__(self) -> None:
@@ -27,15 +28,18 @@ class Block:
 
 
 class Packer:
-    def __init__(self, memory: range) -> None:
-        self._memory = memory
-        self._gaps = [range(memory.start, 1 << 40)]
+    def __init__(self, memory: range, second_bank: range = range(0)) -> None:
+        """It fills `second_bank` with all that may lie there."""
+        self._memory, self._second_bank = memory, second_bank
+        self._gaps, self._second_gaps = [range(memory.start, 1 << 40)], [second_bank]
+        self._second_used = 0
         self._written: defaultdict[str, list[Block]] = defaultdict(list)
 
     @property
     def used(self) -> int:
-        """It may be more than there is."""
-        return self._gaps[-1].start - self._memory.start
+        """It may be more than there is. What is left of the second bank was then of no use."""
+        first = self._gaps[-1].start - self._memory.start
+        return first + (len(self._second_bank) if first > len(self._memory) else self._second_used)
 
     def add_all(self, blocks: Iterable[Block]) -> None:
         """The hardest to place come first, and the others fill what those leave."""
@@ -43,15 +47,22 @@ class Packer:
             self.add(block)
 
     def add(self, block: Block) -> None:
-        for index, gap in enumerate(self._gaps):
-            if len(gap) >= block.size and (start := self._lowest(block, gap)) + block.size <= gap.stop:
-                block.start = start
-                self._gaps[index : index + 1] = filter(
-                    None, (range(gap.start, start), range(block.span.stop, gap.stop))
-                )
-                break
+        if not block.needs_first_bank and self._place(block, self._second_gaps):
+            self._second_used = max(self._second_used, block.span.stop - self._second_bank.start)
+        else:
+            self._place(block, self._gaps)
         for writer in block.writers:
             self._written[writer].append(block)
+
+    def _place(self, block: Block, gaps: list[range]) -> bool:
+        for index, gap in enumerate(gaps):
+            if len(gap) >= block.size and (start := self._lowest(block, gap)) + block.size <= gap.stop:
+                block.start = start
+                gaps[index : index + 1] = filter(
+                    None, (range(gap.start, start), range(block.span.stop, gap.stop))
+                )
+                return True
+        return False
 
     def _lowest(self, block: Block, gap: range) -> int:
         start, tried = max(gap.start, block.floor), None

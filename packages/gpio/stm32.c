@@ -1,0 +1,73 @@
+/* The STM32's ports, with SYSCFG and EXTI for edges. Line n watches pin n of any one port. */
+#include "controller.h"
+#include "stm32_ports.h"
+#include <package.h>
+
+static patina_device_t pins, edges;
+static volatile struct port *ports;
+
+static struct {
+    uint32_t system[2], port_of_line[4], unused[250];
+    uint32_t watched, wakes, on_rise, on_fall, raise, seen;
+} volatile *lines;
+
+#define PIN_LINES 0xFFFFu /* The others come from devices. */
+
+static void set_bits(volatile uint32_t *word, uint32_t bits, bool on) { *word = on ? *word | bits : *word & ~bits; }
+
+/* A line that is not watched still interrupts for an edge that it has seen. */
+static void ignore_lines(uint32_t bits)
+{
+    set_bits(&lines->watched, bits, false);
+    lines->seen = bits;
+    (void)lines->seen; /* The write has arrived after this. */
+}
+
+int controller_start(void)
+{
+    int error = patina_device_open(&pins, PACKAGE_DEVICE);
+    if (!error)
+        error = patina_device_open(&edges, PACKAGE_COMPANION);
+    if (error)
+        return error;
+    ports = pins.registers;
+    lines = edges.registers;
+    ignore_lines(PIN_LINES);
+    error = gpio_serve(&pins);
+    return error ? error : gpio_serve(&edges);
+}
+
+bool controller_has(unsigned pin) { return port_mode(ports, pin) <= MODE_OUTPUT; }
+bool controller_read(unsigned pin) { return port_read(ports, pin); }
+void controller_write(unsigned pin, bool level) { port_write(ports, pin, level); }
+unsigned controller_line(unsigned pin) { return pin % PINS_IN_PORT; }
+
+void controller_drive(unsigned pin, bool level)
+{
+    port_write(ports, pin, level);
+    port_set_mode(ports, pin, MODE_OUTPUT);
+}
+
+void controller_release(unsigned pin) { port_set_mode(ports, pin, MODE_INPUT); }
+
+/* The change to another port can look like an edge, so that comes first. */
+void controller_watch(unsigned pin, enum gpio_edge edge)
+{
+    unsigned line = controller_line(pin), shift = line % 4 * 4;
+    volatile uint32_t *choice = &lines->port_of_line[line / 4];
+    *choice = (*choice & ~(0xFu << shift)) | pin / PINS_IN_PORT << shift;
+    set_bits(&lines->on_rise, 1u << line, edge & GPIO_RISING);
+    set_bits(&lines->on_fall, 1u << line, edge & GPIO_FALLING);
+    lines->seen = 1u << line;
+    set_bits(&lines->watched, 1u << line, true);
+}
+
+void controller_ignore(unsigned pin) { ignore_lines(1u << controller_line(pin)); }
+
+void controller_take_edges(void)
+{
+    uint32_t raised = lines->seen & lines->watched & PIN_LINES;
+    ignore_lines(raised);
+    for (; raised; raised &= raised - 1)
+        gpio_saw_edge((unsigned)__builtin_ctz(raised));
+}
