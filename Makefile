@@ -1,7 +1,7 @@
 BIN := .venv/bin
 C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h'))
 
-.PHONY: setup setup-run packages run-packages run gateway
+.PHONY: setup setup-run setup-renode test-renode packages run-packages run gateway
 .PHONY: test test-newer test-uboot test-report test-deadlines costs lint bench linux format
 
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
@@ -56,6 +56,15 @@ test-uboot: setup build/uboot/u-boot-dtb.bin
 
 build/uboot/u-boot-dtb.bin:
 	tests/boards/build-uboot $(@D)
+
+# Not part of `make test`: Renode takes 1 GB. It comes from conda-forge, through micromamba, mamba or conda.
+setup-renode: setup-run $(BIN)/renode
+
+$(BIN)/renode: | $(BIN)/patina
+	tools/install-renode build/renode $@
+
+test-renode: setup setup-renode
+	$(BIN)/pytest -n 2 --dist worksteal $(wildcard tests/renode/in_*.py)
 
 # Not part of `make test`: it needs Debian's chromium, and boots 30 generated programs on each of three boards.
 test-report: setup

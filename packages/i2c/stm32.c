@@ -68,13 +68,13 @@ static int await_stop(void)
     return 0;
 }
 
-/* Without an error, the stop has been asked for. The reset leaves nothing of a failure to the next caller. */
+/* Without an error, the stop has been asked for. The reset leaves no failure and no byte to the next caller. */
 static int finish(int error)
 {
     if (error == -ENXIO || error == -EIO)
         command(STOP);
     int stopped = error == -ETIMEDOUT || error == -EAGAIN ? 0 : await_stop();
-    if (error || stopped)
+    if (error || stopped || get(EVENTS) & RECEIVED)
         reset();
     return error ? error : stopped;
 }
@@ -113,8 +113,6 @@ static int receive_one(uint8_t *byte)
     command(STOP);
     int error = await(RECEIVED);
     *byte = (uint8_t)get(DATA);
-    if (get(EVENTS) & RECEIVED)
-        get(DATA);
     return error;
 }
 

@@ -1,17 +1,20 @@
 """patina debug"""
 
+import contextlib
 import os
 import signal
 import socket
 import subprocess
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
-from patina_rtos.commands import build
+from patina_rtos.commands import build, flash
 from patina_rtos.debug.session import Session, accept, listen_at, start, write_gdb_script
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.faults import FaultDecoder
+from patina_rtos.probe import Probe
 from patina_rtos.screen import Printer
 from patina_rtos.tools import find_tool
 
@@ -21,6 +24,7 @@ _WELCOME = r"echo The system is held at reset. Try `break main`, `continue` and 
 
 def add_arguments(parser: ArgumentParser) -> None:
     build.add_compose_arguments(parser)
+    flash.add_probe_argument(parser)
     parser.add_argument("--realtime", action="store_true", help="follow the wall clock")
     parser.add_argument("--ex", metavar="COMMAND", action="append", default=[], help="a command for GDB")
     parser.add_argument("--batch", action="store_true", help="leave GDB after those commands")
@@ -38,29 +42,54 @@ def run(options: Namespace) -> int:
     if options.port is not None and not options.server:
         raise CompositionError(Diagnostic(None, "--port needs --server"))
     gdb = None if options.server else find_tool("gdb-multiarch")
-    _, image = build.compose(options)
+    system, image = build.compose(options)
     script = write_gdb_script(image)
+    port = _DEFAULT_PORT if options.port is None else options.port
+    if options.probe or system.board.probe:
+        probe = Probe(system.board, options.probe)
+        probe.write(image.elf)
+        if gdb:
+            with _gdb([gdb, "-q", "-x", str(script)], f"| {probe.as_pipe()}", options) as process:
+                return process.wait()
+        _ask_for_gdb(script, port := port or _free_port())
+        return probe.serve(port)
     with start(image, Printer(FaultDecoder(image).decode).line, options.realtime) as session:
         if gdb:
-            return _run_gdb(session, [gdb, "-q", "-x", str(script)], options.ex, options.batch)
-        _serve(session, script, _DEFAULT_PORT if options.port is None else options.port)
+            return _run_gdb(session, [gdb, "-q", "-x", str(script)], options)
+        _serve(session, script, port)
     return session.status.result()
 
 
-def _run_gdb(session: Session, command: list[str], orders: list[str], batch: bool) -> int:
-    path = session.folder / "gdb"
-    for order in (f"target remote {path}", *(orders or [_WELCOME])):
+@contextlib.contextmanager
+def _gdb(command: list[str], target: str, options: Namespace) -> Iterator[subprocess.Popen[bytes]]:
+    for order in (f"target remote {target}", *(options.ex or [_WELCOME])):
         command += ["-ex", order]
     # Ctrl-C is for GDB. Unlike ignoring the signal, a handler is not inherited.
     previous = signal.signal(signal.SIGINT, lambda _number, _frame: None)
-    with listen_at(path) as listener, subprocess.Popen(command + ["-batch"] * batch) as gdb:
+    with subprocess.Popen(command + ["-batch"] * options.batch) as gdb:
         try:
-            if connection := accept(listener, lambda: gdb.poll() is None):
-                session.relay.serve(connection)
-            return gdb.wait()
+            yield gdb
         finally:
             gdb.terminate()
             signal.signal(signal.SIGINT, previous)
+
+
+def _run_gdb(session: Session, command: list[str], options: Namespace) -> int:
+    path = session.folder / "gdb"
+    with listen_at(path) as listener, _gdb(command, str(path), options) as gdb:
+        if connection := accept(listener, lambda: gdb.poll() is None):
+            session.relay.serve(connection)
+        return gdb.wait()
+
+
+def _ask_for_gdb(script: Path, port: int) -> None:
+    orders = f"source {script}\n  target remote {_LOOPBACK}:{port}"
+    print(f"patina: waiting for GDB. Give it:\n  {orders}", file=sys.stderr, flush=True)
+
+
+def _free_port() -> int:
+    with socket.create_server((_LOOPBACK, 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 def _serve(session: Session, script: Path, port: int) -> None:
@@ -70,10 +99,7 @@ def _serve(session: Session, script: Path, port: int) -> None:
         message = f"cannot listen on {_LOOPBACK}:{port}: {os.strerror(error.errno or 0)}"
         raise CompositionError(Diagnostic(None, message, "choose another with --port")) from error
     with listener:
-        target = f"target remote {_LOOPBACK}:{listener.getsockname()[1]}"
-        print(
-            f"patina: waiting for GDB. Give it:\n  source {script}\n  {target}", file=sys.stderr, flush=True
-        )
+        _ask_for_gdb(script, listener.getsockname()[1])
         connection = accept(listener, lambda: not session.status.done())
     if connection:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -16,7 +16,7 @@ from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.keyboard import keyboard
 from patina_rtos.monitor import read_lines
-from patina_rtos.qemu import exit_status
+from patina_rtos.emulator_console import exit_status
 from patina_rtos.screen import Printer, is_terminal
 from patina_rtos.script import load_system
 
