@@ -156,6 +156,8 @@ int stream_connect(struct socket *socket, struct net_endpoint target, unsigned f
     socket->is_connect_unanswered = false;
     if (socket->segment_size)
         return 0;
+    if (socket->phase != DISCONNECTED) /* Another thread took the failure, and may even be listening now. */
+        return -ECONNABORTED;
     socket->phase = UNCONNECTED; /* It can try again. */
     socket->has_ended_reading = socket->has_ended_writing = false;
     error = socket_take_error(socket, 0);
