@@ -174,7 +174,7 @@ int net_server_get_name(uint64_t id, bool of_peer, struct net_endpoint *name)
         const struct netif *route = ip4_route(&peer);
         name->address = route ? from_lwip(&route->ip_addr) : 0;
     }
-    return stack_unlock(of_peer && !is_connected(socket) ? -ENOTCONN : 0);
+    return leave(socket, of_peer && !is_connected(socket) ? -ENOTCONN : 0);
 }
 
 static bool is_in_range(unsigned option, int64_t value)
@@ -220,7 +220,7 @@ int net_server_get_option(uint64_t id, unsigned option, int64_t *value)
              : option == NET_IS_LISTENING  ? socket->phase == LISTENING
              : socket->is_stream           ? (int64_t)buffer_used(&socket->received)
                                            : (int64_t)datagram_next_size(socket);
-    return stack_unlock(0);
+    return leave(socket, 0);
 }
 
 static int look(const struct client *client, struct net_watch *watches, size_t count)
@@ -234,6 +234,8 @@ static int look(const struct client *client, struct net_watch *watches, size_t c
         found += watch->found != 0;
         if (exists && watch->wanted & ~events & NET_WRITABLE)
             socket->waits_for_room = true;
+        if (exists)
+            socket_ring_if_ready(socket);
     }
     return found;
 }

@@ -15,8 +15,6 @@ _Static_assert(NET_READABLE == POLLIN && NET_WRITABLE == POLLOUT && NET_FAILED =
                    NET_HUNG_UP == POLLHUP,
                "events pass through");
 
-#pragma weak patina_posix_silence_bell
-
 static int add_watches(const struct pollfd *entries, nfds_t count, struct net_watch *watches)
 {
     int watched = 0;
@@ -26,8 +24,7 @@ static int add_watches(const struct pollfd *entries, nfds_t count, struct net_wa
             continue;
         if (watched == OPTION_DESCRIPTORS)
             return -EINVAL;
-        if (patina_posix_silence_bell)
-            patina_posix_silence_bell(it.number);
+        silence_bell(&it);
         uint16_t wanted =
             (entries[i].events & READABLE ? POLLIN : 0) | (entries[i].events & WRITABLE ? POLLOUT : 0);
         watches[watched++] = (struct net_watch){.handle = it.handle, .wanted = wanted, .tag = i};

@@ -8,14 +8,12 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#pragma weak patina_posix_silence_bell
 #pragma weak patina_posix_drop_bell
 
 /* Gives the server's flags for a call that is about to be made. */
 static unsigned begin_call(const struct descriptor *it, int flags)
 {
-    if (patina_posix_silence_bell)
-        patina_posix_silence_bell(it->number);
+    silence_bell(it);
     return (it->flags & O_NONBLOCK || flags & MSG_DONTWAIT ? NET_DONT_WAIT : 0) |
            (flags & MSG_PEEK ? NET_PEEK : 0);
 }
@@ -108,6 +106,7 @@ static int close_socket(const struct descriptor *it)
 static int waiting_bytes(const struct descriptor *it)
 {
     int64_t count;
+    silence_bell(it);
     int error = net_server_get_option(it->handle, NET_WAITING_BYTES, &count);
     return error ? error : (int)count;
 }
@@ -245,8 +244,10 @@ static int get_name(int number, bool of_peer, struct sockaddr *address, socklen_
     struct descriptor it;
     struct net_endpoint name;
     int error = look_up_socket(number, &it);
-    if (!error)
-        error = net_server_get_name(it.handle, of_peer, &name);
+    if (error)
+        return with_errno(error);
+    silence_bell(&it);
+    error = net_server_get_name(it.handle, of_peer, &name);
     if (!error)
         give_address(name, address, size);
     return with_errno(error);

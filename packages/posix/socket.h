@@ -23,4 +23,12 @@ static inline int look_up_socket(int number, struct descriptor *it)
 void patina_posix_silence_bell(int number);
 void patina_posix_drop_bell(int number);
 
+#pragma weak patina_posix_silence_bell
+
+static inline void silence_bell(const struct descriptor *it)
+{
+    if (patina_posix_silence_bell)
+        patina_posix_silence_bell(it->number);
+}
+
 #endif

@@ -101,8 +101,10 @@ int getsockopt(int number, int level, int name, void *to, socklen_t *size)
     const struct option *option;
     int64_t found = 0;
     int error = find(number, level, name, &it, &option);
-    if (!error)
-        error = net_server_get_option(it.handle, option->option, &found);
+    if (error)
+        return with_errno(error);
+    silence_bell(&it);
+    error = net_server_get_option(it.handle, option->option, &found);
     if (error == -ECONNRESET && option->option == NET_ERROR)
         found = ECONNRESET;
     else if (error)

@@ -57,6 +57,24 @@ static bool has_fired(patina_event_t handler)
 
 static void restart_net(void) { CHECK(patina_component_restart("net") == 0 && usleep(100) == 0); }
 
+/* To ask how a connect went is all that a program does at its first notice. */
+static void hear_a_greeting(void)
+{
+    patina_event_t handler;
+    patina_source_t source;
+    int listener = listening(80), caller = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0), error;
+    CHECK(patina_socket_source(caller, &source) == 0 && patina_event_create(&handler) == 0 &&
+          patina_event_add(handler, source, 7) == 0);
+    FAILS(connect(caller, AT(80)), EINPROGRESS);
+    CHECK(has_fired(handler));
+    CHECK(getsockopt(caller, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error}) == 0 && !error);
+    int greeter = accept(listener, NULL, NULL);
+    CHECK(!has_fired(handler) && write(greeter, "hi", 2) == 2 && has_fired(handler));
+    CHECK(poll(&(struct pollfd){.fd = caller, .events = POLLIN}, 1, 0) == 1 && has_fired(handler));
+    CHECK(close(caller) == 0 && close(greeter) == 0 && close(listener) == 0);
+    CHECK(patina_event_delete(handler) == 0);
+}
+
 static void be_a_source(void)
 {
     int ends[2];
@@ -121,5 +139,6 @@ void judge_sockets(void)
     time_out();
     get_an_answer();
     read_names();
+    hear_a_greeting();
     be_a_source();
 }
