@@ -51,6 +51,18 @@ err_t listener_admit(struct tcp_pcb *tcp, const struct tcp_hdr *header)
     return !ends_handshake || has_room(listener_of(tcp)) ? ERR_OK : ERR_MEM;
 }
 
+/* What a peer on the loopback sent while it had no place was dropped. Its timer would take seconds. */
+static void recall_early_data(const struct tcp_pcb *tcp)
+{
+    if (!ip_addr_cmp(&tcp->local_ip, &tcp->remote_ip))
+        return;
+    for (struct tcp_pcb *peer = tcp_active_pcbs; peer; peer = peer->next) {
+        if (peer != tcp && peer->local_port == tcp->remote_port && peer->remote_port == tcp->local_port &&
+            ip_addr_cmp(&peer->remote_ip, &tcp->local_ip))
+            tcp_rexmit_rto(peer);
+    }
+}
+
 static err_t on_connection(void *argument, struct tcp_pcb *tcp, err_t error)
 {
     struct socket *listener = argument, *socket = socket_find_place(listener->client);
@@ -60,6 +72,7 @@ static err_t on_connection(void *argument, struct tcp_pcb *tcp, err_t error)
     socket->listener = listener;
     memcpy(socket->options, listener->options, sizeof socket->options);
     stream_adopt(socket, tcp);
+    recall_early_data(tcp);
     socket_changed(listener);
     return ERR_OK;
 }
@@ -86,10 +99,10 @@ int listener_start(struct socket *socket, int backlog)
 }
 
 /* A peer whose last segment was dropped sends it again when it is asked, which saves it seconds. */
-static void recall_half_open(const struct socket *listener)
+static void recall_half_open(const struct client *client)
 {
     for (struct tcp_pcb *tcp = tcp_active_pcbs; tcp; tcp = tcp->next) {
-        if (listener_of(tcp) == listener && tcp_rexmit(tcp) == ERR_OK) {
+        if (listener_of(tcp) && listener_of(tcp)->client == client && tcp_rexmit(tcp) == ERR_OK) {
             tcp->nrtx--; /* It was not the peer's silence. */
             tcp_output(tcp);
         }
@@ -117,7 +130,7 @@ int listener_accept(struct socket *listener, unsigned flags, struct socket **acc
     first->holder = HELD_BY_CLIENT;
     *accepted = first;
     if (was_full)
-        recall_half_open(listener);
+        recall_half_open(client);
     return 0;
 }
 

@@ -33,6 +33,22 @@ static void talk(void)
     }
 }
 
+/* One more than the backlog, each of which speaks before it is accepted. */
+static void crowd(void)
+{
+    int listener = listening(80), callers[3];
+    for (int i = 0; i < 3; i++) {
+        callers[i] = socket(AF_INET, SOCK_STREAM, 0);
+        CHECK(connect(callers[i], AT(80)) == 0 && write(callers[i], "abc", 3) == 3);
+    }
+    CHECK(close(callers[0]) == 0);
+    for (int i = 0; i < 3; i++) {
+        int accepted = accept(listener, NULL, NULL);
+        CHECK(recv(accepted, bytes, 3, MSG_DONTWAIT) == 3 && close(accepted) == 0);
+    }
+    CHECK(close(callers[1]) == 0 && close(callers[2]) == 0 && close(listener) == 0);
+}
+
 static void time_out(void)
 {
     int ends[2];
@@ -136,6 +152,7 @@ void judge_sockets(void)
     CHECK(patina_time_current() < begun + PATINA_MS(200)); /* so no timer of TCP's had to help */
     CHECK(patina_process_kill(process) == 0 && patina_process_join(process, &(int){0}) == 0);
     CHECK(close(listening(0)) == 0);
+    crowd();
     time_out();
     get_an_answer();
     read_names();
