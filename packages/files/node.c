@@ -88,6 +88,7 @@ int node_sync(struct node *node)
     folder_hold(node->folder, &node->claim, (struct claim){0});
     node->synced_size = node_size(node);
     node->changed_from = UNCHANGED;
+    node->was_cut = false;
     return 0;
 }
 
@@ -147,12 +148,20 @@ static int claim_for_write(struct node *node, uint32_t offset, uint32_t end)
     return error;
 }
 
+/* If the blocks that a truncation gave up are in the way, a sync frees them. To refuse would not save the
+ * old version, since the writer's close would sync too. */
+static int claim_or_sync(struct node *node, uint32_t offset, uint32_t end)
+{
+    int error = claim_for_write(node, offset, end);
+    return error && node->was_cut && node_sync(node) == 0 ? claim_for_write(node, offset, end) : error;
+}
+
 int node_write(struct node *node, uint32_t offset, const void *bytes, size_t size)
 {
-    while (claim_for_write(node, offset, offset + size) < 0) {
+    while (claim_or_sync(node, offset, offset + size) < 0) {
         size /= 2;
         if (size == 0)
-            return -ENOSPC;
+            return node->has_failed ? -EIO : -ENOSPC;
     }
     int error = move_to(node, offset);
     return error ? error : noting_failure(node, lfs_file_write(&disk, &node->file, bytes, size));
@@ -161,9 +170,10 @@ int node_write(struct node *node, uint32_t offset, const void *bytes, size_t siz
 int node_truncate(struct node *node, uint32_t size)
 {
     uint32_t before = node_size(node);
-    int error = node->has_failed ? -EIO : size > before ? claim_for_write(node, before, size) : 0;
+    int error = node->has_failed ? -EIO : size > before ? claim_or_sync(node, before, size) : 0;
     if (error || size == before)
         return error;
+    node->was_cut |= size < lfs_min(before, node->synced_size);
     /* littlefs returns to its position afterwards, which must then lie within the file. */
     error = move_to(node, lfs_min(size, before));
     return error ? error : noting_failure(node, lfs_file_truncate(&disk, &node->file, size));

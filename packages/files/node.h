@@ -12,6 +12,7 @@ struct node {
     char path[PATH_BYTES]; /* empty once it has been removed */
     bool is_directory;
     bool is_attached; /* to littlefs */
+    bool was_cut;     /* below its synced size, since the last sync */
     bool has_failed;  /* It has lost writes, and stays as it was at its last sync. */
 
     uint32_t synced_size;

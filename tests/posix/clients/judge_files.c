@@ -22,6 +22,8 @@ static void keep_the_quota(void)
         sleep(5);
         put("whole", 'w', sizeof block);
         check_holds(open("whole", O_RDONLY), 'w', sizeof block);
+        put("whole", 'x', sizeof block); /* with no room for both versions */
+        check_holds(open("whole", O_RDONLY), 'x', sizeof block);
         FAILS(truncate("whole", 70 * 1024), ENOSPC);
         int status;
         CHECK(unlink("whole") == 0 && patina_process_join(process, &status) == 0 && status == 0);
