@@ -10,7 +10,11 @@ from patina_rtos.compose.toolchain import binutil
 from patina_rtos.paths import system_sources
 
 #: lib/libc/fallback/ has the wrappers.
-_WRAPPED = ("__bufio_put", "__bufio_get", "__bufio_seek", "__bufio_setvbuf", "fflush", "freopen")
+_WRAPPED = (
+    *(f"__bufio_{name}" for name in ("put", "get", "flush", "close", "seek", "setvbuf")),
+    "fflush",
+    "freopen",
+)
 LINK_FLAGS = tuple(f"-Wl,--wrap={name}" for name in _WRAPPED)
 
 #: Everything else in the library's object is made local, so that no name of it collides with a user's.

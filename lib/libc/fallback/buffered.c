@@ -6,8 +6,31 @@
 
 int __real___bufio_put(char byte, FILE *stream);
 int __real___bufio_get(FILE *stream);
+int __real___bufio_flush(FILE *stream);
+int __real___bufio_close(FILE *stream);
 off_t __real___bufio_seek(FILE *stream, off_t offset, int whence);
 int __real___bufio_setvbuf(FILE *stream, char *buffer, int mode, size_t size);
+
+/* picolibc 1.8 drops what it could not write, and leaves no trace for ferror. */
+static int noting_failure(FILE *stream, int result)
+{
+    if (result < 0)
+        stream->flags |= __SERR;
+    return result;
+}
+
+int __wrap___bufio_flush(FILE *stream) { return noting_failure(stream, __real___bufio_flush(stream)); }
+
+/* picolibc ignores what `close` returns, which says whether the file is safe. Only errno shows it. */
+int __wrap___bufio_close(FILE *stream)
+{
+    int flushed = __real___bufio_flush(stream), before = errno;
+    errno = 0;
+    if (__real___bufio_close(stream) < 0 || errno)
+        return EOF;
+    errno = before;
+    return flushed < 0 ? EOF : 0;
+}
 
 /* picolibc stores first and flushes then. If that flush was cut short, it would store past the end. */
 int __wrap___bufio_put(char byte, FILE *stream)
@@ -17,6 +40,7 @@ int __wrap___bufio_put(char byte, FILE *stream)
     int result = state->dir == __SWR && state->len >= state->size ? __bufio_flush(stream) : 0;
     if (result >= 0)
         result = __real___bufio_put(byte, stream);
+    noting_failure(stream, result);
     __bufio_unlock(stream);
     return result;
 }

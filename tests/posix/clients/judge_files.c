@@ -30,6 +30,18 @@ static void keep_the_quota(void)
     }
 }
 
+static void overfill_a_stream(void)
+{
+    FILE *stream = fopen("stream", "w");
+    CHECK(fwrite(block, 1, sizeof block, stream) == sizeof block && !ferror(stream));
+    CHECK(fwrite(block, 1, sizeof block, stream) < sizeof block && errno == ENOSPC && ferror(stream));
+    clearerr(stream);
+    CHECK(fputc('x', stream) == 'x' && fflush(stream) == EOF && ferror(stream));
+    CHECK(fputc('x', stream) == 'x');
+    FAILS(fclose(stream), ENOSPC);
+    CHECK(unlink("stream") == 0);
+}
+
 /* Its blocks must not go to another file while it can still be read. */
 static void outlive_the_name(void)
 {
@@ -61,7 +73,10 @@ static void carry_on(void)
 {
     int stale = open("old", O_RDWR);
     CHECK(write(stale, "lost", 4) == 4);
+    FILE *stream = fopen("stream", "w");
+    CHECK(fputs("lost", stream) >= 0 && fflush(stream) == 0);
     restart("files");
+    FAILS(fclose(stream), EIO);
     int fresh = open("old", O_RDONLY);
     FAILS(read(stale, back, 1), EIO);
     FAILS(close(stale), EIO);
@@ -76,6 +91,7 @@ static void carry_on(void)
 void judge_files(void)
 {
     keep_the_quota();
+    overfill_a_stream();
     outlive_the_name();
     refuse_long_paths();
     run("reader", 0);
