@@ -40,6 +40,12 @@ static long read_some(unsigned call, int size)
     case 0:
         return digest(bytes, (long)fread(bytes, 1, size, stream));
     case 1:
+        if (size == 40) {
+            static char *line;
+            static size_t room;
+            ssize_t length = getline(&line, &room, stream);
+            return length < 0 ? 0 : digest((unsigned char *)line, length + 1);
+        }
         return fgets((char *)bytes, size + 1, stream) ? digest(bytes, (long)strlen((char *)bytes)) : 0;
     case 2:
         number = getc(stream);
