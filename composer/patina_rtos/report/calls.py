@@ -76,7 +76,7 @@ class Calls:
             )
             found = set() if thread_entry and only_on_main else {call.target}
         elif (
-            self._streams.is_stdio(caller.address)
+            self._streams.calls_streams(caller.address)
             and (known := self._streams.targets(caller, given)) is not None
         ):
             return known

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from patina_rtos.compose.callgraph import Call, Function, Memory
 from patina_rtos.compose.linked import Linked
+from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.report.registers import ARGUMENTS, Argument, State, stored_to, trace_registers
 from patina_rtos.report.sources import THUMB, Sources
 
@@ -40,6 +41,11 @@ _CALLED_IN = {
     "close": "close",
     "control": "seek|tell|vbuf",
 }
+#: The files of lib/libc that call a stream's functions, and the file of stdio that each stands in for.
+_MENDS = {
+    SOURCE_ROOT / "lib/libc/fallback/buffered.c": "bufio",
+    SOURCE_ROOT / "lib/libc/replace/streams.c": "fseek",
+}
 
 
 class Streams:
@@ -55,10 +61,13 @@ class Streams:
         origin = self._sources.origin(address)
         return origin.in_picolibc and origin.file is not None and origin.file.parent.name == "tinystdio"
 
+    def calls_streams(self, address: int) -> bool:
+        return self.is_stdio(address) or self._sources.origin(address).file in _MENDS
+
     def targets(self, caller: Function, given: Given) -> dict[int, Given] | None:
         """Of a call through a pointer in stdio. None if they are unknown."""
         file = self._sources.origin(caller.address).file
-        stem = file.stem if file else ""
+        stem = _MENDS.get(file, file.stem) if file else ""
         if stem.endswith("_s"):  # These also call the program's handler of violations.
             return None
         if "bufio" in stem:
