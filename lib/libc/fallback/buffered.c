@@ -55,12 +55,12 @@ static void find_position(struct __file_bufio *state)
     errno = before;
 }
 
-/* Only while it reads can the count be relied on. */
+/* Only while it reads, or after a seek, can the count be relied on. */
 static int end_writing(FILE *stream)
 {
     struct __file_bufio *state = (struct __file_bufio *)stream;
     int result = state->dir == __SWR ? __bufio_flush(stream) : 0;
-    if (result >= 0 && state->dir != __SRD)
+    if (result >= 0 && (state->dir == __SWR || (state->dir != __SRD && state->pos == 0)))
         find_position(state);
     return result;
 }
