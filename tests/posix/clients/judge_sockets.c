@@ -33,6 +33,22 @@ static void talk(void)
     }
 }
 
+/* One more than the backlog, each of which speaks before it is accepted. */
+static void crowd(void)
+{
+    int listener = listening(80), callers[3];
+    for (int i = 0; i < 3; i++) {
+        callers[i] = socket(AF_INET, SOCK_STREAM, 0);
+        CHECK(connect(callers[i], AT(80)) == 0 && write(callers[i], "abc", 3) == 3);
+    }
+    CHECK(close(callers[0]) == 0);
+    for (int i = 0; i < 3; i++) {
+        int accepted = accept(listener, NULL, NULL);
+        CHECK(recv(accepted, bytes, 3, MSG_DONTWAIT) == 3 && close(accepted) == 0);
+    }
+    CHECK(close(callers[1]) == 0 && close(callers[2]) == 0 && close(listener) == 0);
+}
+
 static void time_out(void)
 {
     int ends[2];
@@ -56,6 +72,24 @@ static bool has_fired(patina_event_t handler)
 }
 
 static void restart_net(void) { CHECK(patina_component_restart("net") == 0 && usleep(100) == 0); }
+
+/* To ask how a connect went is all that a program does at its first notice. */
+static void hear_a_greeting(void)
+{
+    patina_event_t handler;
+    patina_source_t source;
+    int listener = listening(80), caller = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0), error;
+    CHECK(patina_socket_source(caller, &source) == 0 && patina_event_create(&handler) == 0 &&
+          patina_event_add(handler, source, 7) == 0);
+    FAILS(connect(caller, AT(80)), EINPROGRESS);
+    CHECK(has_fired(handler));
+    CHECK(getsockopt(caller, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error}) == 0 && !error);
+    int greeter = accept(listener, NULL, NULL);
+    CHECK(!has_fired(handler) && write(greeter, "hi", 2) == 2 && has_fired(handler));
+    CHECK(poll(&(struct pollfd){.fd = caller, .events = POLLIN}, 1, 0) == 1 && has_fired(handler));
+    CHECK(close(caller) == 0 && close(greeter) == 0 && close(listener) == 0);
+    CHECK(patina_event_delete(handler) == 0);
+}
 
 static void be_a_source(void)
 {
@@ -118,8 +152,10 @@ void judge_sockets(void)
     CHECK(patina_time_current() < begun + PATINA_MS(200)); /* so no timer of TCP's had to help */
     CHECK(patina_process_kill(process) == 0 && patina_process_join(process, &(int){0}) == 0);
     CHECK(close(listening(0)) == 0);
+    crowd();
     time_out();
     get_an_answer();
     read_names();
+    hear_a_greeting();
     be_a_source();
 }
