@@ -65,8 +65,8 @@ PARTS = {
 }
 #: The files that each port leaves out.
 PORTS = {
-    "Patina: Zynq": r"\b(armv7m|mpu|mps2|compact|cmsdk|leds)\b",
-    "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio)\b",
+    "Patina: Zynq": r"\b(armv7m|mpu|mps2|compact|cmsdk|leds|stm32\w*|spi|i2c)\b",
+    "Patina: Cortex-M": r"\b(armv7a|mmu|zynq7000|cadence|gpio|stm32\w*|spi|i2c)\b",
 }
 #: The paper's systems have nothing like these.
 _SERVICES = r"packages/(shell|ethernet|net|flash|ramdisk|files|littlefs|posix)/"

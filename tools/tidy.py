@@ -23,11 +23,18 @@ from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
 _BRIEF_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
-#: What is built only for the Cortex-M4.
-_CORTEX_M = re.compile(r"\b(armv7m|mpu|mps2|leds|cmsdk|lan9118|sensor-node)\b")
-_CORTEX_M_BOARD = "qemu-mps2-64k"
+#: What is built only for some boards: one of them for its script, and one for the compiler's flags.
+_BOARDS = {
+    r"\b(stm32\w*|spi|i2c|thermostat|renode)\b": ("netduinoplus2", "netduinoplus2"),
+    r"\b(armv7m|mpu|mps2|leds|cmsdk|lan9118|sensor-node)\b": ("qemu-mps2", "qemu-mps2-64k"),
+    "": (None, DEFAULT_BOARD),
+}
 _EXTENSIONS = {extension for manager in MANAGERS.values() for extension in manager.manifest.extensions}
 _HOST_FLAGS = ("-I", "-D", "-std")
+
+
+def _boards_for(path: Path) -> tuple[str | None, str]:
+    return next(boards for pattern, boards in _BOARDS.items() if re.search(pattern, path.as_posix()))
 
 
 def _part_of(source: Path) -> str | None:
@@ -81,7 +88,7 @@ def _script_flags() -> dict[Path, list[str]]:
     for script in sorted(
         path for top in ("bench", "composition", "tests") for path in SOURCE_ROOT.glob(f"{top}/**/*.toml")
     ):
-        board = "qemu-mps2" if _CORTEX_M.search(str(script.relative_to(SOURCE_ROOT))) else None
+        board = _boards_for(script.relative_to(SOURCE_ROOT))[0]
         with contextlib.suppress(CompositionError):  # Some are wrong on purpose, or are no scripts.
             found += list(_sources_of(load_system(script, board)))
     flags: dict[Path, list[str]] = {}
@@ -97,9 +104,7 @@ def main() -> int:
         # A compile_flags.txt beside a file says what a test adds when it builds that file itself.
         beside = source.with_name("compile_flags.txt")
         extra = beside.read_text(encoding="utf-8").split() if beside.exists() else []
-        target = _target_flags(
-            _CORTEX_M_BOARD if _CORTEX_M.search(source.as_posix()) else DEFAULT_BOARD, _part_of(source)
-        )
+        target = _target_flags(_boards_for(source)[1], _part_of(source))
         extra += [f"-D{macro}" for macro in extension_macros(_EXTENSIONS.intersection(source.parts))]
         if "host" in source.parts or "-DON_HOST" in extra:
             target = [flag for flag in target if flag.startswith(_HOST_FLAGS)]

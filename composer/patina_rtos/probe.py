@@ -69,7 +69,7 @@ class Probe:
         return [*self._command, "-c", f"gdb_port {port}; init; reset halt"]
 
     def _failure(self, lines: list[str]) -> Diagnostic:
-        errors = (line.partition("Error: ")[2].strip() for line in lines)
+        errors = (line.removeprefix("Error:").strip() for line in lines if re.match("Error:|Can't", line))
         reason = "; ".join(list(dict.fromkeys(filter(None, errors)))[:3]) or "it gave no reason"
         if _KNOWN not in lines:
             message, hint = f"OpenOCD cannot use the probe {quote(self._name)}", "try stlink, cmsis-dap or jlink"
@@ -78,8 +78,8 @@ class Probe:
             hint = (
                 "plug the board's own probe into USB"
                 if self._name == self._board.probe
-                else "plug the probe into USB, wire its SWDIO, SWCLK and ground to the board, and power the board"
-            ) + ", and see that your user may open the USB device"
+                else "plug the probe into USB, and wire its SWDIO, SWCLK and ground to the powered board"
+            ) + ". Your user must be allowed to open the USB device"
         else:
             message, hint = "the image could not be written", "the flash may be protected, or its supply too low"
         return Diagnostic(None, f"{message} (OpenOCD: {reason})", hint)

@@ -19,7 +19,7 @@ _DESCRIPTION = "renode.repl"
 #: Renode says the first if a script ran to its end, and the second in any case.
 _SUCCEEDED, _FINISHED = "patina-succeeded", "patina-finished"
 #: Its prompt, with the echo of a command, and what it says as it starts and ends.
-_NOISE = re.compile(r"^\s*$|^\([\w-]+\) |^Renode|\[(INFO|WARNING)\]|^Starting emulation")
+_NOISE = re.compile(r"^$|^\([\w-]+\)|^Renode|\[(INFO|WARNING)\]|^Starting emulation")
 _ERRORS_ONLY = 3
 
 
@@ -76,6 +76,7 @@ class _Monitor:
 
     def hear(self, line: str) -> bool:
         """Renode never says that all threads wait."""
+        line = line.strip()
         if line == _SUCCEEDED:
             self._has_succeeded = True
         elif line == _FINISHED and not self._has_succeeded:
@@ -89,7 +90,7 @@ class _Monitor:
     def finish(self) -> None:
         with open(self._renode.stdout, "rb", buffering=0, closefd=False) as lines:
             while not self._is_finished and (line := lines.readline()):
-                self.hear(line.decode(errors="replace").rstrip())
+                self.hear(line.decode(errors="replace"))
         if not self._is_finished:
             self._renode.check_time()
             reason = os.read(self._renode.stderr, 1 << 12).decode(errors="replace").strip()

@@ -30,7 +30,7 @@ int main(void)
         return 1;
     int target = NIGHT;
     for (patina_time_t due = 0; !SECONDS || due < PATINA_MS(1000) * SECONDS; due += PERIOD) {
-        while (patina_channel_try_recv(&targets, &target, sizeof target) > 0) {
+        while (patina_channel_recv(&targets, &target, sizeof target) > 0) {
         }
         steer(target);
         patina_thread_sleep_until(due + PERIOD);

@@ -3,6 +3,7 @@
 #define I2C_BUS_H
 
 #include <i2c.h>
+#include <stdbool.h>
 
 void bus_start(volatile void *registers);
 /* Each begins with a start. The first leaves the bus held if it succeeds and `stops` is false. */

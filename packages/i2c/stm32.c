@@ -1,7 +1,7 @@
 /* The STM32F4's I2C. Each step that must come in time is made while the controller holds the clock low,
  * so the caller may be preempted anywhere. Receiving a single byte is the exception, and says why. */
 #include "bus.h"
-#include <chip/registers.h>
+#include "registers.h"
 #include <package.h>
 
 enum { CONTROL = 0x00, SETUP = 0x04, DATA = 0x10, EVENTS = 0x14, STATE = 0x18, CLOCK = 0x1C, RISE = 0x20 };

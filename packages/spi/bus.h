@@ -3,6 +3,7 @@
 #define SPI_BUS_H
 
 #include <spi.h>
+#include <stdbool.h>
 
 void bus_start(volatile void *registers);
 /* The clock has its idle level after this. -ERANGE if it cannot be so slow. */

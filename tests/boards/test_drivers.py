@@ -105,7 +105,7 @@ def test_gpio_against_a_model_of_its_registers(tmp_path):
     driver = system.components["gpio"]
     (tmp_path / "package.h").write_text(package_header(system, driver, driver))
     folders = [
-        f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio", "packages/gpio/include", "interfaces/api")
+        f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio/zynq", "packages/gpio/include", "interfaces/api")
     ]
     flags = [
         "-Wall",
@@ -115,7 +115,9 @@ def test_gpio_against_a_model_of_its_registers(tmp_path):
         "-fsanitize=address,undefined",
         "-fno-sanitize-recover",
     ]
-    sources = [SOURCE_ROOT / "packages/gpio/gpio.c", *HERE.glob("gpio_model/*.c")]
+    sources = [SOURCE_ROOT / "packages/gpio" / name for name in ("gpio.c", "zynq/zynq.c")]
+    flags += [f"-D{name}={value}" for name, value in driver.defines.items()]
+    sources += [*HERE.glob("gpio_model/*.c")]
     subprocess.run(["cc", *flags, f"-I{tmp_path}", *folders, *sources, "-o", tmp_path / "model"], check=True)
     subprocess.run([tmp_path / "model"], check=True, timeout=60)
 

@@ -41,7 +41,7 @@ def bitstream(path, part="7z020clg484"):
     return path
 
 
-@pytest.mark.parametrize("name", [name for name in built_in_boards() if "mps2" not in name])
+@pytest.mark.parametrize("name", [name for name in built_in_boards() if not load_board(name).chip.flash])
 def test_board_image_boots(build, name):
     board, out, lines = load_board(name), build(CLOCK, name), []
     uart = {"qemu-zynq": "uart0", "pynq-z1": "uart0", "pynq-z2": "uart0"}.get(name, "uart1")

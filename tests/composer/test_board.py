@@ -15,7 +15,7 @@ def changed_board(project, old, new, name="mine.toml", board="zedboard", boards=
     return text[: text.index(old)].count("\n") + 1
 
 
-EMULATORS = ["qemu-mps2", "qemu-mps2-64k", "qemu-zynq"]
+EMULATORS = ["netduinoplus2", "qemu-mps2", "qemu-mps2-64k", "qemu-zynq"]
 
 
 @pytest.mark.parametrize("quality", ["semihosting", "emulated", "benchmarked_in_qemu"])
@@ -23,7 +23,7 @@ def test_only_the_emulators_are_taken_for_one(quality):
     assert sorted(name for name in built_in_boards() if getattr(load_board(name), quality)) == EMULATORS
 
 
-@pytest.mark.parametrize("name", EMULATORS)
+@pytest.mark.parametrize("name", EMULATORS[1:])  # The first has a timer that only QEMU has.
 @pytest.mark.parametrize(
     ("keys", "emulated", "benchmarked_in_qemu"),
     [

@@ -14,6 +14,7 @@ import pytest
 
 from patina_rtos import qemu
 from patina_rtos.compose import build_system
+from patina_rtos.emulator_console import exit_status
 from patina_rtos.screen import without_erased
 from patina_rtos.script import load_system
 
@@ -65,7 +66,7 @@ def test_logs_and_input_go_on_while_the_uart_is_stuck(tmp_path, board):
                 lines.append(without_erased(line).decode().rstrip())
                 if "dropped" in lines[-1]:
                     emulator.stdin.write(b"q")
-                if qemu.exit_status(lines[-1]) is not None:
+                if exit_status(lines[-1]) is not None:
                     break
         finally:
             killer.cancel()

@@ -73,13 +73,13 @@ void soc_watchdog_set(uint64_t ticks)
     for (; prescaler < SLOWEST && (!ticks || ticks > reach); prescaler++, reach *= 2)
         unit *= 2;
     /* In 32 bits. The first count may be cut short, which the watchdog's extra count makes up for. */
-    uint32_t counts = ticks && ticks < reach - unit ? (uint32_t)(ticks >> 4) / (uint32_t)(unit >> 4) + 1 : MOST_COUNTS;
+    uint32_t counts = ticks && ticks < reach ? (uint32_t)(ticks >> 4) / (uint32_t)(unit >> 4) + 1 : MOST_COUNTS;
 
     await_update();
     register_write(WATCHDOG_KEY, KEY_START);
     register_write(WATCHDOG_KEY, KEY_OPEN);
     register_write(WATCHDOG_PRESCALER, prescaler);
-    register_write(WATCHDOG_RELOAD, counts);
+    register_write(WATCHDOG_RELOAD, counts < MOST_COUNTS ? counts : MOST_COUNTS);
     await_update();
     soc_watchdog_feed();
     is_watched = true;

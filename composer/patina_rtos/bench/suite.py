@@ -19,6 +19,7 @@ from patina_rtos.bench.variants import (
 from patina_rtos.board import DEFAULT_BOARD, Board, load_board
 from patina_rtos.compose import Image, build_system
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, quote
+from patina_rtos.emulator_console import print_remark
 from patina_rtos.model import Component, System
 from patina_rtos.paths import SOURCE_ROOT, shipped
 from patina_rtos.script import load_system
@@ -147,7 +148,7 @@ def collect(
     timeout: float = DEFAULT_TIMEOUT,
     extra_args: Sequence[str] = (),
     network: qemu.Attachment = qemu.NO_NETWORK,
-    on_remark: Callable[[str], None] = qemu.print_remark,
+    on_remark: Callable[[str], None] = print_remark,
 ) -> Measurement:
     """Boots the image, keeps its console in `log`, and reads the series from there."""
     shift = icount_shift(system.board)

@@ -12,6 +12,7 @@
 static uint32_t caller;
 static int (*interrupt_thread)(void *);
 static void (*while_waiting)(void);
+static void *interrupt_argument;
 static unsigned tested;
 
 patina_component_t patina_component_caller(void) { return (patina_component_t){caller}; }
@@ -49,7 +50,7 @@ int patina_semaphore_try_take(patina_semaphore_t *semaphore)
 int patina_semaphore_take_until(patina_semaphore_t *semaphore, patina_time_t deadline)
 {
     while_waiting();
-    interrupt_thread(NULL);
+    interrupt_thread(interrupt_argument);
     return patina_semaphore_try_take(semaphore) == 0 ? 0 : -ETIMEDOUT;
 }
 
@@ -57,6 +58,7 @@ int patina_thread_create(patina_thread_t *thread, int (*entry)(void *), void *ar
                          const patina_thread_params_t *params)
 {
     interrupt_thread = entry;
+    interrupt_argument = arg;
     return 0;
 }
 
