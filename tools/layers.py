@@ -26,7 +26,8 @@ _COMPOSER = Path("composer/patina_rtos")
 #: These stand beside the composer's core, which is all the rest.
 _TOOLS = {
     *("__main__", "cli", "commands", "bench", "debug", "faults", "report", "trace"),
-    *("demangle", "images", "monitor", "qemu", "sbom", "keyboard", "screen", "thread_names"),
+    *("demangle", "images", "monitor", "sbom", "keyboard", "screen", "thread_names"),
+    *("qemu", "renode", "emulator", "emulator_console", "probe"),
     *("forwarding", "frames", "storage"),
 }
 

@@ -86,12 +86,14 @@ void clocks_start(void)
     change(CHIP_POWER, 0, POWER_FULL_VOLTAGE);
 
     bool can_prefetch = register_read(IDENTITY) >> 16 != REVISION_A;
-    register_write(CHIP_FLASH_CONTROL, FLASH_WAIT_STATES | FLASH_CACHES | (can_prefetch ? FLASH_PREFETCH : 0));
+    register_write(CHIP_FLASH_CONTROL,
+                   FLASH_WAIT_STATES | FLASH_CACHES | (can_prefetch ? FLASH_PREFETCH : 0));
     register_read(CHIP_FLASH_CONTROL); /* They hold from here on. */
 
     /* With a broken crystal the system runs all the same, within about 1% of its speed. */
     bool has_crystal = CHIP_CRYSTAL_HZ && start(CRYSTAL_ON, 100);
-    change(RCC_PLL, PLL_FIELDS, has_crystal ? pll_from(CHIP_CRYSTAL_HZ) | PLL_USE_CRYSTAL : pll_from(INTERNAL_HZ));
+    change(RCC_PLL, PLL_FIELDS,
+           has_crystal ? pll_from(CHIP_CRYSTAL_HZ) | PLL_USE_CRYSTAL : pll_from(INTERNAL_HZ));
     register_write(RCC_CONFIGURATION, APB1_AT_A_QUARTER | APB2_AT_HALF);
     start(PLL_ON, 1);
     change(RCC_CONFIGURATION, 0, USE_PLL);

@@ -36,7 +36,10 @@ static inline bool uart_has_room(struct uart *uart) { return uart->status & UART
 static inline bool uart_is_drained(struct uart *uart) { return uart->status & UART_DRAINED; }
 /* After uart_has_room(), whose read makes this write clear UART_DRAINED. */
 static inline void uart_put(struct uart *uart, char byte) { uart->data = (uint8_t)byte; }
-static inline void uart_interrupt_when_drained(struct uart *uart, bool on) { uart_switch(uart, UART_DRAINED, on); }
+static inline void uart_interrupt_when_drained(struct uart *uart, bool on)
+{
+    uart_switch(uart, UART_DRAINED, on);
+}
 
 /* The rest is for a system with `stdin`. */
 

@@ -1,10 +1,12 @@
-/* TIM5 counts the time, and SysTick is the alarm. That leaves TIM2, the other timer of 32 bits, to drivers. */
+/* TIM5 counts the time, and SysTick is the alarm. That leaves TIM2, the other timer of 32 bits, to drivers.
+ */
 #include "clocks.h"
 #include <chip.h>
 #include <chip/port.h>
 
 static struct {
-    uint32_t control, more_control, slave_mode, interrupts, status, events, channels[3], count, prescaler, top;
+    uint32_t control, more_control, slave_mode, interrupts, status, events, channels[3], count, prescaler,
+        top;
 } volatile *const counter = (void *)CHIP_COUNTER;
 
 static struct {
@@ -13,13 +15,20 @@ static struct {
 
 #define INTERRUPT_STATE ((volatile uint32_t *)(CHIP_CPU + 0xED04))
 
-enum { COUNTS = 1 << 0, RELOAD = 1 << 0, SYSTICK_INTERRUPTS = 1 << 1, AT_FULL_RATE = 1 << 2, FORGET_SYSTICK = 1 << 25 };
+enum {
+    COUNTS = 1 << 0,
+    RELOAD = 1 << 0,
+    SYSTICK_INTERRUPTS = 1 << 1,
+    AT_FULL_RATE = 1 << 2,
+    FORGET_SYSTICK = 1 << 25
+};
 
 /* SysTick has 24 bits, which last for 0.1 s. So no wrap of the counter goes unseen. */
-#define MOST_CYCLES    0xFFFFFFu
-#define FEWEST_CYCLES  16
-#define LONGEST_WAIT   ((uint64_t)(MOST_CYCLES - 2 * FEWEST_CYCLES) * CHIP_TIMER_HZ / CPU_HZ)
-#define CYCLES_IN_TICK ((((uint64_t)CPU_HZ << 32) + CHIP_TIMER_HZ - 1) / CHIP_TIMER_HZ) /* in units of 2^-32 */
+#define MOST_CYCLES   0xFFFFFFu
+#define FEWEST_CYCLES 16
+#define LONGEST_WAIT  ((uint64_t)(MOST_CYCLES - 2 * FEWEST_CYCLES) * CHIP_TIMER_HZ / CPU_HZ)
+#define CYCLES_IN_TICK                                                                                       \
+    ((((uint64_t)CPU_HZ << 32) + CHIP_TIMER_HZ - 1) / CHIP_TIMER_HZ) /* in units of 2^-32 */
 
 static uint64_t last_read;
 

@@ -217,7 +217,11 @@ def _check_second_ram(board: Board) -> Iterator[tuple[str, str]]:
     others = [bank for bank in board.chip.ram if board.ram_base not in bank and board.chip.flash]
     if (start or end) and not any(bank.start <= start < end <= bank.stop for bank in others):
         banks = " or ".join(f"{bank.start:#x} to {bank.stop:#x}" for bank in others)
-        rule = f"must lie within {banks}" if banks else f"need a second bank and an MPU, unlike {board.chip.name}"
+        rule = (
+            f"must lie within {banks}"
+            if banks
+            else f"need a second bank and an MPU, unlike {board.chip.name}"
+        )
         yield "second_ram_base" if start else "second_ram_end", f"second_ram_base and second_ram_end {rule}"
 
 

@@ -18,7 +18,11 @@ _EXIT_DELAY = 1.0  # seconds, for it to close its logs
 class Emulator:
     def __init__(self, name: str, process: subprocess.Popen[bytes], timeout: float | None) -> None:
         assert process.stdin and process.stdout and process.stderr
-        self.stdin, self.stdout, self.stderr = process.stdin.fileno(), process.stdout.fileno(), process.stderr.fileno()
+        self.stdin, self.stdout, self.stderr = (
+            process.stdin.fileno(),
+            process.stdout.fileno(),
+            process.stderr.fileno(),
+        )
         self._name, self._process, self._timeout, self._has_expired = name, process, timeout, False
 
     def expire(self) -> None:

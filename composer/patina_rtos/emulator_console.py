@@ -101,7 +101,12 @@ class Console:
         self._output, self._errors = _Lines(pipes.output), _Lines(pipes.messages)
         self._guest = other.fd if other and not has_reader else pipes.input
         self._on_line, self._on_partial, self.on_remark = user.on_line, user.on_partial, user.on_remark
-        self._stdin, self._other, self._has_reader, self._on_message = user.stdin, other, has_reader, on_message
+        self._stdin, self._other, self._has_reader, self._on_message = (
+            user.stdin,
+            other,
+            has_reader,
+            on_message,
+        )
         self._typed, self._is_mid_line, self._has_sent_end = b"", False, False
         # A console with a reader erases its row once it listens, so that much is sure to come.
         self._listening_from = math.inf if has_reader else time.monotonic() + _INPUT_DELAY

@@ -72,7 +72,10 @@ class Probe:
         errors = (line.removeprefix("Error:").strip() for line in lines if re.match("Error:|Can't", line))
         reason = "; ".join(list(dict.fromkeys(filter(None, errors)))[:3]) or "it gave no reason"
         if _KNOWN not in lines:
-            message, hint = f"OpenOCD cannot use the probe {quote(self._name)}", "try stlink, cmsis-dap or jlink"
+            message, hint = (
+                f"OpenOCD cannot use the probe {quote(self._name)}",
+                "try stlink, cmsis-dap or jlink",
+            )
         elif _CONNECTED not in lines:
             message = f"found no board {self._board.name} on a probe {quote(self._name)}"
             hint = (
@@ -81,13 +84,18 @@ class Probe:
                 else "plug the probe into USB, and wire its SWDIO, SWCLK and ground to the powered board"
             ) + ". Your user must be allowed to open the USB device"
         else:
-            message, hint = "the image could not be written", "the flash may be protected, or its supply too low"
+            message, hint = (
+                "the image could not be written",
+                "the flash may be protected, or its supply too low",
+            )
         return Diagnostic(None, f"{message} (OpenOCD: {reason})", hint)
 
 
 def _word(path: Path) -> str:
     """As one word of Tcl."""
-    return re.sub(r"[^\w/.-]", lambda found: f"\\u{ord(found[0]):04x}" if found[0].isascii() else found[0], str(path))
+    return re.sub(
+        r"[^\w/.-]", lambda found: f"\\u{ord(found[0]):04x}" if found[0].isascii() else found[0], str(path)
+    )
 
 
 def _source(path: Path) -> str:

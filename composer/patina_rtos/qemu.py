@@ -64,7 +64,9 @@ def boot(
     passed = [qemus_end.fileno()] if other_uart else []
     if storage:  # If the guest ended QEMU itself, its last writes could still be on their way to the file.
         board, extra_args = replace(board, semihosting=False), [*extra_args, *storage.arguments]
-    command = command_line(elf, board, realtime, icount_shift, *passed, network=network, other_address=other_address)
+    command = command_line(
+        elf, board, realtime, icount_shift, *passed, network=network, other_address=other_address
+    )
 
     def on_message(line: str) -> bool:
         if _NO_TIMERS not in line and not _HARMLESS.search(line):
@@ -74,7 +76,9 @@ def boot(
     fds = [*passed, *extra_fds, *network.fds]
     with our_end, qemus_end, emulator.start("QEMU", [*command, *extra_args], timeout, fds) as qemu:
         user = User(on_line, on_partial, on_remark, stdin, has_reader)
-        return qemu.run(Console(Pipes(qemu.stdout, qemu.stdin, qemu.stderr), user, on_message, other_uart), debugged)
+        return qemu.run(
+            Console(Pipes(qemu.stdout, qemu.stdin, qemu.stderr), user, on_message, other_uart), debugged
+        )
 
 
 def command_line(

@@ -5,7 +5,8 @@
 
 enum right { READ, WRITE, RIGHT_COUNT };
 
-/* A bit for each pin, so that a check costs the same however many a client has. The last is for anyone else. */
+/* A bit for each pin, so that a check costs the same however many a client has. The last is for anyone else.
+ */
 static uint32_t grants[PACKAGE_CLIENT_COUNT + 1][RIGHT_COUNT][(PACKAGE_PIN_COUNT + 31) / 32];
 
 static patina_semaphore_t edge_seen[LINE_COUNT];

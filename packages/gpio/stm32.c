@@ -1,10 +1,15 @@
 /* The STM32's ports, with SYSCFG and EXTI for edges. Line n watches pin n of any one port. */
 #include "controller.h"
-#include "stm32_ports.h"
 #include <package.h>
 
 static patina_device_t pins, edges;
-static volatile struct port *ports;
+
+static struct {
+    uint32_t modes, open_drain, speeds, pulls, levels, driven, set_and_reset, unused[249];
+} volatile *ports;
+
+enum { PINS_IN_PORT = 16 };
+enum mode { MODE_INPUT, MODE_OUTPUT, MODE_DEVICE, MODE_ANALOGUE, MODE_BITS = 3 };
 
 static struct {
     uint32_t system[2], port_of_line[4], unused[250];
@@ -13,7 +18,10 @@ static struct {
 
 #define PIN_LINES 0xFFFFu /* The others come from devices. */
 
-static void set_bits(volatile uint32_t *word, uint32_t bits, bool on) { *word = on ? *word | bits : *word & ~bits; }
+static void set_bits(volatile uint32_t *word, uint32_t bits, bool on)
+{
+    *word = on ? *word | bits : *word & ~bits;
+}
 
 /* A line that is not watched still interrupts for an edge that it has seen. */
 static void ignore_lines(uint32_t bits)
@@ -37,25 +45,42 @@ int controller_start(void)
     return error ? error : gpio_serve(&edges);
 }
 
-bool controller_has(unsigned pin) { return port_mode(ports, pin) <= MODE_OUTPUT; }
-bool controller_read(unsigned pin) { return port_read(ports, pin); }
-void controller_write(unsigned pin, bool level) { port_write(ports, pin, level); }
+static unsigned port_of(unsigned pin) { return pin / PINS_IN_PORT; }
 unsigned controller_line(unsigned pin) { return pin % PINS_IN_PORT; }
+
+bool controller_has(unsigned pin)
+{
+    return (ports[port_of(pin)].modes >> controller_line(pin) * 2 & MODE_BITS) <= MODE_OUTPUT;
+}
+
+bool controller_read(unsigned pin) { return ports[port_of(pin)].levels >> controller_line(pin) & 1; }
+
+void controller_write(unsigned pin, bool level)
+{
+    ports[port_of(pin)].set_and_reset = (level ? 1u : 1u << PINS_IN_PORT) << controller_line(pin);
+}
+
+static void set_mode(unsigned pin, enum mode mode)
+{
+    volatile uint32_t *modes = &ports[port_of(pin)].modes;
+    unsigned shift = controller_line(pin) * 2;
+    *modes = (*modes & ~((uint32_t)MODE_BITS << shift)) | (uint32_t)mode << shift;
+}
 
 void controller_drive(unsigned pin, bool level)
 {
-    port_write(ports, pin, level);
-    port_set_mode(ports, pin, MODE_OUTPUT);
+    controller_write(pin, level);
+    set_mode(pin, MODE_OUTPUT);
 }
 
-void controller_release(unsigned pin) { port_set_mode(ports, pin, MODE_INPUT); }
+void controller_release(unsigned pin) { set_mode(pin, MODE_INPUT); }
 
 /* The change to another port can look like an edge, so that comes first. */
 void controller_watch(unsigned pin, enum gpio_edge edge)
 {
     unsigned line = controller_line(pin), shift = line % 4 * 4;
     volatile uint32_t *choice = &lines->port_of_line[line / 4];
-    *choice = (*choice & ~(0xFu << shift)) | pin / PINS_IN_PORT << shift;
+    *choice = (*choice & ~(0xFu << shift)) | port_of(pin) << shift;
     set_bits(&lines->on_rise, 1u << line, edge & GPIO_RISING);
     set_bits(&lines->on_fall, 1u << line, edge & GPIO_FALLING);
     lines->seen = 1u << line;

@@ -25,7 +25,8 @@ bool i2c_await(patina_time_t deadline)
     return true;
 }
 
-int i2c_transfer(unsigned address, const void *sent, size_t sent_length, void *received, size_t received_length)
+int i2c_transfer(unsigned address, const void *sent, size_t sent_length, void *received,
+                 size_t received_length)
 {
     if (!may_address(address))
         return -EPERM;

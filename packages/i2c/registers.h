@@ -5,6 +5,9 @@
 #include <stdint.h>
 
 static inline uint32_t register_read(uintptr_t address) { return *(volatile uint32_t *)address; }
-static inline void register_write(uintptr_t address, uint32_t value) { *(volatile uint32_t *)address = value; }
+static inline void register_write(uintptr_t address, uint32_t value)
+{
+    *(volatile uint32_t *)address = value;
+}
 
 #endif

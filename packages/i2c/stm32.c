@@ -5,7 +5,14 @@
 #include <package.h>
 
 enum { CONTROL = 0x00, SETUP = 0x04, DATA = 0x10, EVENTS = 0x14, STATE = 0x18, CLOCK = 0x1C, RISE = 0x20 };
-enum { I2C_ON = 1 << 0, START = 1 << 8, STOP = 1 << 9, ACK = 1 << 10, ACK_IS_FOR_NEXT = 1 << 11, RESET = 1 << 15 };
+enum {
+    I2C_ON = 1 << 0,
+    START = 1 << 8,
+    STOP = 1 << 9,
+    ACK = 1 << 10,
+    ACK_IS_FOR_NEXT = 1 << 11,
+    RESET = 1 << 15
+};
 enum { TELL_ERRORS = 1 << 8, TELL_EVENTS = 1 << 9, TELL_BYTES = 1 << 10 };
 enum { STARTED = 1 << 0, ADDRESSED = 1 << 1, HELD_UP = 1 << 2, RECEIVED = 1 << 6 };
 enum { BUS_ERROR = 1 << 8, LOST_BUS = 1 << 9, REFUSED = 1 << 10 };
@@ -13,7 +20,7 @@ enum { FAST_MODE = 1 << 15 };
 
 #define MHZ (PACKAGE_CLOCK_HZ / 1000000)
 /* From 88 to 100 kHz a repeated start comes too soon, which is an erratum. */
-#define STANDARD_HZ (OPTION_HZ < 88000 ? OPTION_HZ : 88000)
+#define STANDARD_HZ    (OPTION_HZ < 88000 ? OPTION_HZ : 88000)
 #define CYCLES_FOR(hz) ((PACKAGE_CLOCK_HZ + (hz)-1) / (hz))
 
 static uintptr_t base;
@@ -22,7 +29,8 @@ static uint32_t get(unsigned offset) { return register_read(base + offset); }
 static void set(unsigned offset, uint32_t value) { register_write(base + offset, value); }
 static void command(uint32_t bits) { set(CONTROL, I2C_ON | bits); }
 
-/* The clock is low for half of its period, or in fast mode for two thirds. It may take 1,000 or 300 ns to rise. */
+/* The clock is low for half of its period, or in fast mode for two thirds. It may take 1,000 or 300 ns to
+ * rise. */
 static void reset(void)
 {
     bool is_fast = OPTION_HZ > 100000;
@@ -57,7 +65,8 @@ static int await(uint32_t event)
     }
 }
 
-/* The stop raises no interrupt, and takes about one period of the clock. CONTROL must not be written sooner. */
+/* The stop raises no interrupt, and takes about one period of the clock. CONTROL must not be written sooner.
+ */
 static int await_stop(void)
 {
     patina_time_t deadline = patina_time_current() + OPTION_TIMEOUT;
@@ -68,7 +77,8 @@ static int await_stop(void)
     return 0;
 }
 
-/* Without an error, the stop has been asked for. The reset leaves no failure and no byte to the next caller. */
+/* Without an error, the stop has been asked for. The reset leaves no failure and no byte to the next caller.
+ */
 static int finish(int error)
 {
     if (error == -ENXIO || error == -EIO)
@@ -106,7 +116,8 @@ int bus_send(unsigned address, const uint8_t *bytes, size_t length, bool stops)
     return error || stops ? finish(error) : 0;
 }
 
-/* If the stop is late, the controller clocks in a second byte. The device has been refused, and ignores that. */
+/* If the stop is late, the controller clocks in a second byte. The device has been refused, and ignores that.
+ */
 static int receive_one(uint8_t *byte)
 {
     release_clock();

@@ -1,5 +1,4 @@
 /* The pins that the board labels `led` and `led1`. The driver has no thread, and takes no lock. */
-#include "../gpio/stm32_ports.h"
 #include <leds.h>
 #include <package.h>
 #include <patina.h>
@@ -9,7 +8,9 @@
 #endif
 
 static const unsigned pins[LED_COUNT] = {PACKAGE_PIN_LED, PACKAGE_PIN_LED1};
-static volatile struct port *ports;
+static struct {
+    uint32_t modes, settings[3], levels, driven, set_and_reset, unused[249];
+} volatile *ports;
 
 int patina_init(void)
 {
@@ -19,8 +20,9 @@ int patina_init(void)
         return error;
     ports = device.registers;
     for (unsigned led = 0; led < LED_COUNT; led++) {
-        port_write(ports, pins[led], false);
-        port_set_mode(ports, pins[led], MODE_OUTPUT);
+        unsigned port = pins[led] / 16, shift = pins[led] % 16 * 2;
+        leds_set(led, false);
+        ports[port].modes = (ports[port].modes & ~(3u << shift)) | 1u << shift; /* an output */
     }
     return 0;
 }
@@ -29,8 +31,11 @@ int leds_set(unsigned led, bool on)
 {
     if (led >= LED_COUNT)
         return -EINVAL;
-    port_write(ports, pins[led], on);
+    ports[pins[led] / 16].set_and_reset = (on ? 1u : 1u << 16) << pins[led] % 16;
     return 0;
 }
 
-int leds_get(unsigned led) { return led < LED_COUNT ? port_read(ports, pins[led]) : -EINVAL; }
+int leds_get(unsigned led)
+{
+    return led < LED_COUNT ? (int)(ports[pins[led] / 16].levels >> pins[led] % 16 & 1) : -EINVAL;
+}

@@ -105,7 +105,8 @@ def test_gpio_against_a_model_of_its_registers(tmp_path):
     driver = system.components["gpio"]
     (tmp_path / "package.h").write_text(package_header(system, driver, driver))
     folders = [
-        f"-I{SOURCE_ROOT / name}" for name in ("packages/gpio/zynq", "packages/gpio/include", "interfaces/api")
+        f"-I{SOURCE_ROOT / name}"
+        for name in ("packages/gpio/zynq", "packages/gpio/include", "interfaces/api")
     ]
     flags = [
         "-Wall",

@@ -64,7 +64,9 @@ def test_a_mistake_in_a_script_for_renode_ends_the_run(boot, tmp_path):
 
 
 def sockets_below(pid):
-    children = [c for tasks in Path(f"/proc/{pid}/task").iterdir() for c in (tasks / "children").read_text().split()]
+    children = [
+        c for tasks in Path(f"/proc/{pid}/task").iterdir() for c in (tasks / "children").read_text().split()
+    ]
     own = [fd for child in children for fd in Path(f"/proc/{child}/fd").iterdir() if fd.is_socket()]
     return children, own
 
@@ -73,7 +75,16 @@ def test_it_opens_no_socket_and_leaves_nothing_after_a_time_out(tmp_path):
     (tmp_path / "app.c").write_text('#include <stdio.h>\nint main(void) { puts("up"); for (;;) {} }')
     (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]')
     (scratch := tmp_path / "my scratch").mkdir()
-    run = [sys.executable, "-m", "patina_rtos", "run", tmp_path, *DISCOVERY, "--emulator=renode", "--timeout=30"]
+    run = [
+        sys.executable,
+        "-m",
+        "patina_rtos",
+        "run",
+        tmp_path,
+        *DISCOVERY,
+        "--emulator=renode",
+        "--timeout=30",
+    ]
     environment = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen(run, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment) as patina:
         assert patina.stdout.readline() == b"[app] up\n"

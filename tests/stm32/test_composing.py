@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -41,7 +42,10 @@ def test_gpio_takes_both_devices_and_pins_go_by_name(load):
         (GPIO + APP + 'devices = ["exti"]', "also needs a device that is compatible with 'st,stm32-exti'"),
         (GPIO + '[component.leds]\npackage = "leds"', "'gpio' already belongs to 'gpio'"),
         ('[system]\nwatchdog = "21s"\n' + APP, "lasts for at most 20s"),
-        ("[device.mine]\naddress = 0x4002_3800\nsize = 1024\n" + APP, "overlaps the reset and clock controller"),
+        (
+            "[device.mine]\naddress = 0x4002_3800\nsize = 1024\n" + APP,
+            "overlaps the reset and clock controller",
+        ),
         ('[component.bus]\npackage = "i2c"\n' + APP + 'uses = ["bus"]\naccess.bus.addresses = [0]', "from 8"),
     ],
 )
@@ -53,7 +57,11 @@ def test_mistakes_in_scripts(load, script, words):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("crystal_hz = 8_000_000", "crystal_hz = 7_000_000", "crystal_hz = 7000000 is not possible on stm32f4"),
+        (
+            "crystal_hz = 8_000_000",
+            "crystal_hz = 7_000_000",
+            "crystal_hz = 7000000 is not possible on stm32f4",
+        ),
         ("crystal_hz = 8_000_000", "crystal_hz = true", "is not possible"),
         ("crystal_hz", "cristal_hz", "unknown key 'cristal_hz'"),
         ("timer_hz = 84_000_000", "timer_hz = 42_000_000", "choose from 84_000_000"),
@@ -78,7 +86,12 @@ def test_qemu_refuses_a_board_whose_time_it_cannot_keep(tmp_path):
 def test_two_banks_fit_exactly_when_the_total_says_so(seed):
     draw, first, second = random.Random(seed), range(0x20000, 0x28000), range(0x1C000, 0x20000)
     blocks = [
-        Block(draw.randrange(32, 4000), writers=("app",), guard=draw.choice([0, 200]), needs_first_bank=n % 3 == 0)
+        Block(
+            draw.randrange(32, 4000),
+            writers=("app",),
+            guard=draw.choice([0, 200]),
+            needs_first_bank=n % 3 == 0,
+        )
         for n in range(draw.randrange(5, 35))
     ]
     packer = Packer(first, second)
@@ -88,4 +101,4 @@ def test_two_banks_fit_exactly_when_the_total_says_so(seed):
     fits = all(block.span.stop <= first.stop for block in blocks)
     assert fits == (packer.used <= len(first) + len(second))
     blocks.sort(key=lambda block: block.start)
-    assert all(low.span.stop + high.guard <= high.start for low, high in zip(blocks, blocks[1:], strict=False))
+    assert all(low.span.stop + high.guard <= high.start for low, high in pairwise(blocks))

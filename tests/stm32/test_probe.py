@@ -39,7 +39,9 @@ def absent_probe(tmp_path):
 
 @pytest.mark.parametrize("name", ["stlink", "cmsis-dap", "jlink"])
 def test_without_a_probe_it_says_what_to_connect(absent_probe, tmp_path, name):
-    with pytest.raises(CompositionError, match=r"found no board .*(open failed|unable to find|No J-Link).*USB"):
+    with pytest.raises(
+        CompositionError, match=r"found no board .*(open failed|unable to find|No J-Link).*USB"
+    ):
         Probe(load_board(BOARD), absent_probe(name)).write(tmp_path / "system.elf")
 
 
@@ -64,12 +66,18 @@ def test_flashing_and_debugging_through_a_stand_in(command, tmp_path, monkeypatc
     (tmp_path / "app.c").write_text("int answer = 42;\nint main(void) { return answer; }\n")
     (tmp_path / "system.toml").write_text('[component.app]\nsources = ["app.c"]')
     board = tmp_path / "mine.toml"  # QEMU 7.2 has no core-coupled RAM.
-    board.write_text(built_in_boards()["netduinoplus2"].read_text().replace("emulated = true", 'probe = "stlink"'))
+    board.write_text(
+        built_in_boards()["netduinoplus2"].read_text().replace("emulated = true", 'probe = "stlink"')
+    )
 
     assert command("flash", tmp_path, "--board", board).returncode == 0
     assert (tmp_path / "openocd.elf").read_bytes() == (tmp_path / "build/mine/system.elf").read_bytes()
 
-    orders = [word for order in ("break main", "continue", "patina threads", "print answer", "kill") for word in ("--ex", order)]
+    orders = [
+        word
+        for order in ("break main", "continue", "patina threads", "print answer", "kill")
+        for word in ("--ex", order)
+    ]
     debug = [sys.executable, "-m", "patina_rtos", "debug", tmp_path, "--board", board, "--batch", *orders]
     said = subprocess.run(debug, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120).stdout
     assert "$1 = 42" in said and re.search(r"app\S*.* running", said)

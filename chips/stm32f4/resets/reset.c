@@ -73,7 +73,8 @@ void soc_watchdog_set(uint64_t ticks)
     for (; prescaler < SLOWEST && (!ticks || ticks > reach); prescaler++, reach *= 2)
         unit *= 2;
     /* In 32 bits. The first count may be cut short, which the watchdog's extra count makes up for. */
-    uint32_t counts = ticks && ticks < reach ? (uint32_t)(ticks >> 4) / (uint32_t)(unit >> 4) + 1 : MOST_COUNTS;
+    uint32_t counts =
+        ticks && ticks < reach ? (uint32_t)(ticks >> 4) / (uint32_t)(unit >> 4) + 1 : MOST_COUNTS;
 
     await_update();
     register_write(WATCHDOG_KEY, KEY_START);

@@ -13,10 +13,10 @@ from patina_rtos.commands import check
 from patina_rtos.commands.build import default_folder
 from patina_rtos.commands.run import TIMED_OUT, seconds
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
+from patina_rtos.emulator_console import exit_status
 from patina_rtos.faults import FaultDecoder
 from patina_rtos.keyboard import keyboard
 from patina_rtos.monitor import read_lines
-from patina_rtos.emulator_console import exit_status
 from patina_rtos.screen import Printer, is_terminal
 from patina_rtos.script import load_system
 

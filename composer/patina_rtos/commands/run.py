@@ -20,10 +20,15 @@ TIMED_OUT = 124
 
 def add_arguments(parser: ArgumentParser) -> None:
     build.add_compose_arguments(parser)
-    parser.add_argument("--timeout", metavar="SECONDS", type=seconds, help="stop the emulator and exit with 124")
+    parser.add_argument(
+        "--timeout", metavar="SECONDS", type=seconds, help="stop the emulator and exit with 124"
+    )
     parser.add_argument("--emulator", choices=("qemu", "renode"), default="qemu", help="default: %(default)s")
     parser.add_argument(
-        "--renode-script", metavar="FILE", type=Path, help="commands for Renode, which attach and work the board's parts"
+        "--renode-script",
+        metavar="FILE",
+        type=Path,
+        help="commands for Renode, which attach and work the board's parts",
     )
     parser.add_argument(
         "--realtime",

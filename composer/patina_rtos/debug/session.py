@@ -91,7 +91,11 @@ def start(image: Image, on_line: Callable[[str], None], realtime: bool) -> Itera
         if not connection:
             raise CompositionError(Diagnostic(None, f"QEMU ended at once, with status {status.result()}"))
         with connection:
-            memory = [range(board.ram_base, board.ram_end), board.second_ram, range(board.flash_base, board.flash_end)]
+            memory = [
+                range(board.ram_base, board.ram_end),
+                board.second_ram,
+                range(board.flash_base, board.flash_end),
+            ]
             relay = Relay(connection, memory)
             try:
                 yield Session(relay, status, Path(name))

@@ -49,7 +49,9 @@ def _device(system: System, instance: Instance) -> Iterator[str]:
         if instance.driver and instance.driver.pins:
             yield f"#define PACKAGE_PIN_COUNT {instance.driver.pins}"
             labels = {c_name(label).upper(): pin for label, pin in system.board.labels.items()}
-            yield from (f"#define PACKAGE_PIN_{label} {pin}" for label, pin in labels.items() if label != "COUNT")
+            yield from (
+                f"#define PACKAGE_PIN_{label} {pin}" for label, pin in labels.items() if label != "COUNT"
+            )
     for name, divisor in instance.divisors.items():
         yield f"#define DIVISOR_{c_name(name).upper()} {divisor}"
 

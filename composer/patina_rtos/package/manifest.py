@@ -13,11 +13,11 @@ from patina_rtos import limits
 from patina_rtos.build_tables import BuildTable, LibraryBuildTable, NeedsTable
 from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any, suggest
 from patina_rtos.document import Document, Key
+from patina_rtos.limits import INTERRUPTS_PER_DEVICE
 from patina_rtos.package.flags import unsafe_flags
 from patina_rtos.package.outside import Pin
 from patina_rtos.package.settings import Right, Setting
 from patina_rtos.paths import shipped
-from patina_rtos.limits import INTERRUPTS_PER_DEVICE
 from patina_rtos.tables import LimitsTable, Table, Text, between, check_version, validate
 
 FORMAT_VERSION = 1

@@ -56,7 +56,9 @@ class Drivers:
                 self._owners.setdefault(device, name)
             if self._owners.get(device) == name:
                 return device
-        message = f"package {quote(package.name)} also needs a device that is compatible with {quote(compatible)}"
+        message = (
+            f"package {quote(package.name)} also needs a device that is compatible with {quote(compatible)}"
+        )
         self._draft.refuse(("component", name, "devices"), message, "name a free one in `devices`")
         return None
 

@@ -51,7 +51,13 @@ def with_defaults(table: T, instance: Instance | None) -> T:
 
 
 def read_settings(
-    draft: Draft, board: Board, noun: str, package: Package, given: Mapping[str, Given], table: Key, pins: int | None = None
+    draft: Draft,
+    board: Board,
+    noun: str,
+    package: Package,
+    given: Mapping[str, Given],
+    table: Key,
+    pins: int | None = None,
 ) -> dict[str, Value]:
     """Options or rights, in the manifest's order. `table` is where a missing one belongs.
 

@@ -282,8 +282,8 @@ path path_preemption_point
     isb
     ldr     r6, =ICSR
     ldr     r6, [r6]
-    ubfx    r6, r6, #12, #9             /* the pending vector */
-    cbnz    r6, 1f
+    ubfx    r5, r6, #12, #9             /* the pending vector */
+    cbnz    r5, interrupt_is_pending
 interrupts_were_let_in:
     movs    r7, #PRIORITY_INTERRUPT
     b       1f
@@ -292,8 +292,14 @@ path path_idle
     ldr     r6, [sp, #FRAME_THREAD]
     str     r7, [r6]                    /* its level */
 1:  msr     basepri, r7
-    ldmdb   sp, {r4-r11}
+2:  ldmdb   sp, {r4-r11}
     leave
+
+/* Renode 1.16 names a vector when there is none. The scheduler would then go on unmasked. */
+interrupt_is_pending:
+    tst     r6, #ICSR_PEND_SYSTICK | ICSR_DEVICE_IS_PENDING
+    bne     2b
+    b       interrupts_were_let_in
 
 path interrupt_entry
     save_frame

@@ -28,6 +28,7 @@
 #define ICSR_PEND_SERVICE         (1 << 28)
 #define ICSR_PEND_SYSTICK         (1 << 26)
 #define ICSR_CLEAR_SYSTICK        (1 << 25)
+#define ICSR_DEVICE_IS_PENDING    (1 << 22)
 #define AIRCR_KEY                 0x05FA0000
 #define CCR_RETURN_FROM_ANY_LEVEL 1
 #define CPACR_FPU                 (0xF << 20)

@@ -10,6 +10,7 @@ int main(void)
         return passed();
     nap(PATINA_MS(100));
     patina_io_print("alive\n");
-    patina_thread_set_params(patina_thread_self(), &(patina_thread_params_t){.priority = 10, .deadline = POLICY_SPINS});
+    patina_thread_set_params(patina_thread_self(),
+                             &(patina_thread_params_t){.priority = 10, .deadline = POLICY_SPINS});
     return 1;
 }

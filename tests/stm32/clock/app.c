@@ -1,4 +1,5 @@
-/* Alarms are never early, and never much late, on either side of SysTick's reach and of the counter's wrap. */
+/* Alarms are never early, and never much late, on either side of SysTick's reach and of the counter's wrap.
+ */
 #include "../../system/check.h"
 
 enum { CONTROL = 0, COUNT = 9, TOP = 11 };

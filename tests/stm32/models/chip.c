@@ -32,15 +32,22 @@ static void power_off_by_idling(int status) { longjmp(when_idle, 1 + status); }
 
 static bool crystal_runs(void) { return rcc.control & 1 << 16 && !rcc.polls_until_crystal; }
 static bool pll_runs(void) { return rcc.control & 1 << 24 && !rcc.polls_until_lock; }
-static double pll_input(void) { return (rcc.pll & 1 << 22 ? 1.0 * CHIP_CRYSTAL_HZ : 16 * MHZ) / (rcc.pll & 63); }
+static double pll_input(void)
+{
+    return (rcc.pll & 1 << 22 ? 1.0 * CHIP_CRYSTAL_HZ : 16 * MHZ) / (rcc.pll & 63);
+}
 static double pll_oscillator(void) { return pll_input() * (rcc.pll >> 6 & 511); }
 static bool uses_pll(void) { return (rcc.configuration & 3) == 2 && pll_runs(); }
-static double cpu_hz(void) { return uses_pll() ? pll_oscillator() / (2 + 2 * (rcc.pll >> 16 & 3)) : 16 * MHZ; }
+static double cpu_hz(void)
+{
+    return uses_pll() ? pll_oscillator() / (2 + 2 * (rcc.pll >> 16 & 3)) : 16 * MHZ;
+}
 static double bus_hz(uint32_t field) { return cpu_hz() / (field & 4 ? 2 << (field & 3) : 1); }
 
 static void check_limits(void)
 {
-    CHECK(cpu_hz() <= 30 * MHZ * (1 + (rcc.flash & 7)) && cpu_hz() <= (rcc.voltage & 1 << 14 ? 168 : 144) * MHZ);
+    CHECK(cpu_hz() <= 30 * MHZ * (1 + (rcc.flash & 7)) &&
+          cpu_hz() <= (rcc.voltage & 1 << 14 ? 168 : 144) * MHZ);
     CHECK(bus_hz(rcc.configuration >> 10) <= 42 * MHZ && bus_hz(rcc.configuration >> 13) <= 84 * MHZ);
     CHECK(rcc.revision != 0x1000 || !(rcc.flash & 1 << 8));
     if (rcc.control & 1 << 24) {
@@ -64,7 +71,8 @@ static uint32_t register_read(uintptr_t address)
     rcc.polls_until_lock -= rcc.control & 1 << 24 && rcc.polls_until_lock;
     switch (address) {
     case 0x40023800:
-        return (rcc.control & ~0x02020002u) | (rcc.control & 1) << 1 | crystal_runs() << 17 | pll_runs() << 25;
+        return (rcc.control & ~0x02020002u) | (rcc.control & 1) << 1 | crystal_runs() << 17 |
+               pll_runs() << 25;
     case 0x40023804:
         return rcc.pll;
     case 0x40023808:
@@ -117,7 +125,9 @@ static void register_write(uintptr_t address, uint32_t value)
         rcc.causes = value & 1 << 24 ? 0 : rcc.causes;
     } else {
         CHECK(address == 0x40023808 || address == 0x40023840 || address == 0x40023C00);
-        *(address == 0x40023808 ? &rcc.configuration : address == 0x40023840 ? &rcc.enabled : &rcc.flash) = value;
+        *(address == 0x40023808   ? &rcc.configuration
+          : address == 0x40023840 ? &rcc.enabled
+                                  : &rcc.flash) = value;
     }
     check_limits();
 }
@@ -125,7 +135,8 @@ static void register_write(uintptr_t address, uint32_t value)
 static void reset_chip(uint32_t causes)
 {
     rcc = (__typeof__(rcc)){.control = 0x83, .pll = 0x24003010, .voltage = 1 << 14, .causes = causes};
-    dog = (__typeof__(dog)){.reload = 0xFFF, .next_reload = 0xFFF, .count = 0xFFF, .hz = 17000 + below(2) * 30000};
+    dog = (__typeof__(dog)){
+        .reload = 0xFFF, .next_reload = 0xFFF, .count = 0xFFF, .hz = 17000 + below(2) * 30000};
     is_watched = false;
 }
 
@@ -155,7 +166,10 @@ static uint64_t ticks_until_bite(void)
     return (uint64_t)dog.count * (4u << dog.prescaler) * CHIP_TIMER_HZ / dog.hz;
 }
 
-static uint64_t any_time(void) { return CHIP_TIMER_HZ / 1000 + (any64() % (20ull * CHIP_TIMER_HZ) >> below(16)); }
+static uint64_t any_time(void)
+{
+    return CHIP_TIMER_HZ / 1000 + (any64() % (20ull * CHIP_TIMER_HZ) >> below(16));
+}
 
 static void try_watchdog(void)
 {

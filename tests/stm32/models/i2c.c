@@ -118,7 +118,8 @@ static void register_write(uintptr_t address, uint32_t value)
         CHECK((value & 0x3F) == 42);
         chip.setup = value;
     } else if (address == 0x10) {
-        CHECK(chip.has_read_events && !chip.has_byte_to_send && (chip.phase == AWAITS_ADDRESS || chip.phase == SENDS));
+        CHECK(chip.has_read_events && !chip.has_byte_to_send &&
+              (chip.phase == AWAITS_ADDRESS || chip.phase == SENDS));
         chip.data = (uint8_t)value;
         chip.events &= ~5u;
         chip.has_read_events = false;
@@ -206,7 +207,8 @@ int main(int argc, char **argv)
     bus_start(NULL);
     bool is_fast = chip.clock & 1 << 15;
     uint32_t hz = 42000000 / (chip.clock & 0xFFF) / (is_fast ? 3 : 2);
-    CHECK(hz <= OPTION_HZ && hz > OPTION_HZ * 0.87 && (is_fast || hz <= 88000) && chip.rise == (is_fast ? 13 : 43));
+    CHECK(hz <= OPTION_HZ && hz > OPTION_HZ * 0.87 && (is_fast || hz <= 88000) &&
+          chip.rise == (is_fast ? 13 : 43));
     for (int round = 0; round < 20000; round++) {
         if (one_in(4))
             try_failure();

@@ -211,7 +211,9 @@ class FlatLayout(Layout):
             windows[name], address = Window(plan, quota + len(self.mappable(name))), plan["end"]
         self.windows, self.pool = windows, range(self.board.ram_base, address)
         if self.pool:
-            self._ram.add(Block(len(self.pool), is_region=False, writers=tuple(windows), needs_first_bank=True))
+            self._ram.add(
+                Block(len(self.pool), is_region=False, writers=tuple(windows), needs_first_bank=True)
+            )
 
     def _place_flash(self) -> None:
         """The kernel begins with its vectors, and its data's image follows its code.
