@@ -21,6 +21,7 @@ _SUCCEEDED, _FINISHED = "patina-succeeded", "patina-finished"
 #: Its prompt, with the echo of a command, and what it says as it starts and ends.
 _NOISE = re.compile(r"^$|^\([\w-]+\)|^Renode|\[(INFO|WARNING)\]|^Starting emulation")
 _ERRORS_ONLY = 3
+_LONG_QUANTUM_S = 0.1
 
 
 def find_renode() -> str:
@@ -138,6 +139,8 @@ def boot(
         monitor.finish()
         ends = [stack.enter_context(_opened(folder / f"uart{index}")) for index in range(len(uarts))]
         stopped = Diagnostic(Where(script) if script else None, "Renode stopped at a command that failed")
-        monitor.begin([*included, "emulation StartAll"], stopped)
+        # Parts and input are heard only between two quanta. Without any, long ones skip idle time faster.
+        orders = included or [f'emulation SetGlobalQuantum "{_LONG_QUANTUM_S}"'] * (not realtime)
+        monitor.begin([*orders, "emulation StartAll"], stopped)
         other_uart = Uart(ends[1], other[1]) if other else None
         return renode.run(Console(Pipes(ends[0], ends[0], renode.stdout), user, monitor.hear, other_uart))

@@ -71,5 +71,7 @@ void port_listen(bool for_input, bool for_drain)
 {
     uint32_t others = uart->control & ~(uint32_t)(RECEIVED | DRAINED);
     uart->control = others | (for_input ? RECEIVED : 0) | (for_drain ? DRAINED : 0);
-    (void)uart->control;
+    /* QEMU 7.2 lowers the line only for a read of the byte, which so waits in the loop's place. */
+    if (uart->status & RECEIVED && !for_input && !loop.is_full)
+        loop_put(receive());
 }

@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 @pytest.fixture
 def boot(command, tmp_path):
     def run(script, *options, **keys):
-        options = ("--board", "netduinoplus2", "--out", tmp_path, "--timeout", 120, *options)
+        options = ("--board", "netduinoplus2", "--out", tmp_path, "--timeout", 60, *options)
         return command("run", script, *options, **keys)
 
     return run

@@ -31,7 +31,7 @@ def absent_probe(tmp_path):
 
     def described(name):
         path = tmp_path / f"my $probe [1] {{é}}; {name}.cfg"
-        path.write_text(f"source [find interface/{name}.cfg]\nadapter serial patina-test\n")
+        path.write_text(f"source [find interface/{name}.cfg]\nadapter serial 1\n")
         return str(path)
 
     return described
@@ -73,11 +73,9 @@ def test_flashing_and_debugging_through_a_stand_in(command, tmp_path, monkeypatc
     assert command("flash", tmp_path, "--board", board).returncode == 0
     assert (tmp_path / "openocd.elf").read_bytes() == (tmp_path / "build/mine/system.elf").read_bytes()
 
-    orders = [
-        word
-        for order in ("break main", "continue", "patina threads", "print answer", "kill")
-        for word in ("--ex", order)
-    ]
+    sees_all = "maintenance packet Qqemu.PhyMemMode:1"  # as a probe does
+    asked = (sees_all, "break main", "continue", "patina threads", "print answer", "kill")
+    orders = [word for order in asked for word in ("--ex", order)]
     debug = [sys.executable, "-m", "patina_rtos", "debug", tmp_path, "--board", board, "--batch", *orders]
     said = subprocess.run(debug, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120).stdout
-    assert "$1 = 42" in said and re.search(r"app\S*.* running", said)
+    assert "$1 = 42" in said and re.search(r"^app.* running", said, re.MULTILINE), said
