@@ -134,7 +134,7 @@ FAST_INLINE bool meter_start(struct payer payer, ticks_t now, enum occasion occa
             meter->payer.slice = NULL;
             return false;
         }
-        if (!payer.slice || payer.budget->left < payer.slice->left)
+        if (!payer.slice || payer.budget->left + (int32_t)(since - now) < payer.slice->left)
             alarm_set(since + (ticks_t)payer.budget->left, payer.budget);
     }
     if (payer.slice)

@@ -81,6 +81,7 @@ def recognise(
             compatible=device.compatible or original.compatible,
             clock_hz=device.clock_hz or original.clock_hz,
             changes=original.changes,
+            is_spare=original.is_spare,
         )
         if len(device.irqs) == 1 and device.irq in original.irqs:
             return with_spare(device, tuple(dict.fromkeys((*device.irqs, *original.irqs))))

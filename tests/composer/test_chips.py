@@ -88,7 +88,8 @@ def test_mistake_in_a_chip_file(project, chip, old, new, words):
 @pytest.mark.parametrize("file", RELEASED, ids=lambda file: file.stem)
 def test_a_board_file_of_version_1_gives_the_same_board(file):
     old, new = load_board(str(file)), load_board(file.stem)
-    assert replace(old, emulated=new.emulated) == new
+    listed = {name: new.devices[name] for name in old.devices}  # The chips have gained others since.
+    assert replace(old, emulated=new.emulated) == replace(new, devices=listed)
 
 
 def test_a_board_sets_up_the_pins_of_a_device_that_has_a_driver(project, patina):

@@ -153,6 +153,6 @@ def test_wrong_set(project, override, message):
 @pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"new", "boards", "packages"}))
 def test_every_command_that_takes_a_script_takes_set(project, capsys, command):
     project.write("system.toml", APP)
-    needed = {"trace": ["--out", "out"], "monitor": ["--port", "none"]}.get(command, [])
-    assert main([command, ".", *needed, "--set", "component.app.priority=99"]) == 2
+    needed = {"trace": ["--out", "out"], "monitor": ["--port", "none"], "files": ["--flash", "none", "ls"]}
+    assert main([command, ".", "--set", "component.app.priority=99", *needed.get(command, [])]) == 2
     assert "priority = 99 is out of range" in capsys.readouterr().err

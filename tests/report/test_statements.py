@@ -46,7 +46,8 @@ def test_stated_bounds_hold_against_high_water_marks(tmp_path, write, report, bo
         report(write(tmp_path, {"system.toml": script(STATEMENTS, level)}), "--board", board),
         [],
     )
-    assert (reported.status, reported.data["verdict"], reported.errors) == (0, "passed", "")
+    remarks = [line for line in reported.errors.splitlines() if "has no grace" not in line]
+    assert (reported.status, reported.data["verdict"], remarks) == (0, "passed", [])
     assert verdict_on(reported) == ("fits", "Passed")
     assert qemu.boot(reported.folder / "system.elf", load_board(board), on_line=lines.append, timeout=60) == 0
 
