@@ -115,7 +115,8 @@ static void follow_meter(void)
 {
     const struct meter *next = &real_timing->meter;
     /* One that is free, amid time that is free, leaves the meter to the switch that follows. */
-    if (interrupt_payers == NO_BUDGET && !meter.payer.budget && next->payer.budget && next->since >= kernel.now)
+    if (interrupt_payers == NO_BUDGET && !meter.payer.budget && next->payer.budget &&
+        next->since >= kernel.now)
         interrupt_payers = 0;
     ticks_t reading = interrupt_payers ? stamp : kernel.now;
     follow_budgets(next, reading);
