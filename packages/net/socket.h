@@ -27,22 +27,21 @@ struct socket {
     struct client *client;
     enum holder holder;
     enum phase phase;
-    bool is_stream;
+    bool is_stream, has_picked_port;
     struct tcp_pcb *tcp; /* NULL before its first use, and once lwIP has freed it */
     struct udp_pcb *udp;
     struct net_endpoint local, peer;
-    bool has_picked_port;
 
     int error; /* negative, until a call has reported it */
     bool has_peer_ended, has_ended_reading, has_ended_writing;
     bool is_connect_unanswered; /* A connect() has begun, and none has returned its outcome. */
     struct buffer received;
 
-    uint32_t sent_bytes;
-    uint16_t segment_size;
     struct socket *listener;
     unsigned backlog;
     struct net_endpoint askers[ASKERS]; /* the latest first */
+    uint32_t sent_bytes;
+    uint16_t segment_size;
 
     bool has_bell, waits_for_room;
     patina_channel_t bell_channel;
