@@ -18,7 +18,7 @@ from patina_rtos.emulator_console import Callback, Console, Pipes, Uart, User
 _DESCRIPTION = "renode.repl"
 #: Renode says the first if a script ran to its end, and the second in any case.
 _SUCCEEDED, _FINISHED = "patina-succeeded", "patina-finished"
-#: Its prompt with a command's echo, what it says as it starts and ends, and a GIC's valid setting for a level.
+#: Its prompt with a command's echo, its words as it starts and ends, and a GIC's valid setting for a level.
 _NOISE = re.compile(
     r"^$|^\([\w-]+\)|^Renode|\[(INFO|WARNING)\]|^Starting emulation|interrupt trigger type, value 1"
 )
