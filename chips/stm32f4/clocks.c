@@ -35,7 +35,11 @@ enum {
 #define PLL_FIELDS      0x0F437FFFu
 #define PLL_USE_CRYSTAL (1u << 22)
 #define IDENTITY        (CHIP_CPU + 0x42000)
-#define REVISION_A      0x1000
+
+/* The manual gives revision A the first. By an erratum it reads as the second, which is an STM32F2's. */
+#define REVISION_A         0x10000413u
+#define REVISION_A_AS_MADE 0x20000411u
+#define REVISION_AND_PART  0xFFFF0FFFu
 
 /* At 16 MHz a poll takes at least 5 cycles. The PLL needs up to 0.3 ms, and a crystal about 2. */
 #define POLLS_A_MILLISECOND 3200
@@ -85,7 +89,8 @@ void clocks_start(void)
     register_read(RCC_APB1_ENABLE); /* A device's clock takes a moment. */
     change(CHIP_POWER, 0, POWER_FULL_VOLTAGE);
 
-    bool can_prefetch = register_read(IDENTITY) >> 16 != REVISION_A;
+    uint32_t identity = register_read(IDENTITY) & REVISION_AND_PART;
+    bool can_prefetch = identity != REVISION_A && identity != REVISION_A_AS_MADE;
     register_write(CHIP_FLASH_CONTROL,
                    FLASH_WAIT_STATES | FLASH_CACHES | (can_prefetch ? FLASH_PREFETCH : 0));
     register_read(CHIP_FLASH_CONTROL); /* They hold from here on. */

@@ -13,10 +13,11 @@ static _Noreturn void power_off_by_idling(int status);
 #include "../../../chips/stm32f4/clocks.c"       /* NOLINT(bugprone-suspicious-include) */
 #include "../../../chips/stm32f4/resets/reset.c" /* NOLINT(bugprone-suspicious-include) */
 
-#define MHZ 1e6
+#define MHZ          1e6
+#define CAN_PREFETCH 0x10076413 /* the identity of a later revision */
 
 static struct {
-    uint32_t control, pll, configuration, enabled, voltage, flash, causes, revision;
+    uint32_t control, pll, configuration, enabled, voltage, flash, causes, identity;
     uint32_t polls_until_crystal, polls_until_lock;
 } rcc;
 static struct {
@@ -49,7 +50,7 @@ static void check_limits(void)
     CHECK(cpu_hz() <= 30 * MHZ * (1 + (rcc.flash & 7)) &&
           cpu_hz() <= (rcc.voltage & 1 << 14 ? 168 : 144) * MHZ);
     CHECK(bus_hz(rcc.configuration >> 10) <= 42 * MHZ && bus_hz(rcc.configuration >> 13) <= 84 * MHZ);
-    CHECK(rcc.revision != 0x1000 || !(rcc.flash & 1 << 8));
+    CHECK(rcc.identity == CAN_PREFETCH || !(rcc.flash & 1 << 8));
     if (rcc.control & 1 << 24) {
         CHECK(pll_input() >= MHZ && pll_input() <= 2 * MHZ && (crystal_runs() || !(rcc.pll & 1 << 22)));
         CHECK(pll_oscillator() >= 100 * MHZ && pll_oscillator() <= 432 * MHZ && rcc.pll & 1 << 29);
@@ -89,7 +90,7 @@ static uint32_t register_read(uintptr_t address)
         return is_updating() ? 3 : 0;
     default:
         CHECK(address == 0xE0042000);
-        return rcc.revision << 16 | 0x413;
+        return rcc.identity;
     }
 }
 
@@ -144,7 +145,7 @@ static void try_clocks(void)
 {
     bool is_broken = one_in(8);
     reset_chip(0);
-    rcc.revision = one_in(2) ? 0x1000 : 0x1007;
+    rcc.identity = one_in(2) ? CAN_PREFETCH : one_in(2) ? 0x10006413 : 0x20006411;
     rcc.polls_until_crystal = is_broken ? UINT32_MAX : below(20000);
     if (one_in(2)) { /* A loader has left 96 MHz, at the lower voltage. */
         rcc.control |= 1 << 24;
@@ -153,6 +154,7 @@ static void try_clocks(void)
         rcc.voltage = 0;
     }
     clocks_start();
+    CHECK(rcc.identity != CAN_PREFETCH || rcc.flash & 1 << 8);
     CHECK(cpu_hz() == 168 * MHZ && pll_oscillator() / (rcc.pll >> 24 & 15) == 48 * MHZ);
     CHECK(bus_hz(rcc.configuration >> 10) == 42 * MHZ && bus_hz(rcc.configuration >> 13) == 84 * MHZ);
     CHECK(!(rcc.pll & 1 << 22) == (is_broken || !CHIP_CRYSTAL_HZ) && rcc.enabled & 1 << 3);
