@@ -38,9 +38,10 @@ class Probe:
         self._command = [find_tool("openocd"), "-c", _NO_SERVERS, "-c", _source(interface)]
         self._command += ["-c", f"echo {_KNOWN}", "-c", _source(target)]
 
-    def write(self, elf: Path) -> None:
-        """Erases only the sectors that it writes, reads them back, and starts the system."""
-        orders = f"gdb_port disabled; init; echo {_CONNECTED}; program {_word(elf.resolve())} verify reset"
+    def write(self, elf: Path, starts: bool = True) -> None:
+        """Erases only the sectors that it writes, reads them back, and `starts` the system or halts it."""
+        orders = f"gdb_port disabled; init; echo {_CONNECTED}; program {_word(elf.resolve())} verify"
+        orders += " reset" * starts
         try:
             done = subprocess.run(
                 [*self._command, "-c", f"{orders}; echo {_WRITTEN}; shutdown"],

@@ -19,7 +19,8 @@ case "$*" in
     exec timeout -s KILL 60 qemu-system-arm -M netduinoplus2 -nic none -display none -monitor none \\
         -serial null -icount shift=0 -S -gdb stdio -kernel "$0.elf" ;;
 *"program "*)
-    cp "$(echo "$*" | sed 's/.*program \\([^ ]*\\) verify reset.*/\\1/')" "$0.elf"
+    cp "$(echo "$*" | sed 's/.*program \\([^ ]*\\) verify.*/\\1/')" "$0.elf"
+    echo "$*" >"$0.orders"
     printf 'patina-known\\npatina-connected\\npatina-written\\n' ;;
 esac
 """
@@ -72,6 +73,7 @@ def test_flashing_and_debugging_through_a_stand_in(command, tmp_path, monkeypatc
 
     assert command("flash", tmp_path, "--board", board).returncode == 0
     assert (tmp_path / "openocd.elf").read_bytes() == (tmp_path / "build/mine/system.elf").read_bytes()
+    assert "verify reset;" in (tmp_path / "openocd.orders").read_text()
 
     sees_all = "maintenance packet Qqemu.PhyMemMode:1"  # as a probe does
     asked = (sees_all, "break main", "continue", "patina threads", "print answer", "kill")
@@ -79,3 +81,4 @@ def test_flashing_and_debugging_through_a_stand_in(command, tmp_path, monkeypatc
     debug = [sys.executable, "-m", "patina_rtos", "debug", tmp_path, "--board", board, "--batch", *orders]
     said = subprocess.run(debug, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120).stdout
     assert "$1 = 42" in said and re.search(r"^app.* running", said, re.MULTILINE), said
+    assert "verify;" in (tmp_path / "openocd.orders").read_text()  # Nothing runs before GDB says so.

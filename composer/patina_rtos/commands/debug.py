@@ -47,7 +47,7 @@ def run(options: Namespace) -> int:
     port = _DEFAULT_PORT if options.port is None else options.port
     if options.probe or system.board.probe:
         probe = Probe(system.board, options.probe)
-        probe.write(image.elf)
+        probe.write(image.elf, starts=False)
         if gdb:
             with _gdb([gdb, "-q", "-x", str(script)], f"| {probe.as_pipe()}", options) as process:
                 return process.wait()
