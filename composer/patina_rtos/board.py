@@ -164,7 +164,8 @@ def _read(path: Path) -> Board:
     check_version(document, "board files", range(1, FORMAT_VERSION + 1))
     # Which clocks there are is for the chip to say, and it can ask for further keys.
     soc = document.values.get("soc")
-    asked = find_chip(soc, document).facts.from_board if isinstance(soc, str) and soc else {}
+    is_name = isinstance(soc, str) and soc and "\0" not in soc
+    asked = find_chip(str(soc), document).facts.from_board if is_name else {}
     own = {k: v for k, v in document.values.items() if k in _BoardFile.model_fields or k not in asked}
     clocks = {key: value for key, value in own.items() if key.endswith("_clock_hz")}
     file = validate(_BoardFile, document, {k: v for k, v in own.items() if k not in clocks})

@@ -47,14 +47,21 @@ def _description(board: Board) -> str:
     return path.read_text(encoding="utf-8-sig").replace("$timer_hz", str(board.timer_hz))
 
 
-def _set_up(board: Board, folder: Path, uarts: Sequence[int], realtime: bool) -> Iterator[str]:
+def _uart_name(board: Board, address: int) -> str:
+    for name, device in board.chip.devices.items():
+        if device.address == address:
+            return name
+    message = f"Renode has only the chip's own UARTs, and the one at {address:#x} is not among them"
+    raise CompositionError(Diagnostic(None, message, "choose another `console` in the board's file"))
+
+
+def _set_up(board: Board, folder: Path, uarts: Sequence[str], realtime: bool) -> Iterator[str]:
     yield f"logLevel {_ERRORS_ONLY}"
     yield "mach create"
     yield f"machine LoadPlatformDescription {_quoted(folder / _DESCRIPTION)}"
-    names = {device.address: name for name, device in board.chip.devices.items()}
-    for index, address in enumerate(uarts):
+    for index, name in enumerate(uarts):
         yield f'emulation CreateUartPtyTerminal "end{index}" {_quoted(folder / f"uart{index}")} true'
-        yield f"connector Connect sysbus.{names[address]} end{index}"
+        yield f"connector Connect sysbus.{name} end{index}"
     # It runs after every reset, and so stands in for a loader.
     yield f'macro reset\n"""\nsysbus LoadELF {_quoted(folder / "system.elf")}'
     if board.chip.flash:
@@ -120,11 +127,13 @@ def boot(
     other: tuple[int, Callable[[bytes], None]] | None = None,
 ) -> int:
     """As `qemu.boot`. The `script` runs before the machine starts. `other` is a UART's address and reader."""
-    description, program = _description(board), find_renode()
+    description = _description(board)
+    addresses = [board.devices[board.console].address, *(other[:1] if other else ())]
+    uarts = [_uart_name(board, address) for address in addresses]
+    program = find_renode()
     if script and not script.is_file():
         raise CompositionError(Diagnostic(Where(script), "there is no such file"))
     included = [f"include {_quoted(script.resolve())}"] if script else []
-    uarts = [board.devices[board.console].address, *(other[:1] if other else ())]
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="patina-")))
         (folder / _DESCRIPTION).write_text(description, encoding="utf-8")

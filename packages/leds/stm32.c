@@ -5,6 +5,8 @@
 
 #if !defined(PACKAGE_PIN_LED) || !defined(PACKAGE_PIN_LED1)
 #error "the package leds needs a board whose `labels` have led and led1"
+#elif PACKAGE_PIN_LED >= PACKAGE_PIN_COUNT || PACKAGE_PIN_LED1 >= PACKAGE_PIN_COUNT
+#error "the board's label led or led1 is beyond the chip's last pin"
 #endif
 
 static const unsigned pins[LED_COUNT] = {PACKAGE_PIN_LED, PACKAGE_PIN_LED1};

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import pytest
 
-from patina_rtos import qemu
+from patina_rtos import qemu, renode
 from patina_rtos.board import built_in_boards, load_board
 from patina_rtos.compose.mpu.packing import Block, Packer
 from patina_rtos.diagnostics import CompositionError
+from patina_rtos.emulator_console import User
 from patina_rtos.script import load_system
 
 BOARD = "stm32f4-discovery"
@@ -69,6 +70,7 @@ def test_mistakes_in_scripts(load, script, words):
         ("second_ram_base = 0x1000_0000", "second_ram_base = 0x2000_0000", "must lie within"),
         ("second_ram_base = 0x1000_0000", "", "must lie within"),
         ('probe = "stlink"', 'probe = "a; shutdown"', "may use only"),
+        ('soc = "stm32f4"', r'soc = "\u0000"', "holds a control character"),
     ],
 )
 def test_mistakes_in_boards(tmp_path, old, new, words):
@@ -80,6 +82,14 @@ def test_mistakes_in_boards(tmp_path, old, new, words):
 def test_qemu_refuses_a_board_whose_time_it_cannot_keep(tmp_path):
     with pytest.raises(CompositionError, match="--emulator renode`, or the board netduinoplus2"):
         qemu.command_line(tmp_path, load_board(BOARD))
+
+
+def test_renode_refuses_a_console_that_the_chip_lacks(tmp_path):
+    text = built_in_boards()["zedboard"].read_text().replace('console = "uart1"', 'console = "fpga"')
+    text += "[device.fpga]\naddress = 0x4000_0000\nsize = 4096\nirq = 61\nclock_hz = 50_000_000\n"
+    (tmp_path / "mine.toml").write_text(text + 'compatible = "cdns,uart-r1p8"\n')
+    with pytest.raises(CompositionError, match="only the chip's own UARTs"):
+        renode.boot(tmp_path / "system.elf", load_board(str(tmp_path / "mine.toml")), User(print), 1)
 
 
 @pytest.mark.parametrize("seed", range(20))
