@@ -28,7 +28,7 @@ enum {
 
 /* The oscillator runs at anything from 17 to 47 kHz. */
 #define FEWEST_TICKS_IN_COUNT (4ull * CHIP_TIMER_HZ / 47000)
-#define UPDATE_TICKS          (6ull * CHIP_TIMER_HZ / 17000)
+#define UPDATE_TICKS          (6ull * (4 << SLOWEST) * CHIP_TIMER_HZ / 17000)
 
 static __attribute__((section(".noinit"))) volatile struct {
     struct reset_record record;
@@ -56,13 +56,13 @@ void soc_reset(void)
         finish_accesses();
 }
 
-/* New settings take up to 0.3 ms to reach the watchdog. Until then it takes no others, and a meal gives the
- * old time. The first settings need no wait, since it starts from its longest count. */
+/* New settings take up to five counts to reach the watchdog. Until then it takes no others, and a meal gives
+ * the old time. The first settings need no wait, since it starts from its longest count. */
 static void await_update(void)
 {
     uint64_t limit = timer_ticks() + UPDATE_TICKS;
-    while (is_watched && register_read(WATCHDOG_UPDATES) && timer_ticks() < limit) {
-    }
+    while (is_watched && register_read(WATCHDOG_UPDATES) && timer_ticks() < limit)
+        register_write(WATCHDOG_KEY, KEY_FEED);
 }
 
 void soc_watchdog_set(uint64_t ticks)

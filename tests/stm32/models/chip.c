@@ -28,7 +28,7 @@ static struct {
 static uint64_t now;
 static jmp_buf when_idle;
 
-static uint64_t timer_ticks(void) { return now += 100; }
+static uint64_t timer_ticks(void) { return now += 10000; }
 static void power_off_by_idling(int status) { longjmp(when_idle, 1 + status); }
 
 static bool crystal_runs(void) { return rcc.control & 1 << 16 && !rcc.polls_until_crystal; }
@@ -107,7 +107,9 @@ static void write_watchdog(uintptr_t offset, uint32_t value)
     } else {
         CHECK(offset == 8 && dog.is_open && value <= 0xFFF);
         dog.next_reload = value;
-        dog.updated_at = now + 5ull * CHIP_TIMER_HZ / dog.hz;
+        /* The manual gives five periods of the oscillator, and ST's library five counts. */
+        uint64_t periods = one_in(2) ? 5 : 20u << (one_in(2) ? dog.prescaler : dog.next_prescaler);
+        dog.updated_at = now + periods * CHIP_TIMER_HZ / dog.hz;
     }
 }
 
@@ -179,7 +181,7 @@ static void try_watchdog(void)
     reset_chip(1 << 27);
     CHECK(!soc_take_watchdog_reset());
     soc_watchdog_set(ticks);
-    CHECK(now - before < 1000 && ticks_until_bite() >= ticks);
+    CHECK(now - before < 50000 && ticks_until_bite() >= ticks);
     soc_watchdog_feed();
     CHECK(ticks_until_bite() >= ticks && ticks_until_bite() < ticks * 3.1);
     soc_watchdog_set(longer);
