@@ -159,6 +159,8 @@ int sched_unbind(uint32_t id)
         leave_handler(as_source(blockpoint));
     }
     blockpoint->handle = (struct handle){0};
+    if (has_waiters(blockpoint))
+        end_step();
     wake_all(blockpoint, -EIDRM);
     return 0;
 }

@@ -42,7 +42,8 @@ def gateway(tmp_path, free_port):
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as patina:
             try:
                 (address,) = re.findall(r"http://\S+", patina.stdout.readline())
-                assert any("the address is 10.0.2.15" in line for line in patina.stdout)
+                for _ in range(2):  # in either order
+                    assert any(re.search("address is 10.0.2.15|listening on", line) for line in patina.stdout)
                 threading.Thread(target=patina.stdout.read, daemon=True).start()
                 yield address
             finally:

@@ -79,6 +79,8 @@ static void listen_anew(void)
     if (bind(listener, (struct sockaddr *)&address, sizeof address) < 0 || listen(listener, WORKERS) < 0) {
         patina_log(PATINA_LOG_WARNING, "cannot listen on port %d: %s", PORT, strerror(errno));
         sleep(1);
+    } else {
+        patina_log(PATINA_LOG_INFO, "listening on port %d", PORT);
     }
 }
 
@@ -104,6 +106,7 @@ int main(void)
 {
     if (patina_mem_shared_map_named("status", (void **)&shared, NULL) < 0)
         return 1;
+    listen_anew(); /* first, so that an early visitor waits and is not refused */
     uploads_tidy();
     for (int count = 1; count < WORKERS; count++) {
         if (pthread_create(&(pthread_t){0}, NULL, work, NULL) != 0)
