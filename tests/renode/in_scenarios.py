@@ -16,7 +16,9 @@ CHOSEN = [
 
 @pytest.mark.parametrize(("board", "emulator"), ENDS)
 @pytest.mark.parametrize("script", CHOSEN, ids=name_of)
-def test_scenario(boot, script, board, emulator):
+def test_scenario(boot, request, script, board, emulator):
+    if (name_of(script), emulator) == ("boot-fpu-owner", "renode"):
+        request.applymarker(pytest.mark.xfail(reason="a fault within an IT block; see docs/stm32.md"))
     run = boot(script, "--board", board, "--emulator", emulator, timeout=600)
     if TOO_LARGE.search(run.stdout):
         pytest.skip("it does not fit")
