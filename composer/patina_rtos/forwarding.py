@@ -82,6 +82,12 @@ def _addresses(system: System) -> tuple[IPv4Interface, IPv4Address, IPv4Address]
     return own, host, names
 
 
+def free_port(kind: int = socket.SOCK_STREAM) -> int:
+    with socket.socket(type=kind) as probe:
+        probe.bind((_LOOPBACK, 0))
+        return int(probe.getsockname()[1])
+
+
 def _bind(forward: Forward) -> socket.socket:
     port = socket.socket(type=socket.SOCK_DGRAM if forward.is_udp else socket.SOCK_STREAM)
     port.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, not forward.is_udp)

@@ -1,6 +1,5 @@
 import os
 import runpy
-import socket
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -41,16 +40,6 @@ def on_linux(tmp_path):
         return done.stdout.splitlines()
 
     return run
-
-
-@pytest.fixture(scope="session")
-def free_port():
-    def find(kind=socket.SOCK_STREAM):
-        with socket.socket(type=kind) as probe:
-            probe.bind(("127.0.0.1", 0))
-            return probe.getsockname()[1]
-
-    return find
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from patina_rtos.compose import build_system
-from patina_rtos.forwarding import Forward
+from patina_rtos.forwarding import Forward, free_port
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
 
@@ -22,7 +22,7 @@ ODD_NAME = '<img src=x onerror="document.title=1">\x1b é.txt'
 
 
 @pytest.fixture
-def gateway(tmp_path, free_port):
+def gateway(tmp_path):
     """Gives its address. It ends as in a power cut: when this process is killed, so is QEMU."""
 
     @contextlib.contextmanager
@@ -87,9 +87,7 @@ def test_an_upload_outlasts_the_emulator(gateway, command, tmp_path):
     assert (tmp_path / "back").read_bytes() == data
 
 
-def test_the_loop_keeps_its_deadlines_under_a_flood_while_net_crashes(
-    command, wires, free_port, is_full, tmp_path
-):
+def test_the_loop_keeps_its_deadlines_under_a_flood_while_net_crashes(command, wires, is_full, tmp_path):
     script, crashes = Path(__file__).with_name("besieged"), 100 if is_full else 5
     assert command("report", script, "--out", tmp_path).returncode == 0
     report = json.loads((tmp_path / "report.json").read_bytes())

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from patina_rtos.compose import build_system
-from patina_rtos.forwarding import Forward
+from patina_rtos.forwarding import Forward, free_port
 from patina_rtos.script import load_system
 
 BOARD, STRANGER, NAME_SERVER = "192.0.2.7", "192.0.2.99", "192.0.2.53"
@@ -149,7 +149,7 @@ def carry_on_after_the_stack(peer):
 
 
 @pytest.mark.parametrize("board_name", ["qemu-zynq", "qemu-mps2"])
-def test_the_network_outlasts_its_wire_and_its_parts(board_name, wires, free_port, is_full, tmp_path):
+def test_the_network_outlasts_its_wire_and_its_parts(board_name, wires, is_full, tmp_path):
     system = load_system(Path(__file__).with_name("wire"), board_name)
     forwards = [Forward(free_port(), 7), Forward(free_port(socket.SOCK_DGRAM), 7, is_udp=True)]
     with wires.running(system, build_system(system, tmp_path), forwards, realtime=True) as board:

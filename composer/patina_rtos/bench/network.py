@@ -42,12 +42,6 @@ def systems(board: str, samples: int) -> dict[str, System]:
     }
 
 
-def _free_port(kind: int) -> int:
-    with socket.socket(type=kind) as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
-
-
 def _be_the_peer(stream_port: int, datagram_port: int, is_over: threading.Event) -> None:
     """The board ends each connection once it has its samples."""
     with contextlib.suppress(ConnectionError), socket.create_connection(("127.0.0.1", stream_port)) as stream:
@@ -68,7 +62,7 @@ def _collect(
     system: System, out: Path, stem: str, on_series: Callable[[], None], timeout: float
 ) -> Measurement:
     image = build_system(system, out / "work" / stem)
-    ports, is_over = (_free_port(socket.SOCK_STREAM), _free_port(socket.SOCK_DGRAM)), threading.Event()
+    ports, is_over = (forwarding.free_port(), forwarding.free_port(socket.SOCK_DGRAM)), threading.Event()
     forwards = [
         forwarding.Forward(port, _TRAFFIC["PORT"], is_udp)
         for port, is_udp in zip(ports, (False, True), strict=True)

@@ -14,6 +14,7 @@ from patina_rtos.commands import build, flash
 from patina_rtos.debug.session import Session, accept, listen_at, start, write_gdb_script
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.faults import FaultDecoder
+from patina_rtos.forwarding import free_port
 from patina_rtos.probe import Probe
 from patina_rtos.screen import Printer
 from patina_rtos.tools import find_tool
@@ -51,7 +52,7 @@ def run(options: Namespace) -> int:
         if gdb:
             with _gdb([gdb, "-q", "-x", str(script)], f"| {probe.as_pipe()}", options) as process:
                 return process.wait()
-        _ask_for_gdb(script, port := port or _free_port())
+        _ask_for_gdb(script, port := port or free_port())
         return probe.serve(port)
     with start(image, Printer(FaultDecoder(image).decode).line, options.realtime) as session:
         if gdb:
@@ -85,11 +86,6 @@ def _run_gdb(session: Session, command: list[str], options: Namespace) -> int:
 def _ask_for_gdb(script: Path, port: int) -> None:
     orders = f"source {script}\n  target remote {_LOOPBACK}:{port}"
     print(f"patina: waiting for GDB. Give it:\n  {orders}", file=sys.stderr, flush=True)
-
-
-def _free_port() -> int:
-    with socket.create_server((_LOOPBACK, 0)) as listener:
-        return int(listener.getsockname()[1])
 
 
 def _serve(session: Session, script: Path, port: int) -> None:
