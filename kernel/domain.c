@@ -14,6 +14,8 @@ void domain_set_state(struct domain *domain, enum domain_state state)
 
 int call_stop(const struct capability *target, uint32_t *word, struct frame *)
 {
+    if (is_sealed(target->domain) && word[0] == DOMAIN_SET_STATE)
+        return seal_set_state(target->domain, word[1]);
     if (word[0] != DOMAIN_SET_STATE || word[1] > DOMAIN_CLOSED)
         return -EPERM;
     domain_set_state(target->domain, (enum domain_state)word[1]);

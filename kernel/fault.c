@@ -34,6 +34,8 @@ void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address)
     if (frame->domain->flags & DOMAIN_IS_VITAL)
         panic(frame->domain, cause, address, frame->pc);
     struct thread *thread = frame->thread;
+    if (is_sealed(frame->domain))
+        seal_before_trap(frame);
     if (frame->domain->state == DOMAIN_CLOSED) {
         cause = FAULT_CLOSED;
     } else if (frame == thread->home && thread->recalled) {
@@ -46,6 +48,8 @@ void fault_raise(struct frame *frame, enum fault_cause cause, uintptr_t address)
         frame->pc += thread->home_pc - RECALL_ADDRESS; /* It may have been rewound meanwhile. */
         thread->home_pc = 0;
     }
+    if (is_sealed(frame->domain))
+        seal_trap(frame, &cause, &address);
     enter_handler(frame, cause, address);
 }
 
@@ -64,16 +68,6 @@ int call_abort(const struct capability *, uint32_t *, struct frame *caller)
 {
     frame_rewind(caller);
     fault_raise(caller, FAULT_ABORT, caller->pc);
-}
-
-/* A recall turns the pc at home into a trap. The report of a hang needs the true one. */
-static uintptr_t frame_pc(const struct frame *frame)
-{
-#ifdef WITH_HANGS
-    if (frame->pc == RECALL_ADDRESS && frame == frame->thread->home && frame->thread->home_pc)
-        return frame->thread->home_pc;
-#endif
-    return frame->pc;
 }
 
 static int read_register(struct frame *frame, uint32_t which, uint32_t *value)
@@ -118,6 +112,8 @@ int frame_inspect(struct frame *frame, uint32_t *word)
         frame = frame->caller;
     if (!frame)
         return -ESRCH;
+    if (is_sealed(frame->domain))
+        return seal_inspect(frame, word);
 
     switch (word[0]) {
     case FAULT_REGISTER:
@@ -136,6 +132,8 @@ int call_fault(const struct capability *, uint32_t *word, struct frame *handler)
         handler->caller = NULL;
         if (word[0] == FAULT_RETRY)
             frame_rewind(frame);
+        else if (is_sealed(frame->domain))
+            seal_resume(frame);
         frame_restore(frame);
     }
     return frame_inspect(frame, word);

@@ -59,6 +59,9 @@ struct domain {
     struct range window;
 #endif
     const struct thread *barred_by[HAS(PREEMPTION_LOCKS)];
+#ifdef WITH_SEALED
+    struct seal *seal; /* null unless it is sealed */
+#endif
 };
 
 /* The thread whose preemption lock keeps all others out, or null. */
@@ -96,6 +99,16 @@ static inline uint32_t frame_interrupt(struct frame *frame)
     thread->top = frame;
     thread->level = LEVEL_INTERRUPTED;
     return level;
+}
+
+/* A recall turns the pc at home into a trap. The report of a hang needs the true one. */
+static inline uintptr_t frame_pc(const struct frame *frame)
+{
+#ifdef WITH_HANGS
+    if (frame->pc == RECALL_ADDRESS && frame == frame->thread->home && frame->thread->home_pc)
+        return frame->thread->home_pc;
+#endif
+    return frame->pc;
 }
 
 /* The fast paths, in entry.S. */

@@ -3,6 +3,7 @@
 #define KERNEL_PLATFORM_H
 
 #include "objects.h"
+#include "seals.h"
 #include <base/compiler.h>
 #include <chip/port.h>
 
@@ -31,6 +32,9 @@ int64_t scheduler_read(uintptr_t address);
 void interrupt_put_off(void);
 struct space space_empty(void);
 bool space_has_code_at(struct space space, uintptr_t address);
+
+/* In the CPU's updates/, if it has caches. */
+kernel_call call_code_sync;
 
 /* In inspection/. */
 int thread_count_paint(const struct thread *thread, uintptr_t address);

@@ -100,8 +100,12 @@ int call_thread(const struct capability *capability, uint32_t *word, [[maybe_unu
 #endif
     switch (word[0]) {
     case THREAD_SET_STACK:
+        if (is_sealed(thread->home->domain))
+            return seal_set_stack(thread, word[2]);
         return thread->top == thread->home && frame_set_stack(thread->home, word[1], word[2]) ? 0 : -EINVAL;
     case THREAD_START:
+        if (is_sealed(thread->home->domain))
+            return seal_start(thread, word[1]);
         if (thread->top != thread->home || !thread->home->stack)
             return -EINVAL;
         thread_start(thread, word[1]);
@@ -133,7 +137,7 @@ int call_thread(const struct capability *capability, uint32_t *word, [[maybe_unu
         return HAS(PREEMPTION_LOCKS) ? change_bars(thread, word) : -EINVAL;
 #ifdef WITH_INSPECTION
     case THREAD_COUNT_PAINT:
-        return thread_count_paint(thread, word[1]);
+        return is_sealed(thread->home->domain) ? 0 : thread_count_paint(thread, word[1]);
 #endif
 #ifdef WITH_APPOINTMENTS
     case THREAD_APPOINT:

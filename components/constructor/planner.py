@@ -28,7 +28,7 @@ class Planner(RootPlanner):
         if not isinstance(layout, FlatLayout):
             return {"table_span": 1}
         data = [_NO_DATA] * graph.domain_count
-        for name in graph.numbers.keys() - {self.name}:
+        for name in graph.numbers.keys() - {self.name, *graph.whole}:
             span, initialised = layout.data[name], layout.sizes[name].initialised
             data[graph.numbers[name]] = [span.start, layout.images[name].start, initialised, len(span)]
         data += [[area.address, 0, 0, area.bytes] for area in layout.dma.values()]
@@ -44,7 +44,7 @@ class Planner(RootPlanner):
             "number": self.graph.numbers[name],
             "slot_count": placement.slot_counts[name],
             "flags": domain_flags(self.graph, name),
-            "thread_entry": placement.linked[name].symbols.get(THREAD_ENTRY, 0),
+            "thread_entry": placement.linked[name].entry(THREAD_ENTRY),
             "window_start": window.plan["heap"] if window else 0,
             "window_end": window.plan["end"] if window else 0,
         }
@@ -72,12 +72,17 @@ class Planner(RootPlanner):
             "domains": listing(
                 [self._domain(placement, name) for name in graph.numbers if name != self.name]
             ),
-            "mappings": listing([self._mapping(mapped) for mapped in placement.mappings]),
+            "mappings": listing(
+                [self._mapping(mapped) for mapped in placement.mappings if not mapped.is_sealed]
+            ),
             "threads": listing([[thread_slot(graph, t.first), t.count, slot(t.home)] for t in graph.threads]),
             "visits": listing(list(self._visits(placement))),
             "grants": listing(grants),
             "data": listing(
-                [placement.data.get(index, _NO_DATA) for index in range(max(placement.data) + 1)]
+                [
+                    placement.data.get(index, _NO_DATA)
+                    for index in range(graph.domain_count + len(self.layout.dma))
+                ]
             ),
             "edge_interrupts": listing(graph.edge_interrupts),
             "scheduler": [slot(SCHEDULER), linked[SCHEDULER].symbols[SCHEDULER_ENTRY], scheduler_stack],

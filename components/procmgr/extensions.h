@@ -1,4 +1,5 @@
-/* What procmgr does for a system that guards against hangs, or can reboot. In any other it is nothing. */
+/* What procmgr does for a system that guards against hangs, can reboot, or has slots or seals. In any other
+ * it is nothing. */
 #ifndef PROCMGR_EXTENSIONS_H
 #define PROCMGR_EXTENSIONS_H
 
@@ -64,6 +65,40 @@ ALWAYS_INLINE void last_reset_announce(void) {}
 ALWAYS_INLINE uint64_t chip_watchdog_feed(uint64_t) { return PATINA_FOREVER; }
 ALWAYS_INLINE void chip_watchdog_allow_for_end(void) {}
 ALWAYS_INLINE void reboot_if_due(void) {}
+#endif
+
+#ifdef WITH_UPDATES
+/* updates/code.c. The last is with the lock held, at the end of a run: true if an update calls for the next.
+ */
+uint32_t slot_version(uint32_t domain);
+bool slot_lacks_main(const struct process *process);
+bool slot_wants_run(const struct process *process);
+bool slot_restarts(struct process *process, bool faulted);
+/* updates/calls.c: ends the trials whose time is up, and gives the end of the next. */
+uint64_t trials_review(void);
+/* updates/keeping.c: while there is no run, and before each. The second is false if the slot is empty. */
+void slot_attend(struct process *process);
+bool slot_prepare(struct process *process);
+#else
+ALWAYS_INLINE bool slot_lacks_main(const struct process *) { return false; }
+ALWAYS_INLINE bool slot_wants_run(const struct process *) { return false; }
+ALWAYS_INLINE uint64_t trials_review(void) { return PATINA_FOREVER; }
+ALWAYS_INLINE void slot_attend(struct process *) {}
+ALWAYS_INLINE bool slot_prepare(struct process *) { return true; }
+#endif
+
+#ifdef WITH_SEALED
+static inline bool is_sealed(uint32_t domain)
+{
+    return domain >= DOMAIN_FIRST_APPLICATION && plan_of(process_at(domain))->is_sealed;
+}
+/* sealed/seals.c */
+void seal_sweep(const struct process *process);
+int seal_open(const struct process *process);
+#else
+ALWAYS_INLINE bool is_sealed(uint32_t) { return false; }
+ALWAYS_INLINE void seal_sweep(const struct process *) {}
+ALWAYS_INLINE int seal_open(const struct process *) { return 0; }
 #endif
 
 #endif

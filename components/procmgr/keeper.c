@@ -24,7 +24,8 @@ static void begin_run(struct process *process)
     if (process->has_run)
         constructor_reset(domain);
     process->has_run = true;
-    sched_component_reset(domain);
+    seal_sweep(process);
+    sched_component_reset(domain | (slot_lacks_main(process) ? RESET_WITHOUT_MAIN : 0));
 
     lock(&process_lock);
     bool starting = process->phase == PHASE_STARTING;
@@ -34,6 +35,8 @@ static void begin_run(struct process *process)
     watchdog_start(process);
     int result = starting ? system_call4(plan_of(process)->init_slot, 0, 0, 0, 0).status : 0;
     watchdog_stop(process);
+    if (starting && result == 0)
+        result = seal_open(process);
     if (result != 0)
         fail_run(process, result);
 
@@ -149,7 +152,7 @@ static void tell_of_end(const struct process *process, struct numbers slots, boo
 static bool pause_and_restart(struct process *process)
 {
     uint64_t deadline = clock_now() + plan_of(process)->restart_delay;
-    while (READ_ONCE(process->restarts_next) &&
+    while (READ_ONCE(process->restarts_next) && !slot_wants_run(process) &&
            sched_keeper_wait(domain_of(process), deadline, &(int){0}) >= 0) {
     }
     lock(&process_lock);
@@ -167,12 +170,7 @@ static bool pause_and_restart(struct process *process)
 static void announce_end(struct process *process)
 {
     lock(&process_lock);
-    process->phase = PHASE_ENDED;
-    if (HAS(CHILDREN) && process->is_orphan)
-        process_release(process);
-    else if (HAS(CHILDREN) && process->handle->owner)
-        sched_fire(process->handle->id);
-    patina_blockpoint_wake_all(&process->changed);
+    process_has_ended(process);
     unlock(&process_lock);
 }
 
@@ -199,8 +197,12 @@ static void end_run(struct process *process)
 void keep(struct process *process)
 {
     for (;;) {
-        while (phase_of(process) == PHASE_IDLE || phase_of(process) == PHASE_ENDED)
+        while (phase_of(process) == PHASE_IDLE || phase_of(process) == PHASE_ENDED) {
+            slot_attend(process);
             sched_keeper_wait(domain_of(process), PATINA_FOREVER, &(int){0});
+        }
+        if (!slot_prepare(process))
+            continue;
         begin_run(process);
         await_end(process);
         end_run(process);

@@ -48,6 +48,11 @@ extern struct system {
 } the_system;
 /* With the lock held: a process has ended for good. True if the system ends with it. */
 bool system_ends_with(const struct process *process, bool faulted);
+/* Likewise: it runs again after all. */
+static inline void system_awaits_again(const struct process *process)
+{
+    the_system.mains_left += is_boot_main(plan_of(process)) && !procmgr_plan.exit_with;
+}
 /* These two wake the system's own thread. */
 void system_attend(void);
 void system_finish(void);
@@ -66,6 +71,7 @@ void process_set_state(const struct process *process, enum domain_state state);
 enum ending process_end(struct process *process, int status, enum end_cause cause);
 void process_kill(struct process *process);
 void process_release(struct process *process);
+void process_has_ended(struct process *process);
 /* Releases the lock until `process` may have changed. The thread with the id `helper`, unless that is 0,
  * runs in the meantime. */
 int process_await_change(struct process *process, uint32_t helper, uint64_t deadline);

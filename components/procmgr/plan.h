@@ -17,7 +17,8 @@ struct numbers {
 struct process_plan {
     uint16_t keeper; /* a thread's index; managers have none */
     uint16_t domain_slot, init_slot;
-    bool is_manager : 1, is_server : 1, has_main : 1, starts_at_boot : 1, restarts_after_exit : 1;
+    bool is_manager : 1, is_server : 1, has_main : 1, starts_at_boot : 1, restarts_after_exit : 1,
+        is_sealed : 1;
     enum fault_policy on_fault;
     uint32_t max_restarts;
     struct report *report; /* belongs to whoever ended the run; null if the domain is no process */

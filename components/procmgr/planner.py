@@ -52,7 +52,7 @@ class Planner(ManagerPlanner):
     def _is_told_of_clients(self, name: str) -> bool:
         if name in MANAGERS:
             return MANAGERS[name].manifest.keeps_state_for_clients
-        return "patina_client_ended" in self.graph.applications[name].probe.symbols
+        return self.graph.applications[name].may_link("patina_client_ended")
 
     def grants(self, linked: Mapping[str, Linked]) -> Iterator[Grant]:
         graph = self.graph
@@ -78,7 +78,8 @@ class Planner(ManagerPlanner):
         return fields | {
             "keeper": graph.keepers[name].first,
             "init_slot": self._slot(name, _Purpose.INIT),
-            "has_main": graph.applications[name].has_main,
+            "has_main": graph.applications[name].has_own_main,
+            "is_sealed": component.sealed,
             "is_server": bool(graph.applications[name].provides),
             "restarts_after_exit": component.on_exit == "restart",
             "starts_at_boot": component.starts_at_boot,

@@ -37,6 +37,9 @@ enum ending process_end(struct process *process, int status, enum end_cause caus
 #ifdef WITH_RESTARTS
     process->restarts_next |= process->is_asked_to_restart;
 #endif
+#ifdef WITH_UPDATES
+    process->restarts_next |= slot_restarts(process, faulted);
+#endif
     bool ends_system = !process->restarts_next && system_ends_with(process, faulted);
     /* Stops all applications first: an urgent one that met the closed domain could retry for good. */
     if (ends_system)
@@ -104,6 +107,16 @@ void process_release(struct process *process)
     process->is_orphan = false;
     process->handle->owner = 0;
     sched_unbind(process->handle->id);
+}
+
+void process_has_ended(struct process *process)
+{
+    process->phase = PHASE_ENDED;
+    if (HAS(CHILDREN) && process->is_orphan)
+        process_release(process);
+    else if (HAS(CHILDREN) && process->handle->owner)
+        sched_fire(process->handle->id);
+    patina_blockpoint_wake_all(&process->changed);
 }
 
 int process_await_change(struct process *process, uint32_t helper, uint64_t deadline)

@@ -33,6 +33,9 @@ static void capture_frame(struct report_frame *frame, uint32_t slot, uint32_t de
     frame->pc = fault_register(slot, depth, REGISTER_PC);
     frame->lr = fault_register(slot, depth, REGISTER_LR);
     frame->word_count = 0;
+#ifdef WITH_UPDATES
+    frame->version = slot_version(frame->domain);
+#endif
     for (uint32_t offset = 0;
          offset < BYTES_SEARCHED && sp + offset < top && frame->word_count < REPORT_CODE_WORDS;) {
         struct call_results found = ask_kernel(slot, FAULT_FIND_CODE, depth, sp + offset);
@@ -65,7 +68,7 @@ void report_capture(struct report *report, uint32_t slot, struct fault fault, ui
     report->fault = fault;
     report->thread = slot == SLOT_FAULT ? own_thread_id() : fault_register(slot, 0, REGISTER_THREAD);
     bool is_unmapped = fault.cause == FAULT_READ_UNMAPPED || fault.cause == FAULT_WRITE_UNMAPPED;
-    if (is_unmapped && is_stack_guard(slot, fault.address))
+    if (is_unmapped && !is_sealed(caller_domain()) && is_stack_guard(slot, fault.address))
         report->fault.cause = FAULT_STACK_OVERFLOW;
     for (uint32_t which = 0; which <= REGISTER_STATUS; which++)
         report->registers[which] = fault_register(slot, 0, which);
@@ -74,7 +77,8 @@ void report_capture(struct report *report, uint32_t slot, struct fault fault, ui
     for (; depth < REPORT_FRAMES && ask_kernel(slot, FAULT_REGISTER, depth, REGISTER_PC).status == 0; depth++)
         capture_frame(&report->frames[depth], slot, depth);
     report->frame_count = depth;
-    report->frames[0].pc = report->registers[REGISTER_PC] = pc;
+    if (!is_sealed(report->frames[0].domain)) /* The kernel tells that only once the domain is closed. */
+        report->frames[0].pc = report->registers[REGISTER_PC] = pc;
     thread_fence();
     WRITE_ONCE(report->state, REPORT_COMPLETE);
 }
@@ -111,11 +115,15 @@ void report_cause(uint32_t domain, const struct text *line, [[maybe_unused]] uin
     report_line(domain, line);
 }
 
-static void add_fault(struct text *line, const struct fault *fault)
+static void add_fault(struct text *line, const struct fault *fault, uint32_t domain)
 {
     if (!HAS(FATAL_CALLS) || fault->call_error == 0) {
+        bool is_of_data = fault->cause <= FAULT_UNALIGNED || fault->cause == FAULT_STACK_OVERFLOW;
         text_add(line, fault_cause_text(fault->cause));
-        text_add_hex(line, fault->address);
+        if (is_sealed(domain) && is_of_data)
+            text_add(line, "(sealed)");
+        else
+            text_add_hex(line, fault->address);
         return;
     }
     text_add(line, fault->call->function);
@@ -142,7 +150,7 @@ static void print_cause(const struct report *report, uint32_t domain, struct tex
     } else if (HAS(LATE_ABORTS) && report->frame_count == 0) {
         text_add(line, "bus error after it last ran");
     } else {
-        add_fault(line, &report->fault);
+        add_fault(line, &report->fault, domain);
         text_add(line, ", on thread ");
         text_add_hex(line, report->thread);
     }
@@ -171,8 +179,16 @@ static void print_frame(const struct report_frame *frame, uint32_t domain, struc
     begin_line(line, "  trace ", name);
     text_add(line, " at ");
     text_add_hex(line, frame->pc);
-    text_add(line, " from ");
-    text_add_hex(line, frame->lr);
+    if (!is_sealed(frame->domain)) {
+        text_add(line, " from ");
+        text_add_hex(line, frame->lr);
+    }
+#ifdef WITH_UPDATES
+    if (frame->version) {
+        text_add(line, " in version ");
+        text_add_unsigned(line, frame->version);
+    }
+#endif
     report_line(domain, line);
 
     for (uint32_t i = 0; i < frame->word_count; i++) {
@@ -189,7 +205,7 @@ static void print_frame(const struct report_frame *frame, uint32_t domain, struc
 
 void report_print_thread(const struct report *report, uint32_t domain, struct text *line)
 {
-    if (report->frame_count > 0)
+    if (report->frame_count > 0 && !is_sealed(report->frames[0].domain))
         print_registers(report, domain, line);
     for (uint32_t depth = 0; depth < report->frame_count; depth++)
         print_frame(&report->frames[depth], domain, line);

@@ -13,6 +13,9 @@
 struct report_frame {
     uint16_t domain, word_count;
     uint32_t pc, lr;
+#ifdef WITH_UPDATES
+    uint32_t version; /* of a slot's code */
+#endif
     uint32_t words[REPORT_CODE_WORDS];   /* of its stack; only those that point at code */
     uint16_t offsets[REPORT_CODE_WORDS]; /* from sp */
 };

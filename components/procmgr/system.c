@@ -1,5 +1,6 @@
 /* The system's own thread. It boots, clears up after a manager's fault, and ends the system. Each of
- * those happens once, so nobody can keep it busy. */
+ * those happens once, so nobody can keep it busy. It also times trials, each of which takes a signed update.
+ */
 #include "extensions.h"
 #include <stubs/reports.h>
 #include <text/text.h>
@@ -32,7 +33,7 @@ static OUT_OF_LINE _Noreturn void power_off(void)
 
 static void attend_once(void)
 {
-    sched_keeper_wait(OWN_DOMAIN, PATINA_FOREVER, &(int){0});
+    sched_keeper_wait(OWN_DOMAIN, trials_review(), &(int){0});
     if (READ_ONCE(the_system.is_ending)) {
         stop_applications();
         chip_watchdog_allow_for_end();

@@ -91,6 +91,12 @@ static void free_some_locks(struct handle_pool *pool, uint32_t from)
 
 int sched_component_reset(uint32_t domain)
 {
+#ifdef WITH_UPDATES
+    bool wants_main = !(domain & RESET_WITHOUT_MAIN);
+    domain &= ~RESET_WITHOUT_MAIN;
+#else
+    bool wants_main = true;
+#endif
     struct component *component = component_at(domain);
     struct lock_pool *locks = locks_at(domain);
     uint32_t cursor = component->reset_cursor, threads = component->threads.touched;
@@ -109,7 +115,8 @@ int sched_component_reset(uint32_t domain)
     locks->to_cancel = 0;
     component->main_started = component->finished = component->has_bus_error = false;
     /* Reserved now, so that patina_init() cannot use up its place. */
-    component->main = plan_of(domain)->main_stack ? thread_reserve(domain, plan_of(domain)->priority) : NULL;
+    component->main =
+        wants_main && plan_of(domain)->main_stack ? thread_reserve(domain, plan_of(domain)->priority) : NULL;
     return 0;
 }
 

@@ -40,6 +40,7 @@ ABI = numbers(
     "interfaces/chip/console.h",
     "interfaces/component/plan.h",
     "interfaces/kernel/abi.h",
+    "interfaces/kernel/entry_table.h",
     "interfaces/kernel/trace.h",
     "interfaces/sched/sched.h",
     "lib/handle/handle.h",

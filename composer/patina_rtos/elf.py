@@ -63,6 +63,9 @@ class Elf:
     def _named(self, name: str) -> Iterator[Section]:
         return (section for section in self.sections if self._string(self._names, section.name_at) == name)
 
+    def section_named(self, name: str) -> bytes | None:
+        return next((self.bytes[each.offset : each.offset + each.size] for each in self._named(name)), None)
+
     def contents(self, segment: ProgramHeader) -> bytes:
         return self.bytes[segment.offset : segment.offset + segment.file_size]
 

@@ -16,6 +16,10 @@ TASKS = 128
 LIBRARIES = 256
 INTERRUPTS_PER_DEVICE = 4
 
+SLOT_BYTES = 16 << 20  # of its code, and of its data
+UPDATE_KEYS = 16
+KEY_FILE_BYTES = 1 << 16
+
 SETTINGS = 256  # options of a package, and rights
 STRING_BYTES = 4095
 LIST_ENTRIES = 1024

@@ -35,6 +35,7 @@ class Manifest(Table):
     uses: list[Text] = Field([])
     own_threads_use: list[Text] = Field([])
     needs: list[Text] = Field([])
+    limits: list[Text] = Field([])
     has_init: bool = False
     keeps_state_for_clients: bool = False
     kernel_rights: list[Literal["ALARM", "INTERRUPTS", "IDLE", "PREEMPTION_POINT", "FAULT", "POWER"]] = Field(

@@ -15,9 +15,11 @@ from patina_rtos.cpus import PredictorFlush
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import Diagnostic, Where
 from patina_rtos.document import Origin
+from patina_rtos.limits import MAX_PRIORITY
 from patina_rtos.managers import FIRST_APPLICATION
 from patina_rtos.package.manifest import DriverTable, Package
 from patina_rtos.package.settings import Value
+from patina_rtos.specialists import WRITER
 
 CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
 
@@ -83,6 +85,14 @@ class Library(Build):
 
 
 @dataclass(frozen=True)
+class Slot:
+    code: int
+    data: int
+    trial: int
+    thread_local: int | None  # None: what the built-in code takes, or a small default
+
+
+@dataclass(frozen=True)
 class Component(Build):
     name: str
     priority: int
@@ -109,6 +119,10 @@ class Component(Build):
     max_restarts: int | None  # None: no limit
     restart_delay: int
     starts_at_boot: bool  # False if some component's `starts` names it
+    sealed: bool = False
+    slot: Slot | None = None
+    updates: tuple[str, ...] = ()
+    is_specialist: bool = False  # a part of the system, which no script names
     # What the script states for the report's stacks, by the names as it spells them.
     indirect_calls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     recursion: Mapping[str, int] = field(default_factory=dict)
@@ -119,10 +133,23 @@ class Component(Build):
         return tuple(dict.fromkeys(use.server for use in self.uses))
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it is one image, with a table of entries, that puts its own data back."""
+        return self.sealed or bool(self.slot)
+
+    @property
+    def has_code(self) -> bool:
+        """False for a slot that starts empty."""
+        return bool(self.sources or self.libraries or self.archives or self.crate)
+
+    @property
     def extensions(self) -> frozenset[str]:
         """Those whose calls it may make."""
         keys = {"input": self.stdin, "inspection": self.may_inspect, "restarts": bool(self.may_restart)}
-        keys["hangs"] = bool(self.watchdog)
+        keys |= {"hangs": bool(self.watchdog), "sealed": self.sealed, "reload": self.is_whole}
+        is_writer = self.is_specialist and self.name == WRITER
+        keys |= {"updates": bool(self.slot or self.updates or is_writer), "writing": is_writer}
+        keys["updating"] = bool(self.updates)
         return frozenset(extension for extension, is_given in keys.items() if is_given)
 
     def may_call(self, server: str, function: str) -> bool:
@@ -181,6 +208,10 @@ class System:
     script: Path
     origin: Origin = field(repr=False, compare=False)
     warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)
+    update_keys: tuple[bytes, ...] = ()
+    # While one of its components is built for a system in the field, what that system has.
+    fielded_numbers: Mapping[str, int] = field(default_factory=dict)
+    fielded_extensions: frozenset[str] | None = None
 
     def where(self, *key: str | int) -> Where:
         """The line of a key such as ("component", "app", "memory"), or of the nearest table around it."""
@@ -199,24 +230,36 @@ class System:
 
         for name in self.components:
             visit(name)
-        return numbers
+        past_the_field = max(self.fielded_numbers.values(), default=0)
+        return {name: self.fielded_numbers.get(name, past_the_field + n) for name, n in numbers.items()}
 
     @cached_property
     def extensions(self) -> frozenset[str]:
         """What its managers, kernel and library have beyond those of every system."""
+        if self.fielded_extensions is not None:
+            return self.fielded_extensions
         components = self.components.values()
-        has_sentry = ["hangs"] * self.has_sentry
+        # Only as a guard does the thread that ends a trial get past one that spins at the top priority.
+        has_guards = self.has_sentry or any(c.slot and c.max_priority == MAX_PRIORITY for c in components)
         appointments = ["appointments"] * any(
             self.devices[name].irqs for c in components for name in c.devices
         )
         return self.common_extensions.union(
-            has_sentry, appointments, *(component.extensions for component in components)
+            ["hangs"] * has_guards, appointments, *(component.extensions for component in components)
         )
 
     @cached_property
     def common_extensions(self) -> frozenset[str]:
         """Those whose calls every component may make."""
         return frozenset(["resets"] * bool(self.reboot_keys))
+
+    @property
+    def slots(self) -> dict[str, Slot]:
+        return {name: component.slot for name, component in self.components.items() if component.slot}
+
+    @property
+    def sealed(self) -> list[str]:
+        return [name for name, component in self.components.items() if component.sealed]
 
     @property
     def reboot_keys(self) -> list[tuple[str, ...]]:

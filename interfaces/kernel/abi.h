@@ -30,6 +30,11 @@
 #define SLOT_RAM        12
 #define SLOT_DEVICES    13
 #define SLOT_OWN_DOMAIN 14
+/* In other domains these numbers are free for what the kernel gives to a few. */
+#define SLOT_SEAL      10 /* <kernel/seal.h> */
+#define SLOT_CODE_SYNC 11 /* (address): after writing so many bytes of code there; then (0) before any runs  \
+                           */
+#define CODE_SYNC_BYTES 1024
 /* The composer numbers the rest. */
 #define SLOT_FIRST_FREE 15
 
@@ -54,9 +59,10 @@
 #define ACCESS_UNCACHED 8
 
 #define DOMAIN_HAS_FPU     1
-#define DOMAIN_IS_VITAL    2 /* nothing survives a fault in it */
-#define DOMAIN_DRIVES      4 /* a device may refuse its writes */
-#define DOMAIN_IS_RESIDENT 8 /* With an MMU: its addresses are its own in every address space. */
+#define DOMAIN_IS_VITAL    2  /* nothing survives a fault in it */
+#define DOMAIN_DRIVES      4  /* a device may refuse its writes */
+#define DOMAIN_IS_RESIDENT 8  /* With an MMU: its addresses are its own in every address space. */
+#define DOMAIN_WRITES_CODE 16 /* With an MMU: it gets SLOT_CODE_SYNC. */
 
 /* What a capability to a domain allows. */
 #define RIGHT_BUILD  1 /* fill its capability table, and map anywhere */

@@ -2,6 +2,7 @@
 #ifndef SCHED_CONTROL_H
 #define SCHED_CONTROL_H
 
+#include <kernel/abi.h>
 #include <patina.h>
 
 /* Starts the system's own thread, and never returns. */
@@ -12,7 +13,9 @@ int sched_launch(uint32_t thread);
 /* Measures the meter's toll, by the time from one such call to the next. */
 int sched_time_crossing(void);
 
-/* Frees all of a component's threads, which have ended, and its blockpoints. */
+/* Frees all of a component's threads, which have ended, and its blockpoints. A slot's domain may have this
+ * bit set, if its present code has no main. */
+#define RESET_WITHOUT_MAIN DOMAIN_LIMIT
 int sched_component_reset(uint32_t domain);
 int sched_component_start_main(uint32_t domain);
 

@@ -8,7 +8,8 @@
  * next invocation writes it anew. So a mark there lasts for one visit, and costs no invocation anything. */
 static int mark_visit(const struct frame *visit)
 {
-    if (!visit)
+    /* What the handler's own visit came from may have trapped, and then still needs that register. */
+    if (!visit || (is_sealed(visit->caller->domain) && is_fault_handler(visit->domain)))
         return VISIT_NONE;
     uint32_t *argument = &frame_registers(visit->caller)[0], before = *argument;
     *argument = VISIT_MARK;

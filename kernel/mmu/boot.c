@@ -23,16 +23,6 @@ static void give_all_authority(struct domain *root)
     slots[SLOT_OWN_DOMAIN] = capability_of(call_domain, root, RIGHT_BUILD);
 }
 
-/* The composer has made sure that untyped memory suffices. */
-static void map_at_boot(struct domain *domain, const struct boot_mapping *mapping)
-{
-    for (uint32_t offset = 0; offset < mapping->bytes; offset += PAGE_SIZE) {
-        uintptr_t address = mapping->address + offset;
-        retype_table(domain, address);
-        space_map(domain->own_space, address, mapping->physical + offset, mapping->access, false);
-    }
-}
-
 _Noreturn void kernel_main(void);
 
 void kernel_main(void)
@@ -47,8 +37,9 @@ void kernel_main(void)
     struct domain *root = retype_domain(DOMAIN_ROOT, plan->root_slot_count, DOMAIN_IS_VITAL);
     root->thread_entry = plan->root_entry;
     give_all_authority(root);
+    /* The composer has made sure that untyped memory suffices. */
     for (size_t i = 0; i < sizeof plan->root_mappings / sizeof *plan->root_mappings; i++)
-        map_at_boot(root, &plan->root_mappings[i]);
+        retype_mapping(root, &plan->root_mappings[i]);
 
     /* Every interrupt is masked at the controller until there is a scheduler to ask for one. */
     struct thread *first = retype_thread(root);

@@ -16,6 +16,7 @@ struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flag
 struct thread *retype_thread(struct domain *home);
 struct frame *retype_frame(struct thread *thread, struct domain *domain, uintptr_t stack);
 int retype_table(struct domain *domain, uintptr_t address);
+bool retype_mapping(struct domain *domain, const struct boot_mapping *mapping);
 
 /* mapping.c */
 kernel_call call_memory;

@@ -35,6 +35,8 @@ static bool derive_invocation(struct capability *made, const struct domain *clie
     if (made->domain == scheduler.domain) {
         made->scheduler = &scheduler;
         made->path = path_scheduler;
+    } else if (is_sealed(made->domain)) {
+        return seal_guard_invocation(made);
     }
     return true;
 }

@@ -9,6 +9,8 @@ static bool may_map_at(const struct capability *target, uintptr_t address)
 {
     if (address % PAGE_SIZE != 0 || !within((struct range){USER_START, USER_END}, address))
         return false;
+    if (is_sealed(target->domain) && seal_owns_address(target->domain, address))
+        return false;
     return (target->rights & RIGHT_BUILD) ||
            ((target->rights & RIGHT_WINDOW) && within(target->domain->window, address));
 }
@@ -27,13 +29,28 @@ static uint32_t access_allowed(uintptr_t physical)
     return ACCESS_READ | ACCESS_WRITE;
 }
 
+/* A slot's code is the exception: one domain runs it and another writes it. No mapping does both. */
+static bool is_allowed(const struct domain *domain, uintptr_t physical, uint32_t access)
+{
+    if (is_sealed(domain) && (access & ACCESS_EXECUTE))
+        return false;
+    if (HAS_SEALS && within(kernel_plan.memory.devices, physical) && !seals_allow_device(domain, physical))
+        return false;
+#ifdef WITH_UPDATES
+    if (within(kernel_plan.memory.slot_code, physical) && access == (ACCESS_READ | ACCESS_EXECUTE))
+        return true;
+#endif
+    return !(access & ~access_allowed(physical));
+}
+
 static int map(const struct capability *target, const uint32_t *word, const struct frame *caller)
 {
     const struct capability *memory = capability_find(caller, word[2], call_memory);
     uintptr_t address = word[1], physical = word[3];
     uint32_t access = word[4] | ACCESS_READ;
     if (!memory || !may_map_at(target, address) || physical % PAGE_SIZE != 0 ||
-        !within((struct range){memory->start, memory->end}, physical) || (access & ~access_allowed(physical)))
+        !within((struct range){memory->start, memory->end}, physical) ||
+        !is_allowed(target->domain, physical, access))
         return -EPERM;
     return space_map(target->domain->own_space, address, physical, access,
                      within(kernel_plan.memory.devices, physical));
@@ -69,6 +86,8 @@ static int build(struct domain *domain, const uint32_t *word, const struct frame
     case DOMAIN_SCHEDULES:
         return scheduler_appoint(domain, word[1], word[2]);
     case DOMAIN_HANDLES:
+        if (is_sealed(domain))
+            return -EPERM;
         fault_appoint(domain, word[1]);
         return 0;
     default:

@@ -15,6 +15,9 @@ struct boot_mapping {
 struct memory_plan {
     /* Physical memory. `ram` is all that components will write. */
     struct range image, untyped, ram, devices;
+#ifdef WITH_UPDATES
+    struct range slot_code; /* within `ram` */
+#endif
     /* The devices by which a component would own the machine. */
     const struct range *kept;
     uint32_t kept_count;

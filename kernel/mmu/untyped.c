@@ -50,6 +50,10 @@ struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flag
         slots[slot] = capability_of(call_nothing, NULL, 0);
     slots[SLOT_CLOCK].call = call_clock;
     slots[SLOT_ABORT].call = call_abort;
+#ifdef WITH_UPDATES
+    if (flags & DOMAIN_WRITES_CODE)
+        slots[SLOT_CODE_SYNC].call = call_code_sync;
+#endif
 
     domain->slots = slots;
     domain->slot_count = slot_count;
@@ -78,7 +82,7 @@ struct frame *retype_frame(struct thread *thread, struct domain *domain, uintptr
         if (!frame->fpu)
             return NULL;
     }
-    return frame;
+    return !is_sealed(domain) || seal_build_frame(frame, !thread->home) ? frame : NULL;
 }
 
 struct thread *retype_thread(struct domain *home)
@@ -102,6 +106,17 @@ int retype_table(struct domain *domain, uintptr_t address)
     return space_add_table(domain->own_space, address, table) ? 0 : -EEXIST;
 }
 
+bool retype_mapping(struct domain *domain, const struct boot_mapping *mapping)
+{
+    for (uint32_t offset = 0; offset < mapping->bytes; offset += PAGE_SIZE) {
+        uintptr_t address = mapping->address + offset;
+        if (retype_table(domain, address) != 0 && HAS_SEALS)
+            return false;
+        space_map(domain->own_space, address, mapping->physical + offset, mapping->access, false);
+    }
+    return true;
+}
+
 static struct domain *buildable_domain(const struct frame *caller, uint32_t slot)
 {
     const struct capability *found = capability_find(caller, slot, call_domain);
@@ -123,6 +138,8 @@ static int make_domain(const uint32_t *word, const struct frame *caller)
         return -ENOMEM;
     highest_number = number;
     domain->thread_entry = word[5];
+    if (HAS_SEALS && seal_attach(domain) && !seal_build(domain))
+        return -EINVAL;
     *slot = capability_of(call_domain, domain, RIGHT_BUILD | RIGHT_WINDOW | RIGHT_STOP);
     return 0;
 }

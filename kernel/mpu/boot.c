@@ -24,10 +24,14 @@ static void make_thread(struct thread *thread, const struct thread_plan *plan)
                 formed->visit_stacks[CONTAINER_OF(frame, struct whole_frame, frame) - formed->frames];
             assign(frame, thread, domain);
             frame_place_stack(frame, stack, stack.end - space_map_of(domain->own_space)->stack_reserve);
+            if (is_sealed(domain))
+                seal_adopt(frame, false);
         }
     }
     thread->top = thread->home = &formed->frames[plan->home_frame].frame;
     assign(thread->home, thread, formed->domains[plan->home_domain]);
+    if (is_sealed(thread->home->domain))
+        seal_adopt(thread->home, true);
 }
 
 _Noreturn void kernel_main(void);
@@ -46,6 +50,8 @@ void kernel_main(void)
         if (domain) {
             space_init(domain->own_space, map++);
             domain_set_state(domain, DOMAIN_OPEN);
+            if (HAS_SEALS)
+                seal_attach(domain);
         }
     }
     for (uint32_t i = 0; i < formed->thread_count; i++)

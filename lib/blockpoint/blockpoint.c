@@ -1,4 +1,6 @@
 #include <blockpoint/blockpoint.h>
+#include <call/kernel_calls.h>
+#include <component/sealed_plan.h>
 #include <errno.h>
 
 int patina_blockpoint_create(patina_blockpoint_t *blockpoint)
@@ -7,6 +9,7 @@ int patina_blockpoint_create(patina_blockpoint_t *blockpoint)
     int index = sched_blockpoint_create(&id);
     if (index < 0)
         return index;
+    require(!SEALED || (uint32_t)index < patina_runtime_sealed_plan.lock_count);
     *blockpoint = (patina_blockpoint_t){{&patina_runtime_blockpoints[index], id}};
     return 0;
 }

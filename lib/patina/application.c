@@ -1,5 +1,6 @@
 /* How an application's runs and threads begin. */
 #include <component/lifecycle.h>
+#include <kernel/seal.h>
 #include <runtime/runtime.h>
 #include <stdlib.h>
 
@@ -24,6 +25,8 @@ static void forget_visitors(void)
 int patina_runtime_init(void)
 {
     forget_visitors();
+    if (SEALED)
+        seal_begin();
     int error = libc_init();
     if (error)
         return error;
@@ -31,6 +34,8 @@ int patina_runtime_init(void)
         __init_array_start[i]();
     error = patina_init ? patina_init() : 0;
     CALL_HOOK(flush_line);
+    if (SEALED && !error)
+        system_call4(SLOT_SEAL, SEAL_READY, 0, 0, 0);
     return error;
 }
 

@@ -77,6 +77,9 @@ static int open_end(patina_endpoint_t *handle, patina_channel_t channel, enum ri
     if (error)
         return error;
 
+    if (ring.address) /* With a larger message, the product could wrap round. */
+        check_shared(ring.address,
+                     ring.message_size > INT32_MAX ? UINT64_MAX : ring_bytes(ring.message_size, ring.depth));
     hooks.endpoint_joined = endpoint_joined;
     hooks.endpoints_left = endpoints_left;
     hooks.thread_killed = tell_listening_peers;

@@ -12,6 +12,7 @@ int patina_device_open(patina_device_t *device, const char *name)
         error = store_id(&device->source.id, capmgr_device_open(found->index, &mapping));
     if (error)
         return error;
+    check_shared(mapping.address, mapping.bytes);
     device->registers = (volatile void *)mapping.address;
     device->size = mapping.bytes;
     return 0;
@@ -30,9 +31,11 @@ int patina_device_dma_memory(const patina_device_t *device, patina_dma_memory_t 
 {
     struct capmgr_dma dma;
     int error = capmgr_device_dma(device->source.id, &dma);
-    if (!error)
-        *memory = (patina_dma_memory_t){(void *)dma.address, dma.physical, dma.bytes};
-    return error;
+    if (error)
+        return error;
+    check_shared(dma.address, dma.bytes);
+    *memory = (patina_dma_memory_t){(void *)dma.address, dma.physical, dma.bytes};
+    return 0;
 }
 
 int patina_device_dma_sync(const patina_device_t *device)

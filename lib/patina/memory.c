@@ -4,20 +4,20 @@
 size_t patina_mem_available(void)
 {
     CALL_HOOK(reclaim_stacks);
-    return (size_t)capmgr_pages_left() * PATINA_PAGE_SIZE;
+    return (size_t)PRIVATE(pages_left)() * PATINA_PAGE_SIZE;
 }
 
 int patina_mem_alloc_pages(void **address, size_t pages)
 {
     uint32_t got;
     CALL_HOOK(reclaim_stacks);
-    int error = capmgr_alloc_pages(pages, &got);
+    int error = PRIVATE(alloc_pages)(pages, &got);
     if (!error)
         *address = (void *)got;
     return error;
 }
 
-int patina_mem_free_pages(void *address) { return capmgr_free_pages((uintptr_t)address); }
+int patina_mem_free_pages(void *address) { return PRIVATE(free_pages)((uintptr_t)address); }
 
 static int create_region(uint32_t *id, uint32_t name, size_t pages)
 {
@@ -51,6 +51,7 @@ int patina_mem_shared_map_anon(patina_region_t region, void **address, size_t *s
     int error = capmgr_region_map(region.id, &mapping);
     if (error)
         return error;
+    check_shared(mapping.address, mapping.bytes);
     *address = (void *)mapping.address;
     if (size)
         *size = mapping.bytes;

@@ -14,15 +14,38 @@ static int run_thread(void)
     return record->entry(record->arg);
 }
 
+/* A sealed component does not take the scheduler's word that a stack is out of use. The lock keeps the
+ * thread's place from its next creator meanwhile. */
+static int free_for_certain(uint32_t id, uint32_t *stack)
+{
+    libc_lock();
+    int error = sched_thread_free(id);
+    if (!error) {
+        require(give_stack(id, 0, 0) == 0);
+        *stack = __atomic_exchange_n(&thread_record_of(id)->stack, 0, __ATOMIC_RELAXED);
+    }
+    libc_unlock();
+    return error;
+}
+
+static int reserve_for_certain(const patina_thread_params_t *params)
+{
+    libc_lock();
+    int id = sched_thread_reserve(params->priority, params->slice, params->deadline);
+    require(id < 0 || give_stack((uint32_t)id, 0, 0) == 0);
+    libc_unlock();
+    return id;
+}
+
 /* Frees a thread that has ended or never started. Of several who try, one succeeds. */
 static int release_thread(uint32_t id)
 {
     uint32_t stack = READ_ONCE(thread_record_of(id)->stack);
-    int error = sched_thread_free(id);
+    int error = SEALED ? free_for_certain(id, &stack) : sched_thread_free(id);
     if (!error && stack) {
         if (hooks.paint_stack) /* Another thread may be reading it. */
             libc_lock();
-        capmgr_free_pages(stack);
+        PRIVATE(free_pages)(stack);
         if (hooks.paint_stack)
             libc_unlock();
     }
@@ -46,7 +69,7 @@ static int make_stack(struct thread_record *record, uintptr_t *pointer)
     if (plan->tls.reserve > RUNTIME_TLS_IN_STACK)
         bytes += plan->tls.reserve;
     struct capmgr_mapping stack;
-    int error = capmgr_alloc_stack((uint32_t)((bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE), &stack);
+    int error = PRIVATE(alloc_stack)((uint32_t)((bytes + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE), &stack);
     if (error)
         return error;
     record->stack = stack.address;
@@ -66,7 +89,9 @@ static int create(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
     CALL_HOOK(reclaim_stacks);
 
     uint32_t id;
-    int error = store_id(&id, sched_thread_reserve(params->priority, params->slice, params->deadline));
+    int error =
+        store_id(&id, SEALED ? reserve_for_certain(params)
+                             : sched_thread_reserve(params->priority, params->slice, params->deadline));
     if (error)
         return error;
     struct thread_record *record = thread_record_of(id);
@@ -78,6 +103,7 @@ static int create(patina_thread_t *thread, int (*entry)(void *arg), void *arg,
         return error;
     }
     thread->id = id;
+    require(!SEALED || give_stack(id, pointer, record->stack) == 0);
     if (prepare)
         prepare(id);
     return sched_thread_start(id, pointer, record->stack);

@@ -21,7 +21,8 @@ extern struct thread_record patina_runtime_threads[];
 /* For an id that the scheduler has accepted as one of this component's. */
 static inline struct thread_record *thread_record_of(uint32_t id)
 {
-    return &patina_runtime_threads[(id & patina_runtime_thread_mask) - patina_runtime_plan.first_thread];
+    uint32_t place = (id & patina_runtime_thread_mask) - patina_runtime_plan.first_thread;
+    return &patina_runtime_threads[!SEALED || place < patina_runtime_plan.thread_count ? place : 0];
 }
 
 /* 0 with its status if the thread has ended, -EAGAIN if it lives. A detached one that has ended is gone. */

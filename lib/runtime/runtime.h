@@ -7,6 +7,7 @@
 #include <patina.h>
 #include <call/kernel_calls.h>
 #include <component/plan.h>
+#include <runtime/seal.h>
 
 /* An area of the library sets its hooks when it is first used. So an image links only the areas
  * that it calls, and is granted only their managers. */

@@ -63,4 +63,11 @@ static inline void text_add_decimal(struct text *text, int value)
         text_add_byte(text, digits[--count]);
 }
 
+static inline void text_add_unsigned(struct text *text, uint32_t value)
+{
+    if (value >= 10)
+        text_add_decimal(text, (int)(value / 10));
+    text_add_byte(text, (char)('0' + value % 10));
+}
+
 #endif

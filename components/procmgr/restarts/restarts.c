@@ -14,7 +14,7 @@ static void end_to_restart(struct process *process)
 
 static void start_again(struct process *process)
 {
-    the_system.mains_left += is_boot_main(plan_of(process)) && !procmgr_plan.exit_with;
+    system_awaits_again(process);
     process->restarts++;
     process_start(process);
 }

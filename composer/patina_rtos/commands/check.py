@@ -30,6 +30,17 @@ def add_override_argument(parser: ArgumentParser) -> None:
     )
 
 
+def add_update_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--update",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="an update whose code may run, to decode it; repeatable",
+    )
+
+
 def run(options: Namespace) -> int:
     system = load_system(options.script, options.board, options.set)
     views = review(system)

@@ -8,9 +8,10 @@ import subprocess
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from patina_rtos.commands import build, flash
+from patina_rtos.commands import build, check, flash
 from patina_rtos.debug.session import Session, accept, listen_at, start, write_gdb_script
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.faults import FaultDecoder
@@ -18,6 +19,7 @@ from patina_rtos.forwarding import free_port
 from patina_rtos.probe import Probe
 from patina_rtos.screen import Printer
 from patina_rtos.tools import find_tool
+from patina_rtos.update.symbols import read_symbols
 
 _LOOPBACK, _DEFAULT_PORT = "127.0.0.1", 1234
 _WELCOME = r"echo The system is held at reset. Try `break main`, `continue` and `patina threads`.\n"
@@ -26,6 +28,7 @@ _WELCOME = r"echo The system is held at reset. Try `break main`, `continue` and 
 def add_arguments(parser: ArgumentParser) -> None:
     build.add_compose_arguments(parser)
     flash.add_probe_argument(parser)
+    check.add_update_argument(parser)
     parser.add_argument("--realtime", action="store_true", help="follow the wall clock")
     parser.add_argument("--ex", metavar="COMMAND", action="append", default=[], help="a command for GDB")
     parser.add_argument("--batch", action="store_true", help="leave GDB after those commands")
@@ -44,7 +47,11 @@ def run(options: Namespace) -> int:
         raise CompositionError(Diagnostic(None, "--port needs --server"))
     gdb = None if options.server else find_tool("gdb-multiarch")
     system, image = build.compose(options)
-    script = write_gdb_script(image)
+    updates = read_symbols(options.update, image.elf)
+    # All versions of a slot have the same addresses, so GDB gets the last that is given.
+    script = write_gdb_script(
+        replace(image, parts=image.parts | {slot: elf for (slot, _), elf in updates.items()})
+    )
     port = _DEFAULT_PORT if options.port is None else options.port
     if options.probe or system.board.probe:
         probe = Probe(system.board, options.probe)
@@ -54,7 +61,7 @@ def run(options: Namespace) -> int:
                 return process.wait()
         _ask_for_gdb(script, port := port or free_port())
         return probe.serve(port)
-    with start(image, Printer(FaultDecoder(image).decode).line, options.realtime) as session:
+    with start(image, Printer(FaultDecoder(image, updates).decode).line, options.realtime) as session:
         if gdb:
             return _run_gdb(session, [gdb, "-q", "-x", str(script)], options)
         _serve(session, script, port)

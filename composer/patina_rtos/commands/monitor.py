@@ -19,6 +19,7 @@ from patina_rtos.keyboard import keyboard
 from patina_rtos.monitor import read_lines
 from patina_rtos.screen import Printer, is_terminal
 from patina_rtos.script import load_system
+from patina_rtos.update.symbols import read_symbols
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--board", metavar="B", help="the board that SCRIPT was built for")
     check.add_override_argument(parser)
+    check.add_update_argument(parser)
     parser.add_argument("--log", metavar="FILE", type=Path, help="also append what is shown to this file")
     parser.add_argument("--timeout", metavar="SECONDS", type=seconds, help="give up and exit with 124")
 
 
 def run(options: Namespace) -> int:
-    decoder = FaultDecoder(_Build(_find_parts(options.system, options) if options.system else {}))
+    parts = _find_parts(options.system, options) if options.system else {}
+    if options.update and not parts:
+        raise CompositionError(Diagnostic(None, "--update needs SCRIPT, or its build folder"))
+    elf = next((part.parents[1] / "system.elf" for part in parts.values()), None)
+    decoder = FaultDecoder(_Build(parts), read_symbols(options.update, elf))
     printer = Printer()
     try:
         with contextlib.ExitStack() as stack:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from patina_rtos import forwarding, qemu
-from patina_rtos.commands import build
+from patina_rtos.commands import build, check
 from patina_rtos.diagnostics import CompositionError, Diagnostic
 from patina_rtos.emulator_console import User
 from patina_rtos.keyboard import is_unattended, keyboard
@@ -44,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="pass a TCP port of 127.0.0.1 to the board, as in 8080:80, or with /udp a UDP port; repeatable",
     )
     parser.add_argument("--flash", metavar="FILE", type=Path, help="keep the NOR flash in this file")
+    check.add_update_argument(parser)
 
 
 def run(options: Namespace) -> int:
@@ -51,8 +52,9 @@ def run(options: Namespace) -> int:
     system, image = build.compose(options)
 
     from patina_rtos.faults import FaultDecoder
+    from patina_rtos.update.symbols import read_symbols
 
-    printer = Printer(FaultDecoder(image).decode)
+    printer = Printer(FaultDecoder(image, read_symbols(options.update, image.elf)).decode)
     instances = (component.instance for component in system.components.values())
     driven = (system.devices[each.device].address for each in instances if each and each.device)
     other_uart = next((address for address in driven if address in system.board.chip.serial_ports), None)

@@ -38,14 +38,17 @@ def domain_flags(graph: Graph, name: str) -> int:
     if name in MANAGERS:
         manifest = MANAGERS[name].manifest
         return ABI["DOMAIN_IS_VITAL"] * manifest.vital | ABI["DOMAIN_IS_RESIDENT"] * manifest.resident
-    return ABI["DOMAIN_HAS_FPU"] * graph.uses_fpu(name) | ABI["DOMAIN_DRIVES"] * bool(
-        graph.opened_devices(name)
-    )
+    flags = {
+        "HAS_FPU": graph.uses_fpu(name),
+        "DRIVES": graph.opened_devices(name),
+        "WRITES_CODE": "writing" in graph.system.components[name].extensions,
+    }
+    return sum(ABI[f"DOMAIN_{flag}"] for flag, applies in flags.items() if applies)
 
 
 def invocation(
     graph: Graph, linked: Mapping[str, Linked], holder: str, slot: int, target: tuple[str, str], kind: str
 ) -> Grant:
     server, function = target
-    entry = linked[server].symbols[ENTRY_PREFIX + function]
+    entry = linked[server].entry(ENTRY_PREFIX + function)
     return Grant(holder, slot, domain_slot(graph, server), kind, entry, invokes=target)

@@ -70,6 +70,9 @@ class CFile:
     def macro(self, name: str) -> None:
         self._lines.append(f"#define {name}")
 
+    def add_text(self, lines: str) -> None:
+        self._lines += lines.splitlines()
+
     def define(self, name: str, value: Value) -> None:
         """Of a variable that a header declares."""
         self._add(f"__typeof__({name}) {name}", name, value)

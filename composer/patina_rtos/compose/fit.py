@@ -6,8 +6,10 @@ from pathlib import Path
 
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.layout import Layout
+from patina_rtos.compose.linked import Linked
 from patina_rtos.compose.placement import Placement, Totals
-from patina_rtos.diagnostics import Diagnostic, quote
+from patina_rtos.compose.slot_rights import excesses
+from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any
 from patina_rtos.regions import round_up
 from patina_rtos.script.claims import TooLarge
 from patina_rtos.units import format_size
@@ -50,6 +52,19 @@ def blame_largest(graph: Graph, message: str) -> Diagnostic:
         return Diagnostic(system.where("component", owner, "sources"), message, hint)
     hint = f"lower `memory` ({quote(largest.name)} has {format_size(largest.memory)}), `stack` or `limits`"
     return Diagnostic(system.where("component", largest.name, "memory"), message, hint)
+
+
+def check_slots(layout: Layout, linked: Mapping[str, Linked]) -> None:
+    system = layout.graph.system
+    for name, slot in (
+        (name, slot) for name, slot in system.slots.items() if system.components[name].has_code
+    ):
+        rooms = {
+            "code": slot.code,
+            "data": slot.data,
+            "thread_local": layout.graph.applications[name].tls_reserve,
+        }
+        raise_if_any(excesses(system.where("component", name, "slot"), name, linked[name], rooms))
 
 
 def ram_excess(measured: Measured, contents: str) -> Iterator[str]:

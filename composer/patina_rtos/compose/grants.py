@@ -38,7 +38,7 @@ def list_grants(layout: Layout, linked: Mapping[str, Linked]) -> Iterator[Grant]
     """`linked` may have a stand-in for the root domain, whose own plan these grants are part of."""
     graph = layout.graph
     for name in graph.numbers:
-        calls = linked[name].calls - graph.never_called
+        calls = (graph.applications.get(name) or linked[name]).calls - graph.never_called
         for function, server, slot in _called(graph, name, calls):
             kind = "WIDE" if is_wide(function) else "INVOKE"
             yield invocation(graph, linked, name, slot, (server, function.name), kind)

@@ -13,6 +13,7 @@ from patina_rtos.device import Device
 from patina_rtos.limits import MAX_PRIORITY
 from patina_rtos.managers import ABILITIES, CONSOLE, FIRST_APPLICATION, MANAGERS, ROOT, SCHEDULER, SUPERVISOR
 from patina_rtos.model import System
+from patina_rtos.specialists import WRITER
 
 #: Fewer would save next to nothing, and make more variants to build.
 _LEAST_LEVELS = 8
@@ -78,6 +79,7 @@ class Graph:
         for name, application in self.applications.items():
             component = application.component
             visits = self.reach[name] | {name, ROOT, CONSOLE}
+            visits |= {WRITER, *self.reach[WRITER]} if component.slot else set()  # to roll back
             self.keepers[name] = self._add(1, SUPERVISOR, name, visits, component.priority)
             count = component.limits.threads if self.can(name, "make_threads") else int(application.has_main)
             self.own_threads[name] = self._add(count, name, name, self.reach[name])
@@ -121,6 +123,10 @@ class Graph:
         return [name for name in self.numbers if name not in MANAGERS or not MANAGERS[name].manifest.vital]
 
     @property
+    def whole(self) -> list[str]:
+        return [name for name, component in self.system.components.items() if component.is_whole]
+
+    @property
     def thread_count(self) -> int:
         return self.threads[-1].indexes.stop if self.threads else 0
 
@@ -142,7 +148,7 @@ class Graph:
         return frozenset(() if self.copies_messages else ABILITIES["copy_messages"])
 
     def calls(self, name: str, *functions: str) -> bool:
-        return not self.applications[name].probe.calls.isdisjoint(functions)
+        return not self.applications[name].calls.isdisjoint(functions)
 
     def can(self, name: str, *abilities: str) -> bool:
         """Any of them, by the calls in an application's image."""
@@ -189,7 +195,7 @@ class Graph:
     def managers_of(self, name: str) -> set[str]:
         """The parts that keep something for an application."""
         functions = self.prebuilt.functions
-        called = {functions[call].server for call in self.applications[name].probe.calls if call in functions}
+        called = {functions[call].server for call in self.applications[name].calls if call in functions}
         return called.union(*(MANAGERS[manager].manifest.needs for manager in called))
 
     @cached_property
@@ -197,7 +203,7 @@ class Graph:
         """Empty unless the parts' needs are known. What only such an entry would call is among them."""
         needs = [self.prebuilt.needs[name] for name in self.parts if name in self.prebuilt.needs]
         uncalled = {ENTRY_PREFIX + name for name in self.prebuilt.functions if needs}
-        called = {FAULT}.union(*(application.probe.calls for application in self.applications.values()))
+        called = {FAULT}.union(*(application.calls for application in self.applications.values()))
         while found := uncalled & {ENTRY_PREFIX + name for name in called - self.never_called}:
             uncalled -= found
             called = called.union(
@@ -231,7 +237,7 @@ class Graph:
 
     def uses_fpu(self, name: str) -> bool:
         """On a compact board, an application with no instruction for the FPU gets no room for its state."""
-        if not self.is_tailored:
+        if not self.is_tailored or self.system.components[name].slot:
             return True
         code = self.applications[name].probe.segments[0].contents
         return (

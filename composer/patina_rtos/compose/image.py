@@ -42,7 +42,7 @@ class _Build:
         )
         policy = self._compile_policy(stage)
         try:
-            archives = build_libraries(first, system, views, self.work / "libraries")
+            archives = build_libraries(first, system, views, self.work / "libraries", system.components)
             applications = build_applications(
                 stage, system, views, self.prebuilt, archives, self.work / "applications"
             )
@@ -64,6 +64,14 @@ class _Build:
 
     def image(self) -> Image:
         placement, base, flat = (mmu if self.board.chip.cpu.protection == "mmu" else mpu).place(self.linker)
+        describing = []
+        if self.system.slots:
+            from patina_rtos.compose.describing import stamp
+            from patina_rtos.update.description import SECTION
+
+            flat, slots = stamp(placement, flat)
+            write_if_changed(self.work / "slots.json", slots.model_dump_json())
+            describing = [[binutil("objcopy"), f"--add-section={SECTION}=work/slots.json", "system.elf"]]
         (self.out / "system.bin").write_bytes(flat)
 
         stage = Stage(self.work, "image", working_folder=self.out)
@@ -84,7 +92,9 @@ class _Build:
             "--set-section-flags=.data=alloc,load,readonly,code",
         ]
         wrap += ["system.bin", "work/image.o"]
-        elf = stage.run(self.out / "system.elf", [], wrap, [*linker, "work/image.o", "-o", "system.elf"])
+        elf = stage.run(
+            self.out / "system.elf", [], wrap, [*linker, "work/image.o", "-o", "system.elf"], *describing
+        )
         stage.finish()
         return Image(
             elf, {name: self.linker.part(name) for name in ("kernel", *self.linker.graph.numbers)}, placement

@@ -8,13 +8,16 @@ from functools import cached_property
 from patina_rtos.abi import ABI
 from patina_rtos.compose.cdata import Value
 from patina_rtos.compose.graph import Graph
-from patina_rtos.compose.linked import Starts
+from patina_rtos.compose.linked import Linked, Starts
+from patina_rtos.compose.slot_rights import OWN_PAGES
 from patina_rtos.compose.stubs import copy_bytes, needs_slot, slot_bytes
 from patina_rtos.compose.user_stubs import on_the_wire
 from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY, ROOT, SCHEDULER
-from patina_rtos.regions import round_up
+from patina_rtos.model import Component
+from patina_rtos.regions import round_up, unit_for
 
 READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
+STORED_IMAGE_HEADER = 8
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,26 @@ class Window:
     extents: int
 
 
+@dataclass(frozen=True)
+class Banks:
+    """Of a slot, as its writer sees them."""
+
+    code: Area
+    spare: Area
+    built_in: int
+
+
+def span_of(span: range) -> Value:
+    """A struct range."""
+    return [span.start, span.stop]
+
+
+def stored_image(component: Component, linked: Linked) -> bytes:
+    """A slot's built-in code, as its writer's plan.h has it."""
+    image = linked.whole_image * component.has_code
+    return len(image).to_bytes(STORED_IMAGE_HEADER, "little") + image
+
+
 class Layout(ABC):
     exception_bytes = 0  # that the CPU saves on the running stack
     starts: Mapping[str, Starts]
@@ -57,6 +80,8 @@ class Layout(ABC):
     slots: Mapping[tuple[str, str], Area]  # by client and server
     dma: Mapping[str, Area]  # by device
     windows: Mapping[str, Window]
+    banks: Mapping[str, Banks]
+    own_pages: Mapping[str, range]  # of each sealed component
     console_address: int
 
     def __init__(self, graph: Graph) -> None:
@@ -65,6 +90,18 @@ class Layout(ABC):
     @abstractmethod
     def pool_plan(self) -> dict[str, Value]:
         """The struct pool of the manager of memory."""
+
+    @abstractmethod
+    def whole_code(self, name: str) -> range:
+        """The addresses for the image of a component that is whole."""
+
+    @abstractmethod
+    def shared_spans(self, name: str) -> list[range]:
+        """Where the manager of memory can give an application rings, regions, devices and DMA memory."""
+
+    @abstractmethod
+    def guard_pages(self, name: str) -> int:
+        """That stay unmapped below a stack in a row of pages."""
 
     def bus_address(self, device: str) -> int:
         return self.dma[device].address
@@ -76,7 +113,7 @@ class Layout(ABC):
     def thread_stack(self, name: str) -> int:
         """As make_stack() in lib/patina/thread.c sizes it, if the creator asks for no size."""
         application = self.graph.applications[name]
-        reserve = application.probe.tls.reserve
+        reserve = application.tls_reserve
         extra = reserve * (reserve > ABI["RUNTIME_TLS_IN_STACK"])
         return round_up(application.component.stack + extra, self.board.page_size)
 
@@ -84,7 +121,7 @@ class Layout(ABC):
         """For main and each visitor."""
         application = self.graph.applications[name]
         copies = max((copy_bytes(on_the_wire(f)) for f in application.provides), default=0)
-        return application.component.stack + copies + application.probe.tls.reserve
+        return application.component.stack + copies + application.tls_reserve
 
     def home_stack_count(self, name: str) -> int:
         if name in self.graph.applications:
@@ -98,7 +135,7 @@ class Layout(ABC):
         strides: dict[tuple[str, str], int] = {}
         for name in graph.numbers:
             if application := graph.applications.get(name):
-                calls = application.probe.calls - graph.never_called
+                calls = application.calls - graph.never_called
                 called = [
                     (entry.function, entry.server) for call, entry in functions.items() if call in calls
                 ]
@@ -125,7 +162,27 @@ class Layout(ABC):
         return {device: system.components[driver].dma_memory for device, driver in masters}
 
     def quota(self, name: str) -> int:
-        return self.graph.system.components[name].memory // self.board.page_size
+        """At the manager of memory. There a sealed component pays only for what it shares at run time."""
+        graph, component = self.graph, self.graph.system.components[name]
+        makers = (other for other in graph.applications if graph.can(other, "make_regions", "make_channels"))
+        if component.sealed and not any((name, maker) in graph.neighbours for maker in makers):
+            return 0
+        return component.memory // self.board.page_size
+
+    def own_quota(self, name: str) -> int:
+        """Of a sealed component, for its heap, pages and stacks."""
+        pages = self.graph.system.components[name].memory // self.board.page_size
+        return pages * self.graph.calls(name, OWN_PAGES)
+
+    def pages_in_rows(self, name: str, quota: int, makes_stacks: bool) -> int:
+        """The quota, and for each stack its guard and what its alignment can waste."""
+        stacks = self.graph.own_threads[name].count - self.graph.applications[name].has_own_main
+        size = self.thread_stack(name)
+        stack = round_up(size, max(unit_for(size), self.board.page_size)) // self.board.page_size
+        return quota + min(stacks, quota) * makes_stacks * (self.guard_pages(name) + stack - 1)
+
+    def own_page_count(self, name: str) -> int:
+        return self.pages_in_rows(name, self.own_quota(name), self.graph.can(name, "make_threads"))
 
     def ring_pages(self, name: str) -> int:
         channel = self.graph.system.channels[name]

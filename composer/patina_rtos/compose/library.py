@@ -1,6 +1,6 @@
 """What every application is linked with: the API, and what completes the C library."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from patina_rtos.board import Board
@@ -16,6 +16,9 @@ _WRAPPED = (
     "freopen",
 )
 LINK_FLAGS = tuple(f"-Wl,--wrap={name}" for name in _WRAPPED)
+
+#: For all of a sealed component's code that makes system calls.
+SEALED_FLAG = "-DIS_SEALED"
 
 #: Everything else in the library's object is made local, so that no name of it collides with a user's.
 _EXPORTS = [
@@ -36,9 +39,9 @@ _EXPORTS = [
 ]
 
 
-def stream_locks(symbols: Container[str]) -> int:
-    """The blockpoints that an application with these symbols needs for its streams, input and C++ statics."""
-    return sum(f"patina_runtime_{name}_lock" in symbols for name in ("stream", "input", "statics"))
+def stream_locks(links: Callable[[str], bool]) -> int:
+    """The blockpoints that an application needs for its streams, input and C++ statics, by its symbols."""
+    return sum(links(f"patina_runtime_{name}_lock") for name in ("stream", "input", "statics"))
 
 
 def _runtime(stage: Stage, board: Board, command: list[Argument], stubs: str) -> Path:
@@ -49,6 +52,7 @@ def _runtime(stage: Stage, board: Board, command: list[Argument], stubs: str) ->
         "lib/runtime/*.c",
         "lib/runtime/arch/*.c",
         f"lib/runtime/arch/{board.chip.cpu.arch}/*.c",
+        *["lib/runtime/sealed/*.c"] * (SEALED_FLAG in command),
     )
     whole = stage.compile_together("whole-library", sources, stubs, command)
     exports = [f"--keep-global-symbol={pattern}" for pattern in _EXPORTS]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from patina_rtos.board import Board
 from patina_rtos.compiler import compiler
+from patina_rtos.compose.entry_table import TABLE_PREFIX
 from patina_rtos.compose.stage import Argument, Stage
 from patina_rtos.compose.stubs import CALL_PREFIX
 from patina_rtos.elf import PT_LOAD, PT_TLS, Elf
@@ -66,6 +67,17 @@ class Linked:
         """With the constants."""
         return self.segments[1].address + self.segments[1].size - self.segments[0].address
 
+    @property
+    def whole_image(self) -> bytes:
+        """Of a component that is whole: its code, its constants, and then its initial data."""
+        code, constants, data = self.segments
+        image = code.contents.ljust(constants.address - code.address, b"\0") + constants.contents
+        return image.ljust(self.symbols["patina_data_image"] - code.address, b"\0") + data.contents
+
+    def entry(self, symbol: str) -> int:
+        """Where the kernel enters for it: by the table, if there is one. 0 if it lacks the symbol."""
+        return self.symbols.get(TABLE_PREFIX + symbol, self.symbols.get(symbol, 0))
+
     @cached_property
     def calls(self) -> frozenset[str]:
         return frozenset(
@@ -101,11 +113,14 @@ def link_component(
     starts: Starts,
     entries: Iterable[str],
     *flags: str,
+    whole: bool = False,
 ) -> None:
     """Only what the entries reach is kept."""
     first, *others = entries
     roots = [f"-Wl,-e,{first}", *(f"-Wl,-u,{entry}" for entry in others)]
-    link(stage, board, output, inputs, _SCRIPTS / f"{board.chip.cpu.protection}.ld", starts, [*roots, *flags])
+    script = _SCRIPTS / f"{'whole' if whole else board.chip.cpu.protection}.ld"
+    # Code that does not fit its slot can run into the data. It is refused after the link, with the reason.
+    link(stage, board, output, inputs, script, starts, [*roots, *flags, *["-Wl,--no-check-sections"] * whole])
 
 
 def read_linked(path: Path) -> Linked:

@@ -58,7 +58,8 @@ class Linker:
                 flags,
             )
         elif application := graph.applications.get(name):
-            link_component(stage, board, output, [plan, *application.inputs], starts, application.entries)
+            inputs, whole = [plan, *application.inputs], application.component.is_whole
+            link_component(stage, board, output, inputs, starts, application.entries, whole=whole)
         else:
             own = [*objects[name], self.policy] if name == SCHEDULER and self.policy else objects[name]
             link_component(

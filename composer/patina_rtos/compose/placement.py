@@ -12,6 +12,15 @@ from patina_rtos.compose.linked import Linked
 STACKS, CODE, DATA = "its stacks", "its code", "its data"
 ALL_DATA, ALL_IMAGES = "every component's data", "every component's initial data"
 CONSOLE, POOL = "the console's registers", "all quotas, regions and rings"
+OWN_PAGES = "its own quota"
+
+
+def slot_code(slot: str) -> str:
+    return f"the code of slot {slot}"
+
+
+def built_in_code(slot: str) -> str:
+    return f"the built-in code of slot {slot}"
 
 
 def call_buffers(peer: str) -> str:

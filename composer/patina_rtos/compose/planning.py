@@ -13,6 +13,7 @@ from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.layout import Layout
 from patina_rtos.compose.linked import Linked
 from patina_rtos.managers import MANAGERS
+from patina_rtos.specialists import SPECIALISTS
 
 Plan = dict[str, Value]
 _PLANNER = "planner.py"
@@ -73,7 +74,7 @@ class ManagerPlanner(ABC):
         file = CFile()
         for macro in self.macros():
             file.macro(macro)
-        file.include("plan.h")
+        file.include("plan.h" if self.name in MANAGERS else f"../components/{self.name}/plan.h")
         file.define(f"{self.name}_plan", plan)
         for extension, planner in self.extension_planners().items():
             file.include(f"{extension}/plan.h")
@@ -82,7 +83,8 @@ class ManagerPlanner(ABC):
 
     def extension_planners(self) -> dict[str, "ManagerPlanner"]:
         """Of the manager's extensions that this system has, and that have a plan."""
-        manager = MANAGERS[self.name]
+        if not (manager := MANAGERS.get(self.name)):
+            return {}
         files = {e: manager.folder / e / _PLANNER for e in manager.extensions_among(self.system.extensions)}
         return {e: _load_planner(file)(self.name, self.layout) for e, file in files.items() if file.exists()}
 
@@ -128,7 +130,7 @@ def _load_planner(file: Path) -> type[ManagerPlanner]:
 
 
 def planner_class(name: str) -> type[ManagerPlanner]:
-    return _load_planner(MANAGERS[name].folder / _PLANNER)
+    return _load_planner((MANAGERS[name].folder if name in MANAGERS else SPECIALISTS[name]) / _PLANNER)
 
 
 def planner_of(name: str, layout: Layout) -> ManagerPlanner:

@@ -154,6 +154,9 @@ class Builder:
         stubs = (server_stub(function, function.name, server) for function in functions)
         return "#include <call/marshal.h>\n" + "".join(stubs)
 
+    def lifecycle_stubs(self) -> str:
+        return self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
+
     def stem(self, part: str) -> str:
         """The scheduler for a policy lies beside the other, since all else is the same for both."""
         return f"{part}-ranked" if part == SCHEDULER and self.ranked else part
@@ -206,8 +209,10 @@ class Builder:
         others = self.declare_functions()
         memory = self.stage.compile(self.folder / "memory.o", SOURCE_ROOT / "lib/base/memory.S", self.command)
         objects = {name: [self.manager(manager), memory] for name, manager in MANAGERS.items()}
-        lifecycle = self.server_stubs(list(self.lifecycle.values()), Server.APPLICATION)
-        objects["library"] = [*build_library(self.stage, self.board, self.command, lifecycle), memory]
+        objects["library"] = [
+            *build_library(self.stage, self.board, self.command, self.lifecycle_stubs()),
+            memory,
+        ]
         write_if_changed(self.folder / "chip.h", chip_header(self.board))
         objects |= {name: [*own, memory] for name, own in self.kernels(*get_args(PredictorFlush)).items()}
         entries = {name: self.entries(manager) for name, manager in MANAGERS.items()}

@@ -21,6 +21,11 @@ def internal_flags(board: Board) -> list[str]:
     return [*common_flags(), *searched, f"-DPATINA_CALL_SIZE={board.call_size}"]
 
 
+def specialist_flags(board: Board, prebuilt_folder: Path) -> list[str]:
+    """After an application's. It is the system's own code, and calls the managers as they do each other."""
+    return [*internal_flags(board), f"-idirafter{prebuilt_folder}", "-std=gnu2x", "-Wextra"]
+
+
 def extension_macros(extensions: Iterable[str]) -> list[str]:
     return [f"WITH_{extension.upper()}" for extension in sorted(extensions)]
 

@@ -1,6 +1,6 @@
 """Compiles the script's libraries into archives: once for all users, or once for each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from patina_rtos.compose.languages import cpp
@@ -34,9 +34,9 @@ def _archive(stage: Stage, system: System, library: Library, command: tuple[str,
 
 
 def build_libraries(
-    stage: Stage, system: System, views: Mapping[str, View], folder: Path
+    stage: Stage, system: System, views: Mapping[str, View], folder: Path, names: Iterable[str]
 ) -> dict[str, list[Path]]:
-    """Gives all the archives of each component, those that were built elsewhere too."""
+    """Gives all the archives of these components, those that were built elsewhere too."""
     built: dict[Path, Path] = {}
 
     def archive_for(library: Library, user: Component) -> Path:
@@ -46,11 +46,11 @@ def build_libraries(
             built[own] = _archive(stage, system, library, command, own)
         if not library.has_cpp:
             return built[own]
-        names = cpp.names_file(system, user, views[user.name], folder / library.name / f"{user.name}.names")
-        return cpp.with_c_names(stage, built[own], names, names.with_suffix(".a"))
+        pairs = cpp.names_file(system, user, views[user.name], folder / library.name / f"{user.name}.names")
+        return cpp.with_c_names(stage, built[own], pairs, pairs.with_suffix(".a"))
 
     archives = {}
-    for name, component in system.components.items():
+    for name, component in ((name, system.components[name]) for name in names):
         libraries = system.libraries_of(component)
         ready = dict.fromkeys(archive for each in (component, *libraries) for archive in each.archives)
         archives[name] = [

@@ -40,7 +40,9 @@ def write_gdb_script(image: Image) -> Path:
         "arch": chip.cpu.arch,
         "protection": chip.cpu.protection,
         "code": {name: _code(path) for name, path in image.parts.items()},
-        "parts": {name: str(copy_for_gdb(path, copies)) for name, path in image.parts.items()},
+        "parts": {
+            name: str(copy_for_gdb(path, copies / f"{name}.elf")) for name, path in image.parts.items()
+        },
         "numbers": graph.numbers,
         "threads": [(name, dispatch_slot(index)) for index, name in enumerate(thread_names(graph))],
         "mutex_flag": ABI["SCHED_WAITS_FOR_MUTEX"],

@@ -12,13 +12,13 @@ from elftools.elf.elffile import ELFFile
 _ENTRY = re.compile(rb"patina_(serve|entry)_")
 
 
-def copy_for_gdb(part: Path, folder: Path) -> Path:
+def copy_for_gdb(part: Path, copy: Path) -> Path:
     with part.open("rb") as file:
         (names,) = (section for section in ELFFile(file).iter_sections() if section.name == ".strtab")
     contents, start = bytearray(part.read_bytes()), names["sh_offset"]
     table = slice(start, start + names["sh_size"])
     # Only the prefix is overwritten, since another symbol may share the rest of the string.
     contents[table] = _ENTRY.sub(lambda found: b"__morestack".ljust(len(found[0]), b"\0"), contents[table])
-    folder.mkdir(exist_ok=True)
-    (folder / part.name).write_bytes(contents)
-    return folder / part.name
+    copy.parent.mkdir(exist_ok=True)
+    copy.write_bytes(contents)
+    return copy

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _SYSTEM = "patina: "
 _HEX = "0x[0-9a-f]{1,8}"
-_TRACE = re.compile(rf"patina:   trace (\S+) at ({_HEX})(?: from ({_HEX}))?")
+_TRACE = re.compile(rf"patina:   trace (\S+) at ({_HEX})(?: from ({_HEX}))?(?: in version ([0-9]{{1,10}}))?")
 _WORD = re.compile(rf" \+([0-9]{{1,9}})=({_HEX})")
 _STACK = re.compile(rf"patina:   stack (\S+)(?:{_WORD.pattern})+")
 _REGISTER = re.compile(rf" (r[0-9]{{1,2}}|sp)=({_HEX})")
@@ -30,9 +30,10 @@ class Parts(Protocol):
 class FaultDecoder:
     """Give it every console line in order."""
 
-    def __init__(self, image: Parts) -> None:
-        self._parts = image.parts
-        self._programs: dict[str, Program] = {}
+    def __init__(self, image: Parts, updates: Mapping[tuple[str, int], Path] | None = None) -> None:
+        """`updates` has an ELF file for each slot and version whose code may run."""
+        self._parts, self._updates = image.parts, updates or {}
+        self._programs: dict[Path, Program] = {}
         self._registers: dict[int, int] = {}  # of the faulting function, until its trace line takes them
         self._backtrace: Backtrace | None = None
         self._is_innermost = True  # the next trace line is the one of the fault itself
@@ -50,7 +51,13 @@ class FaultDecoder:
         shown = self._label(self._backtrace.finish()) if self._backtrace else []
         self._backtrace = None
         if (trace := _TRACE.fullmatch(line)) and trace[1] in self._parts:
-            return shown + self._start(trace[1], int(trace[2], 16), int(trace[3], 16) if trace[3] else None)
+            elf = self._updates.get((trace[1], int(trace[4]))) if trace[4] else self._parts[trace[1]]
+            if not elf:
+                self._registers, self._is_innermost = {}, False
+                return [*shown, line, f"{_SYSTEM}  to see its calls, give version {trace[4]} with --update"]
+            return shown + self._start(
+                trace[1], elf, int(trace[2], 16), int(trace[3], 16) if trace[3] else None
+            )
         if line.startswith(("patina: fault in ", THREAD_STANDS)):
             self._registers, self._is_innermost = {}, True
             self._is_overflow = ": stack overflow " in line
@@ -59,7 +66,7 @@ class FaultDecoder:
                 self._registers[_REGISTER_NUMBERS[name]] = int(value, 16)
         return [*shown, line]
 
-    def _start(self, name: str, pc: int, lr: int | None) -> list[str]:
+    def _start(self, name: str, elf: Path, pc: int, lr: int | None) -> list[str]:
         # A run without a fault does not pay for importing the DWARF reader.
         from elftools.common.exceptions import DWARFError, ELFError
 
@@ -67,7 +74,7 @@ class FaultDecoder:
         from patina_rtos.faults.capacity import code_words
         from patina_rtos.faults.program import Program
 
-        program = self._programs.setdefault(name, Program(self._parts[name]))
+        program = self._programs.setdefault(elf, Program(elf))
         registers, self._name, self._registers = self._registers, name, {}
         is_innermost, self._is_innermost = self._is_innermost, False
         try:
@@ -81,7 +88,7 @@ class FaultDecoder:
             return self._label(
                 iter([f"at {pc:#010x}; cannot read the build in {self._parts[name].parent}: {error}"])
             )
-        # A panic sends neither lr nor the stack.
+        # A panic and a sealed component send neither lr nor the stack.
         self._backtrace = None if lr is None else backtrace
         return shown
 

@@ -26,7 +26,7 @@ MANIFEST = "package.toml"
 #: Tables of a script, and keys of its components, by which it grants something.
 _SCRIPT_TABLES = ("import", "system", "device", "channel", "region", "task")
 _GRANTS = (
-    *("may_reboot", "may_inspect", "may_restart", "stdin"),
+    *("may_reboot", "may_inspect", "may_restart", "stdin", "updates", "slot", "sealed"),
     *("priority", "max_priority", "devices", "uses", "starts", "access", "pins"),
 )
 _C_WORDS = re.compile(

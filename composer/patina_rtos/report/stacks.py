@@ -63,7 +63,7 @@ def _entries(plan: Placement, name: str, functions: Mapping[int, Function]) -> I
     granted = {grant.invokes[1] for grant in plan.grants if grant.invokes and grant.invokes[0] == name}
     for address, function in functions.items():
         served = function.name.removeprefix(ENTRY_PREFIX)
-        if function.name == THREAD_ENTRY and (not application or application.has_main):
+        if function.name == THREAD_ENTRY and (not application or application.has_own_main):
             yield _Entry("main", "main", address, home)
         elif function.name == SCHEDULER_ENTRY and not application:
             yield _Entry("interrupt", "call", address, home)
@@ -187,12 +187,29 @@ def stack_findings(system: System, part: PartStacks) -> Iterator[Finding]:
             )
 
 
-def _proven_overflows(image: Image, name: str) -> Iterator[str]:
-    functions = _read_functions(image.parts[name])
-    for entry in _entries(image.plan, name, functions):
+def _proven_overflows(
+    name: str, functions: Mapping[int, Function], entries: Iterable[_Entry]
+) -> Iterator[str]:
+    for entry in entries:
         least = deepest(functions, entry.root)
         if least.bytes > entry.available:
             yield _overflow(name, entry.name, entry.available, least.bytes, least.path)
+
+
+def _overflows_in_image(image: Image, name: str) -> Iterator[str]:
+    functions = _read_functions(image.parts[name])
+    return _proven_overflows(name, functions, _entries(image.plan, name, functions))
+
+
+def overflows_in(name: str, elf: Path, main_room: int, call_room: int) -> Iterator[str]:
+    """For an update, whose stacks are those of its slot."""
+    functions, entries = _read_functions(elf), []
+    for address, function in functions.items():
+        if function.name == THREAD_ENTRY:
+            entries.append(_Entry("main", "main", address, main_room))
+        elif (served := function.name.removeprefix(ENTRY_PREFIX)) != function.name:
+            entries.append(_Entry(_USERS_NAMES.get(served, served), "call", address, call_room))
+    return _proven_overflows(name, functions, entries)
 
 
 def overflow_warnings(image: Image) -> Iterator[Finding]:
@@ -206,7 +223,7 @@ def overflow_warnings(image: Image) -> Iterator[Finding]:
     for name in layout.graph.applications:
         rooms = f"{name} {layout.home_stacks[name].room} {layout.visitor_stacks[name].room}"
         key = hashlib.sha256(rooms.encode() + image.parts[name].read_bytes()).hexdigest()
-        after[key] = before[key] if key in before else list(_proven_overflows(image, name))
+        after[key] = before[key] if key in before else list(_overflows_in_image(image, name))
         where = str(layout.graph.system.where("component", name, "stack"))
         yield from (Finding("warning", "stacks", where, message) for message in after[key])
     record.write_text(json.dumps(after), encoding="utf-8")

@@ -158,7 +158,7 @@ def check_code(draft: Draft, system: System) -> None:
     """Each component has code from somewhere, and each library something to give."""
     for name, table in draft.components.items():
         key, component = ("component", name), system.components[name]
-        ways = ("sources", "libraries", "crate", "package", "driver")
+        ways = ("sources", "libraries", "crate", "package", "driver", "slot")
         if not any(getattr(table, way) or draft.is_wrong(*key, way) for way in ways):
             near = did_you_mean(name, draft.components.keys() - {name})
             hint = near or "or else `libraries` or a `package`"

@@ -32,6 +32,10 @@ def claims_of(system: System) -> Iterator[Claim]:
         masters = sum(system.devices[each].dma for each in component.devices if each in system.devices)
         what = f"dma_memory of component {quote(name)}"
         yield Claim(("component", name, "dma_memory"), what, masters * component.dma_memory)
+        if slot := component.slot:  # It has two banks of code.
+            yield Claim(
+                ("component", name, "slot"), f"slot of component {quote(name)}", 2 * slot.code + slot.data
+            )
     for name, region in system.regions.items():
         yield Claim(("region", name, "size"), f"size of region {quote(name)}", region.size or 0)
     for name, channel in system.channels.items():

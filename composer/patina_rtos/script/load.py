@@ -10,7 +10,8 @@ from patina_rtos.board import Board, load_board
 from patina_rtos.board_devices import recognise
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote, raise_if_any
-from patina_rtos.model import Build, Channel, Component, Region, System, Task, Use
+from patina_rtos.limits import MIN_PRIORITY
+from patina_rtos.model import Build, Channel, Component, Region, Slot, System, Task, Use
 from patina_rtos.script.access import grant_access
 from patina_rtos.script.builds import Builds, check_code, fields_of
 from patina_rtos.script.claims import TooLarge, check_claims
@@ -22,7 +23,9 @@ from patina_rtos.script.layers import Layers
 from patina_rtos.script.relations import check_relations
 from patina_rtos.script.resources import check_resources
 from patina_rtos.script.schema import EVERY_COMPONENT, ComponentTable, RegionTable, TaskTable
+from patina_rtos.script.slots import check_slots, idle_slots, read_update_keys, with_writer
 from patina_rtos.script.warnings import idle_keys
+from patina_rtos.specialists import SPECIALISTS, WRITER
 
 _POLICIES: tuple[Literal["fixed-priority", "edf"], ...] = ("fixed-priority", "edf")
 
@@ -45,12 +48,16 @@ def load_system(path: Path | str, board: str | None = None, overrides: Sequence[
     system = grant_access(draft, _resolve(draft, chosen or load_board(), binds_devices=bool(chosen)))
     check_code(draft, system)
     draft.diagnostics += check_relations(draft)
+    draft.diagnostics += check_slots(draft)
     excesses = list(check_claims(system)) if chosen else []
     if chosen:
         draft.diagnostics += check_resources(draft, system)
+    if system.slots and not draft.diagnostics:
+        writer, system = _specialist(draft, system, WRITER)
+        system = with_writer(system, writer) if writer else system
     if any(diagnostic not in excesses for diagnostic in draft.diagnostics):
         raise_if_any([*draft.diagnostics, *excesses])
-    system = replace(system, warnings=(*draft.findings.warnings, *idle_keys(draft)))
+    system = replace(system, warnings=(*draft.findings.warnings, *idle_keys(draft), *idle_slots(draft)))
     if excesses:
         raise TooLarge(system, *excesses)
     return system
@@ -104,7 +111,24 @@ def _resolve(draft: Draft, board: Board, binds_devices: bool) -> System:
         libraries=builds.libraries(),
         script=draft.document.path,
         origin=draft.document,
+        update_keys=read_update_keys(draft),
     )
+
+
+def _specialist(draft: Draft, system: System, name: str) -> tuple[Component | None, System]:
+    """Also gives the system with the libraries that it links. It has no thread, so any priority will do."""
+    instances, key = Instances(draft, system.board), ("component", name)
+    table, builds = (
+        ComponentTable(package=str(SPECIALISTS[name]), priority=MIN_PRIORITY),
+        Builds(draft, instances),
+    )
+    if not (instance := instances.of(key, table)):
+        return None, system
+    component = _component(
+        system.board, name, with_defaults(table, instance), builds.of(key, table, instance), True
+    )
+    libraries = {**system.libraries, **builds.libraries()}
+    return replace(component, is_specialist=True), replace(system, libraries=libraries)
 
 
 def _scheduler(draft: Draft) -> Literal["fixed-priority", "edf"] | Path:
@@ -155,6 +179,9 @@ def _component(
         max_restarts=table.max_restarts,
         restart_delay=table.restart_delay,
         starts_at_boot=starts_at_boot,
+        sealed=table.sealed,
+        slot=Slot(**table.slot.model_dump()) if table.slot else None,
+        updates=tuple(dict.fromkeys(table.updates)),
         indirect_calls={caller: tuple(targets) for caller, targets in table.indirect_calls.items()},
         recursion=table.recursion,
         critical_section=table.critical_section,

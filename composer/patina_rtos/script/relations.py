@@ -53,6 +53,7 @@ def _references(draft: Draft) -> Iterator[tuple[Key, str, str]]:
     for name, component in draft.components.items():
         yield from each("component", name, "uses", _servers(component.uses))
         yield from each("component", name, "starts", component.starts)
+        yield from each("component", name, "updates", component.updates)
         restarted = each("component", name, "may_restart", component.may_restart)
         yield from (mention for mention in restarted if mention[2] != EVERY_COMPONENT)
     for name, channel in draft.channels.items():

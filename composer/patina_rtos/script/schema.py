@@ -12,9 +12,13 @@ from patina_rtos.limits import (
     DEPTH,
     MAX_CHIP_WATCHDOG_NS,
     MAX_PRIORITY,
+    MAX_STACK,
     MESSAGE_SIZE,
     MIN_CHIP_WATCHDOG_NS,
+    MIN_PATIENCE_NS,
     MIN_PRIORITY,
+    SLOT_BYTES,
+    UPDATE_KEYS,
 )
 from patina_rtos.tables import (
     Duration,
@@ -32,6 +36,7 @@ from patina_rtos.units import format_duration
 EVERY_COMPONENT = "*"
 
 _Priority = Annotated[int, between(MIN_PRIORITY, MAX_PRIORITY)]
+_SlotSize = Annotated[Size, size_between(1, SLOT_BYTES)]
 _ChipWatchdog = Annotated[Duration, between(MIN_CHIP_WATCHDOG_NS, MAX_CHIP_WATCHDOG_NS, format_duration)]
 
 
@@ -48,6 +53,20 @@ class SystemTable(CompilerTable):
     )
     on_halt: Literal["idle", "reboot"] = Field(
         default="idle", description='What follows a panic, a vital fault or on_fault = "halt".'
+    )
+    update_keys: list[Text] = Field(
+        default=[], max_length=UPDATE_KEYS, description="Files with the public keys whose updates it accepts."
+    )
+
+
+class SlotTable(Table):
+    code: _SlotSize = Field(description="For its code, its constants and its initial data.")
+    data: _SlotSize = Field(description="For its static variables.")
+    trial: Annotated[Duration, duration_from(MIN_PATIENCE_NS)] = Field(
+        default_factory=lambda: 10**10, description="The time that new code has to confirm itself."
+    )
+    thread_local: Annotated[Size, size_between(1, MAX_STACK)] | None = Field(
+        default=None, description="For each thread's thread-local variables."
     )
 
 
@@ -66,7 +85,7 @@ class LibraryTable(LibraryBuildTable, PackageKeys):
 
 
 class ComponentTable(NeedsTable, PackageKeys):
-    """An application. It needs `sources`, `libraries`, a `crate` or a `package`."""
+    """An application. It needs `sources`, `libraries`, a `crate`, a `package` or a `slot`."""
 
     crate: Text | None = Field(default=None, description="A folder with the Cargo.toml of a no_std library.")
     priority: _Priority = 10
@@ -81,6 +100,9 @@ class ComponentTable(NeedsTable, PackageKeys):
     may_inspect: bool = Field(default=False, description="The right to look at all components and threads.")
     may_restart: list[Text] = Field(default=[], description='The components that it may restart; "*" is all.')
     stdin: bool = Field(default=False, description="It reads the console's input. One component at most.")
+    sealed: bool = Field(default=False, description="No manager can reach its memory or its registers.")
+    slot: SlotTable | None = Field(default=None, description="It can be replaced while the system runs.")
+    updates: list[Text] = Field(default=[], description="The slots that it may fill.")
     driver: Text | None = Field(
         default=None, description="Another spelling of `package`, for a shipped driver."
     )

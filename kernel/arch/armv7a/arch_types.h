@@ -59,6 +59,9 @@ struct frame {
     struct frame *caller; /* null unless the thread is visiting here */
     struct fpu_state *fpu;
     void (*call_path)(void); /* where its system calls begin */
+#ifdef WITH_SEALED
+    uintptr_t held_pc; /* see sealed/traps.c */
+#endif
 };
 
 static inline uint32_t *frame_registers(struct frame *frame)

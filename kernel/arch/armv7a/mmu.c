@@ -45,8 +45,7 @@ static struct frame *unread;
 static uint32_t access_to(uint32_t arm_domain) { return 1u << 2 * KERNEL_ARM_DOMAIN | 1u << 2 * arm_domain; }
 static uint32_t arm_domain_of(struct space space) { return (31 - (uint32_t)__builtin_clz(space.access)) / 2; }
 
-/* Makes descriptors visible to the table walk. */
-static void clean(const void *start, size_t bytes)
+void mmu_clean(const void *start, size_t bytes)
 {
     data_barrier(); /* erratum 764369 */
     for (uintptr_t line = (uintptr_t)start & -CACHE_LINE; line < (uintptr_t)start + bytes; line += CACHE_LINE)
@@ -96,7 +95,7 @@ struct space space_empty(void)
 struct space space_create(void *root, uint32_t number, bool drives, struct frame **spare)
 {
     roots[number] = memcpy(root, kernel_root, SPACE_ROOT_BYTES);
-    clean(root, SPACE_ROOT_BYTES);
+    mmu_clean(root, SPACE_ROOT_BYTES);
     return (struct space){access_to(COMMON_ARM_DOMAIN), space_empty().table, number,
                           (uintptr_t)root | WALK_CACHED, drives ? &last_driver : spare};
 }
@@ -143,11 +142,11 @@ bool space_add_table(struct space space, uintptr_t address, void *table)
         if (is_seen_in(space, asid) && *root_entry(asid, address))
             return false;
     }
-    clean(table, SPACE_TABLE_BYTES);
+    mmu_clean(table, SPACE_TABLE_BYTES);
     for (uint32_t asid = 0; asid < kernel_plan.domain_count; asid++) {
         if (is_seen_in(space, asid)) {
             *root_entry(asid, address) = (uintptr_t)table | table_tag(space);
-            clean(root_entry(asid, address), sizeof(uint32_t));
+            mmu_clean(root_entry(asid, address), sizeof(uint32_t));
         }
     }
     return true;
@@ -157,7 +156,7 @@ static void set_page(struct space space, uintptr_t address, uint32_t *entry, uin
 {
     bool was_present = *entry & PAGE_PRESENT;
     *entry = value;
-    clean(entry, sizeof *entry);
+    mmu_clean(entry, sizeof *entry);
     /* The TLB holds no entry for a page that was absent. */
     if (was_present) {
         WRITE_REGISTER(TLBIMVA, address | space.asid);

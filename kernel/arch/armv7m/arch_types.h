@@ -65,6 +65,9 @@ struct frame {
     uint32_t fpu_enable; /* CPACR: set only while the FPU holds this frame's registers */
     struct thread *thread;
     struct fpu_state *fpu;
+#ifdef WITH_SEALED
+    uintptr_t held_pc; /* see sealed/traps.c */
+#endif
 };
 
 struct whole_frame {

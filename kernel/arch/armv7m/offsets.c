@@ -35,5 +35,7 @@ void define_offsets(void)
     DEFINE(SCHEDULER_FRAME, offsetof(struct scheduler, frame));
     DEFINE(THREAD_TOP, offsetof(struct thread, top));
     DEFINE(INTERRUPTED, (int32_t)LEVEL_INTERRUPTED);
+    DEFINE(DOMAIN_GATE, offsetof(struct domain, gate_offset));
+    DEFINE(THREAD_FRAMES, offsetof(struct thread, frames));
     DEFINE(THREAD_ID, offsetof(struct thread, id));
 }

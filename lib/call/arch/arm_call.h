@@ -14,13 +14,39 @@ struct call_results {
 
 #define IN_REGISTER(name, value) register uint32_t name __asm__(#name) = (value)
 
-/* For the kernel's own calls, which pass no register on to anybody. */
+#ifdef IS_SEALED
+#define SEALED true
+#else
+#define SEALED false
+#endif
+
+ALWAYS_INLINE struct call_results system_call6(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d,
+                                               uint32_t e, uint32_t f)
+{
+    IN_REGISTER(r0, a);
+    IN_REGISTER(r1, b);
+    IN_REGISTER(r2, c);
+    IN_REGISTER(r3, d);
+    IN_REGISTER(r4, e);
+    IN_REGISTER(r5, f);
+    IN_REGISTER(ip, slot);
+    __asm__ volatile("svc 0" : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : "r"(r4), "r"(r5), "r"(ip) : "memory");
+    return (struct call_results){(int)r0, {r1, r2, r3}};
+}
+
+/* For the kernel's own calls, which pass no register on to anybody. A sealed component trusts no capability
+ * to be what it should, and clears all that any could pass on. */
 ALWAYS_INLINE uint64_t system_call0(uint32_t slot)
 {
+#ifdef IS_SEALED
+    struct call_results got = system_call6(slot, 0, 0, 0, 0, 0, 0);
+    return (uint32_t)got.status | (uint64_t)got.word[0] << 32;
+#else
     register uint32_t r0 __asm__("r0"), r1 __asm__("r1");
     IN_REGISTER(ip, slot);
     __asm__ volatile("svc 0" : "=r"(r0), "=r"(r1) : "r"(ip) : "memory");
     return r0 | (uint64_t)r1 << 32;
+#endif
 }
 
 /* These three are for the scheduler alone. */
@@ -53,26 +79,14 @@ ALWAYS_INLINE _Noreturn void thread_dispatch(uint32_t slot, uint32_t status, uin
 
 ALWAYS_INLINE struct call_results system_call4(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
+    if (SEALED)
+        return system_call6(slot, a, b, c, d, 0, 0);
     IN_REGISTER(r0, a);
     IN_REGISTER(r1, b);
     IN_REGISTER(r2, c);
     IN_REGISTER(r3, d);
     IN_REGISTER(ip, slot);
     __asm__ volatile("svc 0" : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : "r"(ip) : "memory");
-    return (struct call_results){(int)r0, {r1, r2, r3}};
-}
-
-ALWAYS_INLINE struct call_results system_call6(uint32_t slot, uint32_t a, uint32_t b, uint32_t c, uint32_t d,
-                                               uint32_t e, uint32_t f)
-{
-    IN_REGISTER(r0, a);
-    IN_REGISTER(r1, b);
-    IN_REGISTER(r2, c);
-    IN_REGISTER(r3, d);
-    IN_REGISTER(r4, e);
-    IN_REGISTER(r5, f);
-    IN_REGISTER(ip, slot);
-    __asm__ volatile("svc 0" : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : "r"(r4), "r"(r5), "r"(ip) : "memory");
     return (struct call_results){(int)r0, {r1, r2, r3}};
 }
 

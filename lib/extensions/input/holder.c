@@ -49,6 +49,7 @@ static int await_bytes(patina_time_t deadline)
     int count = console_read(sizeof arrived.bytes.each, deadline, &arrived.bytes);
     if (count < 0)
         return count;
+    require(!SEALED || (size_t)count <= sizeof arrived.bytes.each);
     arrived.count = (uint8_t)count;
     return 0;
 }

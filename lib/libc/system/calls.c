@@ -16,7 +16,7 @@ static void *grow_heap(size_t bytes)
         size_t pages = (used + bytes - mapped + PATINA_PAGE_SIZE - 1) / PATINA_PAGE_SIZE;
         uint32_t heap;
         CALL_HOOK(reclaim_stacks);
-        if (capmgr_heap_grow(pages, &heap) < 0)
+        if (PRIVATE(heap_grow)(pages, &heap) < 0)
             return NULL;
         start = heap;
         mapped += pages * PATINA_PAGE_SIZE;

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from patina_rtos.abi import ABI, PAGE, SECTION
 from patina_rtos.compose.cdata import Array, Value
 from patina_rtos.compose.graph import Graph
-from patina_rtos.compose.layout import Area, Layout, Window
+from patina_rtos.compose.layout import Area, Banks, Layout, Window
 from patina_rtos.compose.linked import Starts, Tls
 from patina_rtos.compose.placement import Totals
 from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY
 from patina_rtos.regions import round_up
+from patina_rtos.update.file import OVERHEAD
 
 _MANAGER_STACK = 4096
 _TLB_SETS = 64
@@ -54,18 +55,25 @@ class PagedLayout(Layout):
 
         self.spans = {name: MANAGERS[name].manifest.address_space for name in graph.parts}
         # The extra is for the runtime's plan.
+        self._whole = {name: self._whole_spans(name) for name in graph.whole}
         self.spans |= {
-            name: round_up(a.probe.size + SECTION, SECTION) for name, a in graph.applications.items()
+            name: round_up(sum(self._whole[name]) if name in self._whole else a.probe.size + SECTION, SECTION)
+            for name, a in graph.applications.items()
         }
         self.starts = {
             name: Starts(self._take_addresses(span + SECTION) + self._stagger(name))
             for name, span in self.spans.items()
         }
+        for name, (code, _) in self._whole.items():
+            self.starts[name] = Starts(self.starts[name].code, self.starts[name].code + code + PAGE)
+        self._place_banks()
 
         self.pool_pages = self._pool_pages() if MEMORY in graph.numbers else 0
         self.pool_physical = self.take_ram(self.pool_pages)
         self.dma = {device: self._area(size) for device, size in self.dma_sizes.items()}
         self.residents = [name for name in graph.parts if MANAGERS[name].manifest.resident]
+        self.own_pages: dict[str, range] = {}
+        self.sealed_addresses: dict[str, range] = {}  # of its stacks and its own pages, with their guards
         stacks = {name: self._all_stacks(name) for name in graph.numbers}
         self.visitor_stacks = {name: visitors for name, (visitors, _) in stacks.items()}
         self.home_stacks = {name: at_home for name, (_, at_home) in stacks.items()}
@@ -86,6 +94,19 @@ class PagedLayout(Layout):
             "pages": pages,
             "next_frame": Array(pages),
         }
+
+    def whole_code(self, name: str) -> range:
+        return range(self.starts[name].code, self.starts[name].code + self._whole[name][0])
+
+    def shared_spans(self, name: str) -> list[range]:
+        masters = (
+            area.pieces[0] for device, area in self.dma.items() if (device, name) in self.graph.devices
+        )
+        window = self.windows.get(name)
+        return [*masters, *([range(window.plan["start"], window.plan["end"])] if window else ())]
+
+    def guard_pages(self, name: str) -> int:
+        return 1
 
     def bus_address(self, device: str) -> int:
         return self.dma[device].physical
@@ -112,10 +133,33 @@ class PagedLayout(Layout):
         self._next_address += size
         return self._next_address - size
 
-    def _area(self, size: int, count: int = 1, reserve: int = 0) -> Pages:
+    def _area(self, size: int, count: int = 1, reserve: int = 0, is_sealed: bool = False) -> Pages:
+        """A sealed one gets its physical address last of all, so that no capability need cover it."""
         pages = self.board.pages(size)
         address = self._take_addresses((pages + 1) * PAGE * count) + PAGE
-        return runs(address, self.take_ram(pages * count), pages, count, reserve)
+        return runs(address, 0 if is_sealed else self.take_ram(pages * count), pages, count, reserve)
+
+    def _whole_spans(self, name: str) -> tuple[int, int]:
+        """For its image and for its data. The extra is for the runtime's plan."""
+        if slot := self.graph.system.slots.get(name):
+            return round_up(slot.code, PAGE), round_up(slot.data, PAGE)
+        probe, tables = self.graph.applications[name].probe, 5 * self.own_page_count(name)
+        code, data = len(probe.whole_image), probe.segments[-1].size + tables
+        return round_up(code + SECTION // 2, PAGE), round_up(data + SECTION // 2, PAGE)
+
+    def _place_banks(self) -> None:
+        slots, end = self.graph.system.slots, self.take_ram(0)
+        self.slot_code = {name: self._area(slot.code) for name, slot in slots.items()}
+        self.executable_ram = range(self.take_ram(0), end)
+        self.spares = {name: self._area(slot.code + OVERHEAD) for name, slot in slots.items()}
+        self.banks = {
+            name: Banks(
+                self.slot_code[name],
+                self.spares[name],
+                self._take_addresses(round_up(slot.code, PAGE) + 2 * PAGE) + PAGE,
+            )
+            for name, slot in slots.items()
+        }
 
     def _stagger(self, name: str) -> int:
         """The main TLB has two ways, so parts that all began on a MiB would evict each other."""
@@ -128,13 +172,19 @@ class PagedLayout(Layout):
         if name in self.residents:
             self._take_addresses(self._stagger(name) + _TLB_SETS // 2 * PAGE)
         visitors = sum(threads.count for threads in self.graph.visitors(name))
+        first = self._next_address
         stacks = self._stacks(name, visitors), self._stacks(name, self.home_stack_count(name))
+        if name in self.graph.system.sealed:
+            self.own_pages[name] = self._area(self.own_page_count(name) * PAGE, is_sealed=True).pieces[0]
+            self.sealed_addresses[name] = range(first, self._take_addresses(PAGE) + PAGE)
         self._next_address = round_up(self._next_address, unit)
         return stacks
 
     def _stacks(self, name: str, count: int) -> Pages:
         if application := self.graph.applications.get(name):
-            return self._area(self.application_stack(name), count, application.probe.tls.reserve)
+            return self._area(
+                self.application_stack(name), count, application.tls_reserve, application.component.sealed
+            )
         return self._area(_MANAGER_STACK, count, Tls().reserve)
 
     def _pool_pages(self) -> int:

@@ -1,17 +1,20 @@
 """From the graph to the image. Addresses do not depend on sizes, so each part is linked once."""
 
-from patina_rtos.abi import SECTION
+from patina_rtos.abi import PAGE, SECTION
 from patina_rtos.compose.cdata import Array, CFile, Value
 from patina_rtos.compose.entries import THREAD_ENTRY
-from patina_rtos.compose.fit import DoesNotFit, Measured, blame_largest, ram_excess
+from patina_rtos.compose.fit import DoesNotFit, Measured, blame_largest, check_slots, ram_excess
+from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.kernel_plan import add_kernel_plan
-from patina_rtos.compose.layout import EXECUTE, READ, WRITE
+from patina_rtos.compose.layout import EXECUTE, READ, WRITE, span_of
 from patina_rtos.compose.linked import Linked, Starts
 from patina_rtos.compose.linker import Linker
 from patina_rtos.compose.mmu.layout import PagedLayout
 from patina_rtos.compose.mmu.placement import PagedPlacement, RootPlanner
+from patina_rtos.compose.placement import OWN_PAGES
 from patina_rtos.compose.planning import planner_of
 from patina_rtos.compose.runtime_plan import component_plan
+from patina_rtos.compose.sealed_plan import add_sealed_plan
 from patina_rtos.managers import ROOT
 from patina_rtos.regions import round_up
 
@@ -26,7 +29,12 @@ def _components(linker: Linker, layout: PagedLayout) -> dict[str, Linked]:
     """The root domain is linked with an empty plan here, to learn where its entries will be."""
     plans = {n: component_plan(layout, n) for n in layout.graph.numbers}
     linked = linker.link("components", plans, layout.starts, probes={ROOT})
-    for name in (name for name, part in linked.items() if part.size > layout.spans[name]):
+    check_slots(layout, linked)
+    for name in (
+        name
+        for name, part in linked.items()
+        if part.size > layout.spans[name] + PAGE * (name in layout.graph.whole)
+    ):
         message = f"the `limits` of all components together are too much for {name}'s tables"
         _check_fit(Measured.applications_only(layout, layout.least_totals()), message)
     return linked
@@ -49,9 +57,10 @@ def _memory_plan(placement: PagedPlacement, root: Linked) -> dict[str, Value]:
     untyped_start = round_up(image_end, SECTION)
     untyped_end = untyped_start + round_up(placement.untyped_bytes(), SECTION)
     return {
-        "image": [placement.image_start, image_end],
+        "image": [placement.open_image_start, image_end],
+        **({"slot_code": span_of(layout.executable_ram)} if layout.banks else {}),
         "untyped": [untyped_start, untyped_end],
-        "ram": [layout.take_ram(0), layout.board.ram_end],
+        "ram": [placement.open_ram_start, layout.board.ram_end],
         "devices": [facts.peripherals.range.start, facts.peripherals.range.stop],
         "kept": Array.holding(kept),
         "kept_count": len(kept),
@@ -59,6 +68,33 @@ def _memory_plan(placement: PagedPlacement, root: Linked) -> dict[str, Value]:
         "root_entry": root.symbols[THREAD_ENTRY],
         "root_stack": stack.stack(),
         "root_slot_count": placement.slot_counts[ROOT],
+    }
+
+
+def _sealed_mappings(placement: PagedPlacement, name: str) -> dict[str, Value]:
+    layout, start = placement.layout, placement.layout.starts[name].code
+    own = [mapped for mapped in placement.mappings if mapped.domain == name and mapped.is_sealed]
+    mappings: list[Value] = [
+        [piece.start, mapped.area.physical + index * len(piece), len(piece), mapped.access]
+        for mapped in own
+        for index, piece in enumerate(mapped.area.pieces)
+    ]
+    visitors = layout.visitor_stacks[name]
+    return {
+        "addresses": [[start, start + layout.spans[name] + PAGE], span_of(layout.sealed_addresses[name])],
+        "mappings": Array.holding(mappings),
+        "mapping_count": len(mappings),
+        "pages_physical": next((mapped.area.physical for mapped in own if mapped.purpose == OWN_PAGES), 0),
+        "visit_stacks": Array.holding([visitors.stack(index) for index in range(len(visitors.pieces))]),
+    }
+
+
+def _granted_devices(graph: Graph) -> dict[str, Value]:
+    owned = ((graph.system.devices[name], graph.numbers[driver]) for name, driver in graph.devices)
+    devices = sorted((each.address, each.address + each.size, driver) for each, driver in owned)
+    return {
+        "devices": Array.holding([[[a, b], driver] for a, b, driver in devices]),
+        "device_count": len(devices),
     }
 
 
@@ -73,6 +109,7 @@ def place(linker: Linker) -> tuple[PagedPlacement, int, bytes]:
     assert isinstance(planner, RootPlanner)
     root = linker.link(ROOT, {ROOT: planner.file(planner.plan_of_placement(placement))}, layout.starts)[ROOT]
     plan = add_kernel_plan(CFile("plan.h"), layout.graph, _memory_plan(placement, root))
+    add_sealed_plan(plan, layout, _granted_devices(layout.graph), lambda n: _sealed_mappings(placement, n))
     kernel = linker.link("kernel", {"kernel": plan}, {"kernel": Starts(base)})["kernel"]
     _check_fit(Measured.whole(placement, {n: linker.part(n) for n in ("kernel", *layout.graph.numbers)}))
 

@@ -2,19 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patina_rtos.abi import ABI, PAGE, SECTION
 from patina_rtos.compose import placement
 from patina_rtos.compose.capability import Grant, thread_slot
 from patina_rtos.compose.cdata import Value
-from patina_rtos.compose.layout import EXECUTE, READ, WRITE
+from patina_rtos.compose.layout import EXECUTE, READ, WRITE, stored_image
 from patina_rtos.compose.linked import Linked, Segment
 from patina_rtos.compose.mmu.layout import PagedLayout, Pages, runs
 from patina_rtos.compose.placement import Placement, Reach, Totals
 from patina_rtos.compose.planning import ManagerPlanner, Plan
 from patina_rtos.managers import CONSOLE, MEMORY, ROOT
 from patina_rtos.regions import round_up
+from patina_rtos.specialists import WRITER
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Mapped:
     area: Pages
     access: int
     memory: str = "RAM"  # the root domain's capability to it
+    is_sealed: bool = False  # The kernel maps it, and not the root domain.
 
 
 class PagedPlacement(Placement):
@@ -41,11 +43,24 @@ class PagedPlacement(Placement):
         self.slot_counts[ROOT] = thread_slot(graph, graph.thread_count)
         self._grant_memory()
 
-        for name in graph.numbers:
+        # What is sealed lies before the image and below the RAM that the root domain's capabilities cover.
+        sealed = graph.system.sealed
+        for name in sealed:
+            self._place_whole_code(name)
+        self.open_image_start = self.image_start + len(self.image)
+        for name in (name for name in graph.numbers if name not in sealed):
             self.mappings.append(Mapped(name, placement.STACKS, layout.visitor_stacks[name], WRITE))
-            if name != ROOT:
+            if name in graph.whole:
+                self._place_whole_code(name)
+                self.mappings += self._whole_data(name)
+            elif name != ROOT:
                 self._place_component(name)
         self._place_shared()
+        for name in graph.system.slots:
+            self._place_banks(name)
+        self.open_ram_start = layout.take_ram(0)
+        for name in sealed:
+            self.mappings += self._sealed_data(name)
         self.mappings = [mapped for mapped in self.mappings if mapped.area.bytes]
 
     def reaches(self) -> list[Reach]:
@@ -92,6 +107,42 @@ class PagedPlacement(Placement):
             image_view.address,
             len(data.contents),
             writable.bytes,
+        ]
+
+    def _place_whole_code(self, name: str) -> None:
+        layout, start = self.layout, self.layout.starts[name].code
+        if bank := layout.slot_code.get(name):
+            area, memory = runs(start, bank.physical, bank.pages), "RAM"
+        else:
+            area, memory = self.append(Segment(start, self.linked[name].whole_image, 0)), "IMAGE"
+        is_sealed = layout.graph.system.components[name].sealed
+        self.mappings.append(Mapped(name, placement.CODE, area, READ | EXECUTE, memory, is_sealed))
+
+    def _static_data(self, name: str) -> Pages:
+        layout, slot = self.layout, self.layout.graph.system.slots.get(name)
+        pages = layout.board.pages(slot.data if slot else self.linked[name].segments[-1].size)
+        return runs(layout.starts[name].data, layout.take_ram(pages), pages)
+
+    def _whole_data(self, name: str) -> list[Mapped]:
+        areas = {placement.DATA: self._static_data(name), placement.STACKS: self.layout.home_stacks[name]}
+        return [Mapped(name, purpose, area, WRITE) for purpose, area in areas.items()]
+
+    def _sealed_data(self, name: str) -> list[Mapped]:
+        layout, own = self.layout, self.layout.own_pages[name]
+        unplaced = [(placement.STACKS, each[name]) for each in (layout.home_stacks, layout.visitor_stacks)]
+        unplaced.append((placement.OWN_PAGES, runs(own.start, 0, len(own) // PAGE)))
+        areas = [(p, replace(area, physical=layout.take_ram(area.bytes // PAGE))) for p, area in unplaced]
+        areas.append((placement.DATA, self._static_data(name)))
+        return [Mapped(name, purpose, area, READ | WRITE, is_sealed=True) for purpose, area in areas]
+
+    def _place_banks(self, name: str) -> None:
+        layout = self.layout
+        image = stored_image(layout.graph.system.components[name], self.linked[name])
+        built_in = self.append(Segment(layout.banks[name].built_in, image, 0))
+        self.mappings += [
+            Mapped(WRITER, placement.slot_code(name), layout.slot_code[name], WRITE),
+            Mapped(WRITER, placement.slot_code(name), layout.spares[name], WRITE),
+            Mapped(WRITER, placement.built_in_code(name), built_in, READ, "IMAGE"),
         ]
 
     def _place_shared(self) -> None:

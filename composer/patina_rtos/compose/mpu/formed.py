@@ -6,13 +6,16 @@ from patina_rtos.compose.cdata import Array, CFile, Element, Value
 from patina_rtos.compose.entries import FAULT, SCHEDULER_ENTRY, THREAD_ENTRY
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.kernel_plan import add_kernel_plan
+from patina_rtos.compose.layout import span_of
 from patina_rtos.compose.mpu.maps import FIRST_FREE_REGION, FlatPlacement
+from patina_rtos.compose.sealed_plan import add_sealed_plan
 from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.compose.toolchain import leaving_out
 from patina_rtos.managers import MEMORY, ROOT, SCHEDULER, SUPERVISOR
 from patina_rtos.regions import SUBREGIONS
 
 _INVOCATIONS = {"INVOKE": "path_invoke", "WIDE": "path_invoke_wide", "PAST_GATE": "path_invoke_past_gate"}
+_SEALED_INVOCATIONS = {"INVOKE": "path_sealed", "WIDE": "path_sealed_wide"}
 _BY_RIGHT = {ABI["RIGHT_STOP"]: "call_stop", ABI["RIGHT_WINDOW"]: "call_domain"}
 
 
@@ -33,10 +36,6 @@ _KERNELS_OWN: dict[int, Value] = {
 }
 
 
-def _span(span: range) -> Value:
-    return [span.start, span.stop]
-
-
 class _Former:
     def __init__(self, placement: FlatPlacement) -> None:
         self.placement, self.layout, self.graph = placement, placement.layout, placement.layout.graph
@@ -51,7 +50,10 @@ class _Former:
         if grant.invokes and grant.invokes[0] == SCHEDULER:
             return dict[str, Value](scheduler="&scheduler", entry=grant.first, path="path_scheduler")
         if grant.invokes:
-            path = _INVOCATIONS[grant.kind]
+            is_sealed = grant.invokes[0] in self.graph.system.sealed
+            if is_sealed and grant.kind == "PAST_GATE":
+                return _call("call_sealed_init", domain=self.domain_in_slot[grant.source])
+            path = (_SEALED_INVOCATIONS if is_sealed else _INVOCATIONS)[grant.kind]
             return dict[str, Value](domain=self.domain_in_slot[grant.source], entry=grant.first, path=path)
         if grant.kind == "RIGHTS":
             return _call(_BY_RIGHT[grant.first], domain=self.domain_in_slot[grant.source])
@@ -64,6 +66,7 @@ class _Former:
 
     def _table(self, name: str) -> Array:
         held = {slot: _KERNELS_OWN[slot] for slot in (ABI["SLOT_CLOCK"], ABI["SLOT_ABORT"])}
+        held |= {ABI["SLOT_SEAL"]: _call("call_seal")} if name in self.graph.system.sealed else {}
         held |= {
             grant.slot: self._capability(grant) for grant in self.placement.grants if grant.holder == name
         }
@@ -77,17 +80,18 @@ class _Former:
         layout, areas, window = self.layout, self.placement.areas[name], self.layout.windows.get(name)
         groups = -(-len(layout.pool) // (SUBREGIONS * layout.board.page_size))
         entries: list[Value] = [
-            [_span(a.span), f"AREA_{a.kind}", a.access, a.is_switched, a.region] for a in areas
+            [span_of(a.span), f"AREA_{a.kind}", a.access, a.is_switched, a.region] for a in areas
         ]
         pool: dict[str, Value] = {}
-        if window and layout.pool:
-            pool["pool"] = [
-                {"pages": Array(2 * groups), "own": [window.plan["heap"], window.plan["sharing"]]}
-            ]
+        own = layout.own_pages.get(
+            name, range(window.plan["heap"], window.plan["sharing"]) if window else None
+        )
+        if own is not None and layout.pool:
+            pool["pool"] = [{"pages": Array(2 * groups), "own": span_of(own)}]
         return {
             **pool,
-            "code": _span(layout.code[name]),
-            "data": _span(layout.data[name]),
+            "code": span_of(layout.code[name]),
+            "data": span_of(layout.data[name]),
             "areas": Array.holding(entries),
             "area_count": len(areas),
             "mapped": Array(-(-len(areas) // 8)) if window else 0,
@@ -102,7 +106,7 @@ class _Former:
             "slot_count": self.placement.slot_counts[name],
             "number": self.graph.numbers[name],
             "flags": domain_flags(self.graph, name),
-            "thread_entry": self.placement.linked[name].symbols.get(THREAD_ENTRY, 0),
+            "thread_entry": self.placement.linked[name].entry(THREAD_ENTRY),
         }
 
     def _visits(self) -> list[dict[str, range]]:
@@ -144,7 +148,7 @@ class _Former:
         return {
             "thread_plans": Array.holding(plans),
             "thread_count": len(plans),
-            "visit_stacks": Array.holding([_span(stack) for stack in stacks]),
+            "visit_stacks": Array.holding([span_of(stack) for stack in stacks]),
             "frames": frames,
             "fpu_states": Array(len({frame for name, frame in places if name in self.with_fpu})),
         }
@@ -158,7 +162,7 @@ class _Former:
 
         domains: dict[int, Value] = {graph.numbers[name]: address for name, address in self.domains.items()}
         memory: dict[str, Value] = {
-            "pool": _span(layout.pool),
+            "pool": span_of(layout.pool),
             "domains": Array(graph.domain_count, domains),
             "maps": Array.holding([self._map(name) for name in graph.numbers]),
             **self._threads(),
@@ -171,6 +175,7 @@ class _Former:
             "fault_entry": linked[SUPERVISOR].symbols[ENTRY_PREFIX + FAULT],
             "fault_handler": graph.numbers[SUPERVISOR],
         }
+        add_sealed_plan(file, layout, {"pages": [layout.pool.start, layout.shared_pool.start]}, lambda _: {})
         return add_kernel_plan(file, graph, memory)
 
 
@@ -183,7 +188,9 @@ def kernel_tailoring(graph: Graph) -> list[str]:
         EDGES=graph.edge_interrupts,
         LINES="appointments" in graph.system.extensions
         or len(graph.interrupts(graph.system.board.console)) > 1,
-        POOL=any(graph.system.components[name].memory for name in graph.clients_of(MEMORY)),
+        POOL=any(
+            graph.system.components[name].memory for name in (*graph.clients_of(MEMORY), *graph.system.sealed)
+        ),
         PREEMPTION_LOCKS=graph.anyone_can("lock_preemption"),
         SUSPENSION=graph.anyone_can("suspend_threads") or "hangs" in graph.system.extensions,
     )

@@ -7,13 +7,15 @@ from itertools import accumulate, pairwise
 from patina_rtos.abi import MPU
 from patina_rtos.compose.cdata import Array, Value
 from patina_rtos.compose.graph import Graph, Threads
-from patina_rtos.compose.layout import Area, Layout, Window
+from patina_rtos.compose.layout import Area, Banks, Layout, Window
 from patina_rtos.compose.linked import Starts, Tls
 from patina_rtos.compose.mpu.packing import Block, Packer
 from patina_rtos.compose.placement import Totals
 from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY, ROOT, SCHEDULER
 from patina_rtos.regions import LEAST_UNIT, round_up, unit_for
+from patina_rtos.specialists import WRITER
+from patina_rtos.update.file import OVERHEAD
 
 #: For the calls of a scheduling policy, which the scheduler's own figure lacks.
 _POLICY_STACK = 512
@@ -56,7 +58,7 @@ class FlatLayout(Layout):
         self.console_address = self.board.devices[self.board.console].address
 
         #: The applications whose keeper has no stacks but those of their one thread.
-        self.lenders = [name for name in graph.applications if self.board.compact and graph.is_solitary(name)]
+        self.lenders = [name for name in graph.applications if self._lends and graph.is_solitary(name)]
 
         self._place_pool()
         data = {
@@ -81,6 +83,13 @@ class FlatLayout(Layout):
             for name, size in self.dma_sizes.items()
         }
         regions, rings = self._boot_objects()
+        rooms = {name: slot.code for name, slot in graph.system.slots.items()}
+        slot_code = {name: self._block(room, (WRITER,)) for name, room in rooms.items()}
+        spares = {
+            name: self._block(room + OVERHEAD, (WRITER,), is_region=False) for name, room in rooms.items()
+        }
+        for block in slot_code.values():  # The second may be closed to fetches.
+            block.needs_first_bank = True
         for block in (*dma.values(), *regions.values(), *rings.values()):  # A bus master may need them.
             block.needs_first_bank = True
 
@@ -94,6 +103,12 @@ class FlatLayout(Layout):
         self.regions = {name: block.span for name, block in regions.items()}
         self.rings = {name: block.span for name, block in rings.items()}
         self._place_flash()
+        self.built_in = {name: self.code[name] for name in slot_code}
+        self.code |= {name: block.span for name, block in slot_code.items()}
+        self.banks = {
+            name: Banks(Area((self.code[name],)), Area((spares[name].span,)), self.built_in[name].start)
+            for name in slot_code
+        }
         self.starts = {name: Starts(self.code[name].start, self.data[name].start) for name in sizes}
 
     def totals(self) -> Totals:
@@ -110,6 +125,36 @@ class FlatLayout(Layout):
             "uses": Array(len(self.pool) // page),
             "boot_objects": Array.holding([span.start for span in made]),
         }
+
+    def whole_code(self, name: str) -> range:
+        return self.code[name]
+
+    def shared_spans(self, name: str) -> list[range]:
+        graph, system = self.graph, self.graph.system
+        owned = [device for device, driver in graph.devices if driver == name]
+        return [
+            self.shared_pool,
+            *(
+                span
+                for n, span in self.rings.items()
+                if name in (system.channels[n].sender, system.channels[n].receiver)
+            ),
+            *(
+                span
+                for n, span in self.regions.items()
+                if name in system.regions[n].writers + system.regions[n].readers
+            ),
+            *(range(d.address, d.address + d.size) for d in map(system.devices.__getitem__, owned)),
+            *(self.dma[device].pieces[0] for device in owned if device in self.dma),
+        ]
+
+    def guard_pages(self, name: str) -> int:
+        return self.board.pages(self._guards[name])
+
+    @property
+    def _lends(self) -> bool:
+        """Threads that share a frame can be made to meet there, which no sealed component could survive."""
+        return self.board.compact and not self.graph.system.sealed
 
     def pool_bytes(self, name: str) -> int:
         return self.windows[name].plan["end"] - self.windows[name].plan["heap"]
@@ -177,7 +222,7 @@ class FlatLayout(Layout):
             names = {name for name in threads.visits if _level(name, threads.visits)}
         else:
             names = {threads.acts_for} if threads is self.graph.keepers.get(threads.acts_for) else set()
-        return {name: lenders[name] for name in names & lenders.keys() if self.board.compact}
+        return {name: lenders[name] for name in names & lenders.keys() if self._lends}
 
     def _visitor_blocks(self, homes: Mapping[str, list[Block]]) -> dict[str, list[Block]]:
         graph, of_thread = self.graph, dict[int, dict[str, Block]]()
@@ -198,7 +243,7 @@ class FlatLayout(Layout):
 
     def _stacks(self, name: str, blocks: list[Block]) -> Area:
         application = self.graph.applications.get(name)
-        reserve = (application.probe.tls if application else Tls()).reserve
+        reserve = application.tls_reserve if application else Tls().reserve
         spare = self.exception_bytes if application else MPU["EXCEPTION_FRAME_BYTES"]
         return Area(tuple(block.span for block in blocks), reserve, spare)
 
@@ -221,11 +266,9 @@ class FlatLayout(Layout):
         return regions, rings
 
     def _own_pages(self, name: str) -> int:
-        """The quota, and for each stack its guard and what its alignment can waste."""
-        stacks = self.graph.own_threads[name].count - self.graph.applications[name].has_main
-        stack = self.thread_stack(name) // self.board.page_size
-        stacks = min(stacks, self.quota(name)) * self.graph.can(name, "make_stacks")
-        return self.quota(name) + stacks * (self.board.pages(self._guards[name]) + stack - 1)
+        if name in self.graph.system.sealed:
+            return 0
+        return self.pages_in_rows(name, self.quota(name), self.graph.can(name, "make_stacks"))
 
     def _pages_to_share(self, name: str) -> int:
         """What a component made stays for as long as a neighbour holds it, at that one's cost."""
@@ -239,15 +282,25 @@ class FlatLayout(Layout):
 
     def _place_pool(self) -> None:
         page, windows, address = self.board.page_size, {}, self.board.ram_base
+        self.own_pages: dict[str, range] = {}
+        for name in self.graph.system.sealed:
+            self.own_pages[name] = range(address, address := address + self.own_page_count(name) * page)
+        first_shared = address
         for name, quota in self.window_quotas().items():
             own, shared = (0, 0) if name == CHANNELS else (self._own_pages(name), self._pages_to_share(name))
             plan = {"heap": address, "sharing": address + own * page, "end": address + (own + shared) * page}
-            plan["guard_pages"] = self.board.pages(self._guards[name])
+            plan["guard_pages"] = self.guard_pages(name)
             windows[name], address = Window(plan, quota + len(self.mappable(name))), plan["end"]
         self.windows, self.pool = windows, range(self.board.ram_base, address)
+        self.shared_pool = range(first_shared, address)
         if self.pool:
             self._ram.add(
-                Block(len(self.pool), is_region=False, writers=(*windows, MEMORY), needs_first_bank=True)
+                Block(
+                    len(self.pool),
+                    is_region=False,
+                    writers=(*(windows | self.own_pages), MEMORY),
+                    needs_first_bank=True,
+                )
             )
 
     def _place_flash(self) -> None:

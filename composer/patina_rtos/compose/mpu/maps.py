@@ -13,6 +13,7 @@ from patina_rtos.compose.placement import Placement, Reach, Totals
 from patina_rtos.diagnostics import Diagnostic, quote, raise_if_any
 from patina_rtos.managers import CHANNELS, CONSOLE, MEMORY, ROOT
 from patina_rtos.regions import LEAST_UNIT, round_up
+from patina_rtos.specialists import WRITER
 
 FIRST_FREE_REGION = MPU["FIRST_FREE_REGION"]
 FREE_REGIONS = MPU["DOMAIN_REGIONS"] - FIRST_FREE_REGION
@@ -80,6 +81,7 @@ class FlatPlacement(Placement):
         for name, areas in self.areas.items():
             reaches += [
                 Reach(name, placement.CODE, EXECUTE, len(layout.code[name])),
+                Reach(name, placement.OWN_PAGES, WRITE, len(layout.own_pages.get(name, ()))),
                 Reach(name, placement.DATA, WRITE, len(layout.data[name])),
                 Reach(
                     name,
@@ -132,14 +134,20 @@ class FlatPlacement(Placement):
     def _part_areas(self, name: str) -> Iterator[MapArea]:
         layout = self.layout
         if name == ROOT:
-            for other in layout.graph.numbers.keys() - {name}:
+            for other in layout.graph.numbers.keys() - {name, *layout.graph.whole}:
                 yield MapArea(layout.data[other], placement.ALL_DATA)
             yield MapArea(layout.all_images, placement.ALL_IMAGES, READ)
         elif name == MEMORY:
-            spans = (layout.pool, *layout.regions.values(), *layout.rings.values())
+            spans = (layout.shared_pool, *layout.regions.values(), *layout.rings.values())
             yield from (MapArea(span, placement.POOL) for span in spans if span)
         elif name == CONSOLE:
             yield self._device(layout.board.console)
+        elif name == WRITER and layout.banks:
+            for slot, banks in layout.banks.items():
+                yield from (
+                    MapArea(bank.pieces[0], placement.slot_code(slot)) for bank in (banks.code, banks.spare)
+                )
+                yield MapArea(layout.built_in[slot], placement.built_in_code(slot), READ)
         elif name == CHANNELS:
             copied = (c for c in layout.rings if layout.graph.system.channels[c].transport == "copy")
             yield from (MapArea(layout.rings[c], f"channel {c}", is_switched=True) for c in copied)

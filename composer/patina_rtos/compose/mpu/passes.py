@@ -1,10 +1,12 @@
 """From the graph to the image. Addresses depend on sizes, so everything is linked twice."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from patina_rtos.compose.callgraph import largest_frame
-from patina_rtos.compose.fit import Measured
+from patina_rtos.compose.fit import Measured, check_slots
+from patina_rtos.compose.layout import stored_image
 from patina_rtos.compose.linked import ANYWHERE, Linked, Starts
 from patina_rtos.compose.linker import Linker
 from patina_rtos.compose.mpu.fit import check_fit
@@ -14,6 +16,7 @@ from patina_rtos.compose.mpu.maps import FlatPlacement, check_regions
 from patina_rtos.compose.runtime_plan import component_plan
 from patina_rtos.elf import Elf
 from patina_rtos.managers import SCHEDULER
+from patina_rtos.model import Component
 from patina_rtos.regions import LEAST_UNIT
 
 #: The compiler probes a large frame as it makes it, and is never further ahead of its probes than this.
@@ -34,7 +37,7 @@ def _link(
     )
 
 
-def _size(part: Linked) -> Size:
+def _size(part: Linked, component: Component | None) -> Size:
     alignments = {False: LEAST_UNIT, True: LEAST_UNIT}
     elf = Elf(part.path)
     discarded = max((length for start, length in elf.code_ranges() if not start), default=0)
@@ -42,7 +45,12 @@ def _size(part: Linked) -> Size:
         is_data = section.address >= ANYWHERE.data
         alignments[is_data] = max(alignments[is_data], section.alignment)
     data = part.segments[-1]
-    return Size(part.code_size, data.size, len(data.contents), alignments[False], alignments[True], discarded)
+    size = Size(part.code_size, data.size, len(data.contents), alignments[False], alignments[True], discarded)
+    if component and component.slot:  # Its flash holds only what the writer loads at boot.
+        return replace(size, code=len(stored_image(component, part)), data=component.slot.data, initialised=0)
+    if component and component.sealed:
+        return replace(size, code=len(part.whole_image), initialised=0)
+    return size
 
 
 def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
@@ -50,6 +58,7 @@ def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
     graph, base = linker.graph, linker.graph.system.board.flash_base
     check_regions(graph)
     frames = {name: largest_frame(a.probe.path) or _PROBE_BYTES for name, a in graph.applications.items()}
+    frames |= dict.fromkeys(graph.system.slots, _PROBE_BYTES)
     frames |= {name: graph.prebuilt.needs[name].largest_frame for name in graph.parts}
     guards = {name: min(frame, _PROBE_BYTES) + FlatLayout.exception_bytes for name, frame in frames.items()}
     if isinstance(graph.system.scheduler, Path):  # Nothing has measured a user's policy.
@@ -58,16 +67,25 @@ def place(linker: Linker) -> tuple[FlatPlacement, int, bytes]:
     names = [*graph.numbers, "kernel"]
     draft = FlatLayout(graph, guards, dict.fromkeys(names, Size()))
     if draft.ram_used > _LINKABLE_BYTES:  # Any other waits for the true sizes, to say how much it needs.
-        sizes = {name: _size(application.probe) for name, application in graph.applications.items()}
+        sizes = {name: _size(a.probe, a.component) for name, a in graph.applications.items()}
         rough = FlatLayout(graph, guards, {**draft.sizes, **sizes})
         check_fit(rough, Measured.applications_only(rough, rough.totals()))
     _, probes = _link(linker, draft, dict.fromkeys(names, ANYWHERE), probing=True)
-    layout = FlatLayout(graph, guards, {name: _size(probes[name]) for name in names})
+    check_slots(draft, probes)
+    components = graph.system.components
+    layout = FlatLayout(graph, guards, {name: _size(probes[name], components.get(name)) for name in names})
     probed = FlatPlacement(layout, {name: probes[name] for name in graph.numbers})
     check_fit(layout, Measured.whole(probed, {name: probe.path for name, probe in probes.items()}))
     placement, parts = _link(linker, layout, layout.starts, probing=False)
+    check_slots(layout, parts)
 
     flash = bytearray(_ERASED * layout.flash_used)
+    for name in graph.whole:
+        is_slot, part = name in layout.built_in, parts.pop(name)
+        place = layout.built_in[name] if is_slot else layout.code[name]
+        whole = stored_image(components[name], part) if is_slot else part.whole_image
+        assert len(whole) <= len(place), name
+        flash[place.start - base : place.start - base + len(whole)] = whole
     for name, part in parts.items():
         code, constants, data = part.segments
         assert part.code_size <= len(layout.code[name]) and data.size <= len(layout.data[name]), name

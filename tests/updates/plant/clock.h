@@ -1,0 +1,2 @@
+int clock_ticks(void);
+int clock_set(int ticks);

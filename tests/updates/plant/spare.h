@@ -1,0 +1,2 @@
+int spare_answer(void);
+int spare_confirm(void);

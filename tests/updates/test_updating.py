@@ -1,0 +1,57 @@
+"""Updates of a running system, on both CPUs."""
+
+import dataclasses
+
+import pytest
+
+from patina_rtos.faults import FaultDecoder
+from patina_rtos.update.file import Header, read_update, signed
+from patina_rtos.update.keys import read_private_key
+from patina_rtos.update.symbols import read_symbols
+
+SEALED = [f"component.{name}.sealed=true" for name in ("store", "spare", "updater")]
+
+
+def signed_again(system, update, /, **changes):
+    header = dataclasses.replace(Header.parse(update, system.project), **changes)
+    image = update[len(bytes(header)) :][: header.image_bytes]
+    return signed(header, image, read_private_key(system.project / "release.key", bytes))
+
+
+@pytest.mark.parametrize(
+    ("board", "settings"), [("qemu-zynq", []), ("compact", []), ("qemu-zynq", SEALED), ("qemu-mps2", SEALED)]
+)
+def test_updates_are_checked_tried_and_rolled_back(field, command, board, settings):
+    system = field("plant", board, *settings)
+    versions = [1, 2, 3, 4, (1 << 32) - 1, 6]
+    parcels = [
+        system.pack("store", v, f"component.store.defines.EDITION={n}") for n, v in enumerate(versions, 1)
+    ]
+    assert command("keygen", "stranger", cwd=system.project).returncode == 0
+    parcels.append(system.pack("store", 7, key="stranger.key"))
+    parcels.append(signed_again(system, parcels[0], system=bytes(32)))
+    parcels.append(system.pack("spare", 8, 'component.spare.sources=["spare.cpp"]'))
+    parcels.append(system.pack("job", 9, "component.job.defines.EDITION=1"))
+
+    status, lines = system.boot(parcels)
+
+    print(*lines, sep="\n")
+    assert status == 0 and "[updater] passed" in lines and not any("FAILED" in line for line in lines)
+    assert "[store] is held to its rights" in lines
+    assert [line.removeprefix("patina: version ") for line in lines if "goes back" in line] == [
+        "2 of store faulted on trial, so it goes back to 1",
+        "3 of store was not confirmed in time, so it goes back to 1",
+        "4 of store was not confirmed in time, so it goes back to 1",
+        "4294967295 of store faulted on trial, so it goes back to 1",
+        "6 of store faulted on trial, so it goes back to 1",
+        "8 of spare was not confirmed in time, so it goes back to 0",
+        "9 of job was not confirmed in time, so it goes back to 0",
+    ]
+
+    known = [system.project / f"store-{version}.patina" for version in versions[1:5]]
+    assert [read_update(file).version for file in known] == versions[1:5]
+    build = type("Build", (), {"parts": {part.stem: part for part in system.out.glob("parts/*.elf")}})
+    decoder = FaultDecoder(build, read_symbols(known, system.elf))
+    shown = "\n".join(each for line in lines for each in decoder.decode(line))
+    assert "store: in patina_init at " in shown and "store: in store_crash at " in shown
+    assert "to see its calls, give version 6 with --update" in shown
