@@ -134,10 +134,13 @@ format: setup setup-rust
 	rustfmt --edition 2021 $(RUST_FILES) </dev/null
 
 # The full sizes of what `make test` runs briefly; see docs/evidence.md.
-EVIDENCE = $(addprefix evidence-,models preemption hostile leaks interrupts)
-.PHONY: evidence evidence-scheduler evidence-services $(EVIDENCE)
+EVIDENCE = $(addprefix evidence-,models preemption hostile leaks interrupts seals)
+.PHONY: evidence evidence-scheduler evidence-services evidence-updates $(EVIDENCE)
 
-evidence: evidence-scheduler $(EVIDENCE) evidence-services
+evidence: evidence-scheduler $(EVIDENCE) evidence-services evidence-updates
+
+evidence-updates: setup
+	EVIDENCE=full $(BIN)/pytest -s tests/updates
 
 evidence-services: setup
 	EVIDENCE=full $(BIN)/pytest tests/posix

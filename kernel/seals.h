@@ -9,8 +9,8 @@
 #define HAS_SEALS true
 static inline bool is_sealed(const struct domain *domain) { return domain->seal; }
 #else
-#define HAS_SEALS false
-static inline bool is_sealed(const struct domain *) { return false; }
+#define HAS_SEALS         false
+#define is_sealed(domain) (sizeof(domain) == 0)
 #endif
 
 /* sealed/runs.c. The first two are for the boot: false if it is not sealed, and if it has frames enough. */
@@ -35,6 +35,8 @@ bool seals_allow_device(const struct domain *driver, uintptr_t physical);
 bool seal_owns_address(const struct domain *domain, uintptr_t address);
 /* mpu/sealed/ */
 bool seals_own_page(uintptr_t address);
+/* From either. The address is one of the domain's own pages. */
+void seal_set_page(struct domain *domain, uintptr_t address, uint32_t access);
 
 /* In the CPU's sealed/. */
 void path_sealed(void), path_sealed_wide(void);

@@ -31,9 +31,10 @@
 #define SLOT_DEVICES    13
 #define SLOT_OWN_DOMAIN 14
 /* In other domains these numbers are free for what the kernel gives to a few. */
-#define SLOT_SEAL      10 /* <kernel/seal.h> */
-#define SLOT_CODE_SYNC 11 /* (address): after writing so many bytes of code there; then (0) before any runs  \
-                           */
+#define SLOT_SEAL 10 /* <kernel/seal.h> */
+#define SLOT_CODE_SYNC                                                                                       \
+    11 /* (address): after writing so many bytes of code there; then (0) before any runs                     \
+        */
 #define CODE_SYNC_BYTES 1024
 /* The composer numbers the rest. */
 #define SLOT_FIRST_FREE 15

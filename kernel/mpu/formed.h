@@ -16,8 +16,6 @@ const struct area *map_find(const struct memory_map *map, uintptr_t address);
 uint8_t *map_page_group(const struct memory_map *map, uintptr_t address);
 /* `bottom` is 0 for one that the composer placed. Empty if the domain has no such stack. */
 struct range map_stack(const struct memory_map *map, uintptr_t pointer, uintptr_t bottom);
-/* With an access of 0 it unmaps. */
-int map_set_access(struct space space, uintptr_t address, uint32_t access);
 
 /* ---- From the CPU ---- */
 

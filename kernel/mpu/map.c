@@ -52,7 +52,7 @@ struct range map_stack(const struct memory_map *map, uintptr_t pointer, uintptr_
 }
 
 /* An area comes and goes as a whole, with the access that the composer gave it. */
-int map_set_access(struct space space, uintptr_t address, uint32_t access)
+static int set_access(struct space space, uintptr_t address, uint32_t access)
 {
     const struct memory_map *map = space_map_of(space);
     uint8_t *group = map_page_group(map, address);
@@ -73,12 +73,18 @@ int map_set_access(struct space space, uintptr_t address, uint32_t access)
     return 0;
 }
 
+#ifdef WITH_SEALED
+void seal_set_page(struct domain *domain, uintptr_t address, uint32_t access)
+{
+    set_access(domain->own_space, address, access);
+}
+#endif
+
 int call_domain(const struct capability *target, uint32_t *word, struct frame *)
 {
     if (word[0] != DOMAIN_MAP && word[0] != DOMAIN_UNMAP)
         return -EPERM;
     if (HAS_SEALS && seals_own_page(word[1]))
         return -EPERM;
-    return map_set_access(target->domain->own_space, word[1],
-                          word[0] == DOMAIN_MAP ? word[4] | ACCESS_READ : 0);
+    return set_access(target->domain->own_space, word[1], word[0] == DOMAIN_MAP ? word[4] | ACCESS_READ : 0);
 }

@@ -57,7 +57,5 @@ extern const struct sealed_plan {
 /* From the CPU: leaves a frame at home without a stack. If it is dispatched, it touches none of its domain's
  * memory. */
 void frame_forget_stack(struct frame *frame);
-/* From the memory model. The address is one of the domain's own pages. */
-void seal_set_page(struct domain *domain, uintptr_t address, uint32_t access);
 
 #endif

@@ -1,5 +1,7 @@
 """A system in the field, and updates for it."""
 
+import dataclasses
+import os
 import shutil
 import struct
 from pathlib import Path
@@ -9,6 +11,8 @@ import pytest
 from patina_rtos import qemu
 from patina_rtos.board import load_board
 from patina_rtos.elf import Elf
+from patina_rtos.update.file import Header, signed
+from patina_rtos.update.keys import read_private_key
 
 HERE = Path(__file__).parent
 
@@ -35,6 +39,11 @@ class Field:
         assert self.try_to_pack(slot, version, *settings, key=key).returncode == 0
         return (self.project / f"{slot}-{version}.patina").read_bytes()
 
+    def signed_again(self, update, /, **changes):
+        header = dataclasses.replace(Header.parse(update, self.project), **changes)
+        image = update[len(bytes(header)) :][: header.image_bytes]
+        return signed(header, image, read_private_key(self.project / "release.key", bytes))
+
     def boot(self, parcels, timeout=120):
         """parcels.h reads them. They take the place of the updater's `parcels` in a copy of the image."""
         contents = b"".join(struct.pack("<I", len(each)) + each + bytes(-len(each) % 4) for each in parcels)
@@ -45,6 +54,11 @@ class Field:
         copy.write_bytes(image[:at] + contents + image[at + len(contents) :])
         lines = []
         return qemu.boot(copy, load_board(self.board), on_line=lines.append, timeout=timeout), lines
+
+
+@pytest.fixture(scope="session")
+def full():
+    return os.environ.get("EVIDENCE") == "full"
 
 
 @pytest.fixture(scope="session")

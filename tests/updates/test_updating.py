@@ -1,27 +1,20 @@
 """Updates of a running system, on both CPUs."""
 
-import dataclasses
-
 import pytest
 
 from patina_rtos.faults import FaultDecoder
-from patina_rtos.update.file import Header, read_update, signed
-from patina_rtos.update.keys import read_private_key
+from patina_rtos.update.file import read_update
 from patina_rtos.update.symbols import read_symbols
 
 SEALED = [f"component.{name}.sealed=true" for name in ("store", "spare", "updater")]
 
 
-def signed_again(system, update, /, **changes):
-    header = dataclasses.replace(Header.parse(update, system.project), **changes)
-    image = update[len(bytes(header)) :][: header.image_bytes]
-    return signed(header, image, read_private_key(system.project / "release.key", bytes))
-
-
-@pytest.mark.parametrize(
-    ("board", "settings"), [("qemu-zynq", []), ("compact", []), ("qemu-zynq", SEALED), ("qemu-mps2", SEALED)]
-)
-def test_updates_are_checked_tried_and_rolled_back(field, command, board, settings):
+@pytest.mark.parametrize("is_sealed", [False, True])
+@pytest.mark.parametrize("board", ["qemu-zynq", "compact"])
+def test_updates_are_checked_tried_and_rolled_back(field, command, full, board, is_sealed):
+    if is_sealed == (board == "compact") and not full:
+        pytest.skip("only in the full run")
+    settings = SEALED * is_sealed
     system = field("plant", board, *settings)
     versions = [1, 2, 3, 4, (1 << 32) - 1, 6]
     parcels = [
@@ -29,7 +22,7 @@ def test_updates_are_checked_tried_and_rolled_back(field, command, board, settin
     ]
     assert command("keygen", "stranger", cwd=system.project).returncode == 0
     parcels.append(system.pack("store", 7, key="stranger.key"))
-    parcels.append(signed_again(system, parcels[0], system=bytes(32)))
+    parcels.append(system.signed_again(parcels[0], system=bytes(32)))
     parcels.append(system.pack("spare", 8, 'component.spare.sources=["spare.cpp"]'))
     parcels.append(system.pack("job", 9, "component.job.defines.EDITION=1"))
 
