@@ -43,8 +43,11 @@ run: setup-run
 	$(BIN)/patina run composition/flight-control
 
 PORT ?= 8080
-gateway: setup-run
-	$(BIN)/patina run composition/gateway --forward $(PORT):80 --flash build/gateway.img
+gateway: setup-run composition/gateway/release.pub
+	$(BIN)/patina run composition/gateway/field.toml --out build/gateway --forward $(PORT):80 --flash build/gateway.img
+
+composition/gateway/release.pub: | setup-run
+	$(BIN)/patina keygen $(basename $@)
 
 test: setup setup-cpp setup-rust
 	$(BIN)/pytest -n 2 --dist worksteal

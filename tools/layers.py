@@ -149,6 +149,7 @@ class Tree:
         manifests = self.files("components/*/manager.toml")
         managers = {file.parent.name: tomllib.loads(_text(self.root / file)) for file in manifests}
         optional = [name for name, manifest in managers.items() if manifest.get("optional")]
+        optional += self._folders("components/*/specialist.toml")
         core = list(filter(_is_core, self.modules))
         yield from self._mentions(core, optional, "optional manager")
         # A package may be named by a common word, which prose and variables are free to use.

@@ -254,6 +254,11 @@ class System:
         return frozenset(["resets"] * bool(self.reboot_keys))
 
     @property
+    def specialists(self) -> list[str]:
+        """Among the components, and yet parts of the system."""
+        return [WRITER] * bool(self.slots)
+
+    @property
     def slots(self) -> dict[str, Slot]:
         return {name: component.slot for name, component in self.components.items() if component.slot}
 

@@ -55,7 +55,9 @@ int main(void)
             used += snprintf(&lines[used], LINE_BYTES, "%lu,%ld,%ld\n", (unsigned long)sample.milliseconds,
                              (long)sample.water, (long)sample.power);
         }
-        if (!append(lines))
+        if (append(lines))
+            patina_update_confirm(); /* A new version has now shown that it works. */
+        else
             patina_log(PATINA_LOG_WARNING, "%d samples are lost: %s", BATCH, strerror(errno));
         patina_watchdog_feed();
     }

@@ -89,3 +89,7 @@ def test_a_manager_reaches_nothing_of_a_sealed_component(guest, manager):
         assert any(line.startswith("patina: fault in sealed: abort") for line in run.lines)
     else:
         assert figures["tampered"] == 0
+
+
+def test_interrupts_stay_off_no_longer_for_a_seal(guest):
+    attack(guest, "timermgr", "sealed").check_masked_stretches()

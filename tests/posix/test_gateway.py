@@ -4,6 +4,7 @@ import contextlib
 import json
 import random
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -26,13 +27,13 @@ def gateway(tmp_path):
     """Gives its address. It ends as in a power cut: when this process is killed, so is QEMU."""
 
     @contextlib.contextmanager
-    def run(flash):
+    def run(flash, script=GATEWAY):
         command = [
             sys.executable,
             "-m",
             "patina_rtos",
             "run",
-            GATEWAY,
+            script,
             "--out",
             tmp_path / "out",
             "--timeout",
@@ -76,6 +77,7 @@ def test_an_upload_outlasts_the_emulator(gateway, command, tmp_path):
         assert b"application/octet-stream" in curl("--head", f"{address}files/big")
         assert json.loads(curl(f"{address}status"))["cycles"] > 0
         assert b"<title>Patina gateway" in curl(address)
+        assert curl("--upload-file", tmp_path / "note", f"{address}update/logger") == b"404 Not Found\n"
         for path in ("files/../logger/samples.csv", "files/%2e%2e%2flogger", "nothing"):
             assert curl(address + path) == b"404 Not Found\n"
         assert curl(f"{address}files/%00") == b"400 Bad Request\n"
@@ -85,6 +87,39 @@ def test_an_upload_outlasts_the_emulator(gateway, command, tmp_path):
 
     assert command("files", GATEWAY, "--flash", flash, "get", "web/big", tmp_path / "back").returncode == 0
     assert (tmp_path / "back").read_bytes() == data
+
+
+def test_an_update_is_kept_once_it_is_confirmed(gateway, command, tmp_path):
+    project = shutil.copytree(
+        GATEWAY, tmp_path / "my gateway", ignore=shutil.ignore_patterns("build", "release.*")
+    )
+    script, flash, logger = project / "field.toml", tmp_path / "flash.img", project / "logger.c"
+    source = logger.read_text()
+    assert command("keygen", "release", cwd=project).returncode == 0
+
+    def pack(version, old, new):
+        logger.write_text(source.replace(old, new))
+        options = ["--against", tmp_path / "out/system.elf", "--key", "release.key", "--version", version]
+        assert command("pack", script, "logger", *options, cwd=project).returncode == 0
+        logger.write_text(source)
+        return project / f"logger-{version}.patina"
+
+    def put(file):
+        return int(curl("--upload-file", file, f"{address}update/logger").split()[0])
+
+    with gateway(flash, script) as address:
+        second = pack(
+            2, "pread(file, bytes, size, (off_t)offset)", 'offset ? 0 : snprintf(bytes, size, "second")'
+        )
+        assert put(second) == 200
+        assert (
+            put(pack(3, "patina_endpoint_t samples;", "patina_endpoint_t samples;\n__builtin_trap();")) == 500
+        )
+        assert (put(second), put(logger)) == (409, 403)
+        assert curl(f"{address}samples.csv") == b"second"
+        assert json.loads(curl(f"{address}files")) == []
+    with gateway(flash, script) as address:
+        assert curl(f"{address}samples.csv") == b"second"
 
 
 def test_the_loop_keeps_its_deadlines_under_a_flood_while_net_crashes(command, wires, is_full, tmp_path):

@@ -21,7 +21,9 @@ class Field:
     def __init__(self, command, folder, name, board, settings):
         self.command, self.board = command, board
         self.project, self.out = folder / "a project", folder / "fielded"
-        shutil.copytree(HERE / name, self.project, ignore=shutil.ignore_patterns("build"))
+        shutil.copytree(
+            HERE / name, self.project, ignore=shutil.ignore_patterns("build", "release.pub", ".patina")
+        )
         for header in (HERE / "parcels.h", HERE.parent / "system/check.h"):
             shutil.copy(header, self.project)
         assert command("keygen", "release", cwd=self.project).returncode == 0

@@ -10,7 +10,7 @@ HEADER, SIGNATURE = 120, 64
 @pytest.mark.parametrize("is_sealed", [False, True])
 @pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
 def test_nothing_leaks_no_message_is_lost_and_no_deadline_is_missed(field, full, board, is_sealed):
-    if is_sealed != (board == "qemu-mps2") and not full:
+    if is_sealed != (board == "qemu-zynq") and not full:
         pytest.skip("only in the full run")
     count = 1000 if full else 30
     system = field("marathon", board, *["component.store.sealed=true"] * is_sealed)

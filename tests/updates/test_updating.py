@@ -48,3 +48,16 @@ def test_updates_are_checked_tried_and_rolled_back(field, command, full, board, 
     shown = "\n".join(each for line in lines for each in decoder.decode(line))
     assert "store: in patina_init at " in shown and "store: in store_crash at " in shown
     assert "to see its calls, give version 6 with --update" in shown
+
+
+@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
+def test_a_slot_updates_itself_at_the_top_priority_and_another_is_a_driver_in_rust(field, full, board):
+    if board != "qemu-zynq" and not full:
+        pytest.skip("only in the full run")
+    system = field("kinds", board)
+    parcels = [system.pack("ruler", n, f"component.ruler.defines.EDITION={n}") for n in (1, 2)]
+
+    status, lines = system.boot([*parcels, system.pack("driver", 3)])
+
+    assert status == 0 and "[updater] passed" in lines and not any("FAILED" in line for line in lines)
+    assert "patina: version 2 of ruler was not confirmed in time, so it goes back to 1" in lines

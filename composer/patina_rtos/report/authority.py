@@ -11,6 +11,8 @@ from patina_rtos.diagnostics import quote
 from patina_rtos.model import Component, System
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.harm import Harm, harms
+from patina_rtos.specialists import WRITER
+from patina_rtos.units import format_size
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Part:
 class Link:
     """An edge of the graph of applications. One end of a `write` or a `read` is a region."""
 
-    kind: Literal["call", "channel", "starts", "write", "read", "device"]
+    kind: Literal["call", "channel", "starts", "updates", "write", "read", "device"]
     source: str
     target: str
     label: str
@@ -128,9 +130,13 @@ def _rights(component: Component) -> dict[str, str]:
         "stdin": component.stdin,
         "may_inspect": component.may_inspect,
         "may_reboot": component.may_reboot,
+        "sealed": component.sealed,
     }
     rights = {key: "true" for key, is_given in flags.items() if is_given}
-    return rights | ({"may_restart": json.dumps(component.may_restart)} if component.may_restart else {})
+    lists = {"may_restart": component.may_restart, "updates": component.updates}
+    if slot := component.slot:
+        rights["slot"] = f'{{ code = "{format_size(slot.code)}", data = "{format_size(slot.data)}" }}'
+    return rights | {key: json.dumps(names) for key, names in lists.items() if names}
 
 
 def _functions(invocations: list[Invocation], client: str) -> dict[str, list[str]]:
@@ -142,9 +148,11 @@ def _functions(invocations: list[Invocation], client: str) -> dict[str, list[str
 
 def _links(placement: Placement, parts: list[Part]) -> Iterator[Link]:
     graph, system = placement.layout.graph, placement.layout.graph.system
-    for part in (part for part in parts if part.kind == "application"):
-        for server in (server for server in part.functions if server in graph.applications):
+    applications = {part.name: part for part in parts if part.kind == "application"}
+    for part in applications.values():
+        for server in (server for server in part.functions if server in applications):
             yield Link("call", part.name, server, ", ".join(part.functions[server]))
+        yield from (Link("updates", part.name, c, "updates") for c in system.components[part.name].updates)
         if graph.calls(part.name, "procmgr_create"):
             yield from (Link("starts", part.name, c, "starts") for c in system.components[part.name].starts)
         yield from (Link("device", part.name, d.name, "DMA" if d.dma else "drives") for d in part.devices)
@@ -161,7 +169,11 @@ def _links(placement: Placement, parts: list[Part]) -> Iterator[Link]:
 def _unused(placement: Placement, name: str) -> Iterator[Unused]:
     graph, system = placement.layout.graph, placement.layout.graph.system
     application, component, own = graph.applications[name], system.components[name], f"component.{name}"
-    for server in component.servers:
+    if component.slot:  # It has all its rights, for the code that is to come.
+        return
+    if component.updates and not graph.calls(name, f"user_{WRITER}_commit"):
+        yield from (Unused(name, f"{own}.updates", f"update {c}", granted=False) for c in component.updates)
+    for server in (server for server in component.servers if server not in system.specialists):
         allowed = (entry for entry in application.imports if entry.server == server)
         if uncalled := [entry.function.name for entry in allowed if not graph.calls(name, entry.call)]:
             yield Unused(name, f"{own}.uses", f"call {', '.join(uncalled)} in {server}", granted=False)
@@ -214,7 +226,7 @@ def authority_of(placement: Placement) -> Authority:
         )
         return Part(
             name,
-            "application" if component else "system",
+            "application" if component and name not in system.specialists else "system",
             list(map(str, sources)),
             _functions(invocations, name),
             [Reachable("all memory", "write", None)] if name == "kernel" else list(_memory(placement, name)),

@@ -92,6 +92,8 @@ class Conduct:
 
     def comes_and_goes(self, component: Component) -> str | None:
         """Its keeper then runs patina_init() after the boot, and nothing says how long that takes."""
+        if component.slot:
+            return "be updated"
         if "restart" in (component.on_fault, component.on_exit) and component.max_restarts != 0:
             return "restart"
         restarters = (name for name, other in self.components.items() if component.name in other.may_restart)
@@ -102,6 +104,8 @@ class Conduct:
 
     def _stranger(self, component: Component) -> Stranger | None:
         threads = self.graph.own_threads[component.name].count
+        if component.slot:  # Its tasks describe the present code alone.
+            return Stranger(component, self.graph.ceiling(component.name), max(threads, 1), "be updated")
         if threads and not self.tasks_of[component.name]:
             return Stranger(component, self.graph.ceiling(component.name), threads, "run")
         how = self.comes_and_goes(component)
@@ -111,7 +115,7 @@ class Conduct:
 
     def _find_linking(self, *symbols: str) -> set[str]:
         applications = self.graph.applications.items()
-        return {name for name, each in applications if not each.probe.symbols.keys().isdisjoint(symbols)}
+        return {name for name, each in applications if any(map(each.may_link, symbols))}
 
     def _places(self, name: str, *symbols: str) -> set[str]:
         """Where the component's threads can get to one of these functions."""
@@ -191,7 +195,8 @@ class Conduct:
     def uses_floating_point(self, name: str) -> bool:
         applications = self.visits[name] & self.components.keys()
         return any(
-            self._has_floating_point(self.graph.applications[each].probe.path) for each in applications
+            self.components[each].slot or self._has_floating_point(self.graph.applications[each].probe.path)
+            for each in applications
         )
 
     def prints(self, stranger: Stranger) -> bool:

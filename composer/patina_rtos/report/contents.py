@@ -14,6 +14,7 @@ from patina_rtos.report.findings import Finding
 from patina_rtos.report.hangs import hang_findings
 from patina_rtos.report.memory import Memory, memory_taken
 from patina_rtos.report.stacks import PartStacks, Stack, stack_findings, stacks_of
+from patina_rtos.report.trust import seal_findings, slot_findings
 
 FORMAT_VERSION = 1
 
@@ -59,6 +60,8 @@ def report_on(measured: Measured, out: Path, excesses: Sequence[Diagnostic] = ()
         *(finding for part in parts for finding in stack_findings(system, part)),
         *(authority_findings(plan, authority) if plan else ()),
         *hang_findings(graph),
+        *seal_findings(graph, authority),
+        *slot_findings(graph),
     ]
     findings.sort(key=lambda finding: ("error", "warning", "note").index(finding.severity))
     passed = all(finding.severity != "error" for finding in findings)

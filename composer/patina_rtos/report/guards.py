@@ -1,4 +1,4 @@
-"""The work of the guards, which go before every task: watchdogs, servers' grace and the chip's watchdog.
+"""The work of the guards, which go before every task: watchdogs, servers' grace, and slots' trials.
 
 Each call that a guard makes to the kernel or the scheduler counts as a whole step with interrupts off.
 """
@@ -16,6 +16,9 @@ _WATCHDOGS, _GRACE, _CHIP = "components' watchdogs", "servers' grace", "feeding 
 _LONGEST_CHAIN = numbers("components/procmgr/hangs/grace.c")["LONGEST_CHAIN"]
 _LOCKS_AT_A_TIME = numbers("components/sched/control.c")["LOCKS_AT_A_TIME"]
 _CALLS_TO_END_A_RUN, _CALLS_FOR_A_LOOK = 10, 9
+_TRIALS = "the trials of updates"
+#: In instructions. Checking a signature takes several times as many.
+_SHORTEST_UPDATE = 500_000
 
 
 class Guards:
@@ -26,6 +29,8 @@ class Guards:
         self.wake = preemption + overheads.idle_alarm * is_metered + 2 * self.step
         self.meal = self.wake + overheads.lock + 2 * self.step
         self.ending = overheads.lock + _CALLS_TO_END_A_RUN * self.step
+        self.trial = 2 * self.wake + self.ending  # The system's thread wakes as it begins, and at its end.
+        self.shortest_update = _SHORTEST_UPDATE * overheads.instruction
         self.lock_holder = overheads.manager
         self.watchdogs = {name: c.watchdog for name, c in conduct.components.items() if c.watchdog}
         #: Those whose threads can come to owe a server their departure, while the tasks go on.
@@ -56,6 +61,8 @@ class Guards:
             yield Load(
                 _WATCHDOGS if self.watchdogs else _GRACE if self.leavers else _CHIP, self.lock_holder, period
             )
+        if slots := len(self.graph.system.slots):
+            yield Load(_TRIALS, slots * self.trial + self.lock_holder, period)
         # Its warden wakes for the last feed but one, and then for the miss.
         yield Load(_WATCHDOGS, len(self.watchdogs) * (2 * self.wake + self.ending), period)
         if not self.leavers:
@@ -84,6 +91,10 @@ class Guards:
         """`capped` are counted by their budgets, which pay for their wardens."""
         if chip := self.graph.system.watchdog:
             yield Load(_CHIP, self.meal, chip // 2, is_paid_for=True)
+        updaters = {name for name, component in self.conduct.components.items() if component.updates}
+        updating = (name for name, visits in self.conduct.visits.items() if visits & updaters)
+        if any(self.graph.ceiling(name) >= priority or lends for name in updating):
+            yield Load(_TRIALS, self.trial, self.shortest_update)
         for name in self.watchdogs:
             feeders = {other for other, visits in self.conduct.visits.items() if name in visits}
             is_fed_meanwhile = any(self.graph.ceiling(feeder) >= priority for feeder in feeders)

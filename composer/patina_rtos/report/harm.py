@@ -6,6 +6,7 @@ from typing import Literal
 
 from patina_rtos.compose.graph import Graph
 from patina_rtos.managers import MANAGERS
+from patina_rtos.specialists import WRITER
 
 Kind = Literal["memory", "control", "service", "data", "time"]
 
@@ -31,12 +32,21 @@ _TO_EVERYONE: dict[str, tuple[Kind, str]] = {
 
 
 def _of_system_part(graph: Graph, name: str) -> _Ways:
-    if name in _TO_EVERYONE:
+    sealed = list(graph.system.sealed)
+    if name == "constructor":
+        yield [each for each in graph.applications if each not in sealed], *_TO_EVERYONE[name]
+        yield sealed, "control", "halt the system, or grant others its functions"
+    elif name in _TO_EVERYONE:
         yield list(graph.applications), *_TO_EVERYONE[name]
     if name == "capmgr":
-        yield graph.clients_of(name), "memory", "read and write heaps, threads' stacks, regions and rings"
+        clients = graph.clients_of(name)
+        unsealed = [client for client in clients if client not in sealed]
+        yield unsealed, "memory", "read and write heaps, threads' stacks, regions and rings"
+        yield [client for client in clients if client in sealed], "data", "read and write regions and rings"
         # With one driver in the system, it holds the right to map any of the board's devices.
-        if len(graph.devices) > 1 and any(device.dma for device in graph.system.devices.values()):
+        # In a system with a seal, the kernel lets it map each only for its driver.
+        has_masters = any(device.dma for device in graph.system.devices.values())
+        if len(graph.devices) > 1 and has_masters and not sealed:
             yield list(graph.applications), "memory", "reach all memory by DMA"
     if name == "chanmgr":
         yield graph.clients_of("capmgr"), "data", "hand out rings, and spend quota"
@@ -47,6 +57,9 @@ def _of_application(graph: Graph, name: str) -> _Ways:
     component = system.components[name]
     if graph.calls(name, "capmgr_device_open") and any(system.devices[d].dma for d in component.devices):
         yield everyone, "memory", "reach all memory by DMA"
+    if name == WRITER and system.slots:
+        yield list(system.slots), "memory", "replace its code with any other"
+    yield list(component.updates), "control", "install a signed update, or keep others from doing so"
     if component.on_fault == "halt" or name == system.exit_with:
         yield list(graph.applications), "control", "end the system"
     if component.on_fault == "reboot" or (component.may_reboot and graph.calls(name, "procmgr_reboot")):

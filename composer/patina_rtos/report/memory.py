@@ -24,7 +24,7 @@ class Use:
     data: int = 0
     tables: int = 0  # what the composer sizes from `limits`
     stacks: int = 0
-    buffers: int = 0  # for its calls' arguments, and for DMA
+    buffers: int = 0  # for its calls' arguments, for DMA, and for a slot's code
     quota: int = 0
     total: int = 0  # of RAM, which holds the code only on a board without flash
 
@@ -113,6 +113,10 @@ def memory_taken(measured: Measured, out: Path) -> Memory:
         use = _linked(measured, name, out)
         tables = use.tables + totals.kernel_objects * (name == "kernel")
         quota = layout.pool_bytes(name) if name in graph.clients_of("capmgr") else idle_quotas[name]
+        quota += len(layout.own_pages.get(name, ()))
+        if banks := layout.banks.get(name):  # Its room counts, whatever is in it now.
+            use = replace(use, data=graph.system.slots[name].data)
+            buffers[name] += banks.code.bytes + banks.spare.bytes
         total = use.code * (not totals.flash) + use.data + tables + stacks[name] + buffers[name] + quota
         parts.append(
             replace(use, tables=tables, stacks=stacks[name], buffers=buffers[name], quota=quota, total=total)

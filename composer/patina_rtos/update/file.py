@@ -1,4 +1,4 @@
-"""An update's file, as interfaces/slotmgr/update_file.h lays it out."""
+"""An update's file, as update_file.h among the writer's interfaces lays it out."""
 
 import os
 import struct

@@ -104,9 +104,11 @@ static int store_body(struct exchange *exchange, int file)
     return 0;
 }
 
-static const char *take(struct exchange *exchange, const char *name)
+const char *uploads_take(struct exchange *exchange, const char *name)
 {
     char partial[32];
+    if (exchange->length < 0)
+        return "411 Length Required";
     snprintf(partial, sizeof partial, PARTIAL "%d", exchange->socket);
     int file = open(partial, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     if (file < 0)
@@ -116,7 +118,7 @@ static const char *take(struct exchange *exchange, const char *name)
         error = errno;
     if (error)
         unlink(partial);
-    return error ? status_of(error) : "201 Created";
+    return error ? status_of(error) : NULL;
 }
 
 void uploads_serve(struct exchange *exchange, const char *name)
@@ -124,7 +126,7 @@ void uploads_serve(struct exchange *exchange, const char *name)
     if (*name == '.' || strchr(name, '/'))
         http_say(exchange, "404 Not Found");
     else if (strcmp(exchange->method, "PUT") == 0)
-        http_say(exchange, exchange->length < 0 ? "411 Length Required" : take(exchange, name));
+        http_say(exchange, uploads_take(exchange, name) ?: "201 Created");
     else if (strcmp(exchange->method, "DELETE") == 0)
         http_say(exchange, unlink(name) == 0 ? "200 OK" : status_of(errno));
     else if (strcmp(exchange->method, "GET") == 0 || strcmp(exchange->method, "HEAD") == 0)

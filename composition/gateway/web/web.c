@@ -1,6 +1,7 @@
 /* The web server. It has a thread for each connection, and listens again whenever `net` has restarted. */
 #include "http.h"
 #include "status.h"
+#include "updates.h"
 #include "uploads.h"
 #include <logger.h>
 #include <netinet/in.h>
@@ -55,6 +56,8 @@ static void route(struct exchange *exchange)
     const char *path = exchange->path;
     if (strncmp(path, "/files/", strlen("/files/")) == 0 && path[strlen("/files/")])
         uploads_serve(exchange, path + strlen("/files/"));
+    else if (strncmp(path, "/update/", strlen("/update/")) == 0)
+        updates_serve(exchange, path + strlen("/update/"));
     else if (strcmp(exchange->method, "GET") != 0 && strcmp(exchange->method, "HEAD") != 0)
         http_say(exchange, "405 Method Not Allowed");
     else if (strcmp(path, "/") == 0)
@@ -108,6 +111,7 @@ int main(void)
         return 1;
     listen_anew(); /* first, so that an early visitor waits and is not refused */
     uploads_tidy();
+    updates_restore();
     for (int count = 1; count < WORKERS; count++) {
         if (pthread_create(&(pthread_t){0}, NULL, work, NULL) != 0)
             return 1;

@@ -45,3 +45,8 @@ pub fn exit(status: i32) -> ! {
 pub fn feed_watchdog() -> Result {
     done(sys::patina_watchdog_feed())
 }
+
+/// Ends the trial of the update that is running, if there is one.
+pub fn confirm_update() -> Result {
+    done(sys::patina_update_confirm())
+}

@@ -51,6 +51,7 @@ unsafe extern "C" {
     pub safe fn patina_process_exit(status: i32) -> !;
     pub fn patina_process_abort(message: *const c_char) -> !;
     pub safe fn patina_watchdog_feed() -> i32;
+    pub safe fn patina_update_confirm() -> i32;
 
     pub fn patina_thread_create(
         thread: &mut u32,
