@@ -10,7 +10,7 @@
 static inline bool is_sealed(const struct domain *domain) { return domain->seal; }
 #else
 #define HAS_SEALS         false
-#define is_sealed(domain) (sizeof(domain) == 0)
+#define is_sealed(domain) (false && (domain))
 #endif
 
 /* sealed/runs.c. The first two are for the boot: false if it is not sealed, and if it has frames enough. */

@@ -40,6 +40,8 @@ def _boards_for(path: Path) -> tuple[str | None, str]:
 
 def _part_of(source: Path) -> str | None:
     top, folder = (*source.parts, "")[:2]
+    if source.parent.name == "managers":  # A test compiles it with the manager of its name.
+        return source.stem
     return (
         "kernel"
         if top in ("kernel", "chips")

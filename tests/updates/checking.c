@@ -1,6 +1,7 @@
 /* Runs the device's check on the host. In: the keys' count and the keys, the system, the slot, the present
  * version, and then files, each after its size. Out: a line with each verdict. */
-#include "slotmgr/check.c"
+#include "slotmgr/check.h"
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -31,10 +31,9 @@ def check(command, tmp_path_factory):
     (sodium,) = system.libraries_of(system.components[WRITER])
     flags = ["-O1", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", *sodium.cflags]
     flags += ["-ffunction-sections", "-Wl,--gc-sections"]
+    sources = [HERE / "checking.c", ROOT / "components" / WRITER / "check.c"]
     includes = [f"-I{each}" for each in (ROOT / "components", ROOT / "interfaces", *sodium.include)]
-    subprocess.run(
-        ["gcc", *flags, *includes, HERE / "checking.c", *sodium.sources, "-o", folder / "check"], check=True
-    )
+    subprocess.run(["gcc", *flags, *includes, *sources, *sodium.sources, "-o", folder / "check"], check=True)
 
     def run(files):
         given = (

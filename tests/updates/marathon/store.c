@@ -15,7 +15,8 @@ static unsigned hoard(void)
         taken++;
     while (patina_channel_create(&(patina_channel_t){0}, NULL, 4, 2) == 0)
         taken++;
-    for (void *volatile block; (block = malloc(256));)
+    static void *volatile block;
+    while ((block = malloc(256)))
         taken++;
     return taken;
 }
