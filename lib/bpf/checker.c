@@ -128,6 +128,20 @@ static bool check_pointer_arithmetic(struct step *step)
     return true;
 }
 
+/* clang compares a byte under one mask, and then uses it under another. */
+static void apply_masked_bound(const struct step *step, struct bpf_value *result)
+{
+    const struct bpf_masked *masked = &step->facts->masked;
+    const struct bpf_instruction *instruction = &step->instruction;
+
+    if (instruction->operation != BPF_AND || instruction->right != BPF_NONE || !masked->origin ||
+        masked->origin != (step->left.origin & ~BPF_LOWER_HALF_ONLY))
+        return;
+    struct bpf_value bound =
+        bpf_between(0, (int64_t)masked->most + ((uint32_t)instruction->immediate & ~masked->mask));
+    bpf_learn(result, &bound, 0);
+}
+
 static bool check_arithmetic(struct step *step)
 {
     const struct bpf_instruction *instruction = &step->instruction;
@@ -138,8 +152,10 @@ static bool check_arithmetic(struct step *step)
     if (instruction->operation == BPF_MOV && instruction->right != BPF_NONE && !step->right.origin)
         step->right.origin = step->facts->values[instruction->right].origin = (uint16_t)(step->job->at + 1);
     int32_t modulus = modulus_of(step);
-    set_result(step,
-               modulus ? bpf_between(0, modulus - 1) : bpf_compute(instruction, step->left, step->right));
+    struct bpf_value result =
+        modulus ? bpf_between(0, modulus - 1) : bpf_compute(instruction, step->left, step->right);
+    apply_masked_bound(step, &result);
+    set_result(step, result);
     return true;
 }
 
@@ -217,6 +233,8 @@ static void join_facts(struct bpf_facts *facts, const struct bpf_facts *other)
     for (unsigned i = 0; i < BPF_REGISTERS; i++)
         bpf_join(&facts->values[i], &other->values[i]);
     bpf_stack_join(facts, other);
+    if (memcmp(&facts->masked, &other->masked, sizeof facts->masked) != 0)
+        facts->masked.origin = 0;
 }
 
 static unsigned find_target(const struct bpf_workspace *workspace, unsigned target)
@@ -251,13 +269,18 @@ static void narrow(const struct bpf_job *job, struct bpf_facts *facts, unsigned 
                    const struct bpf_value *value)
 {
     unsigned origin = value->origin & ~BPF_LOWER_HALF_ONLY;
-    struct bpf_instruction addition;
+    struct bpf_instruction maker;
 
     if (number == BPF_NONE)
         return;
     facts->values[number] = *value;
-    unsigned addend =
-        made_by(job, origin, BPF_ADD, &addition) ? left_origin_of(job, origin) & ~BPF_LOWER_HALF_ONLY : 0;
+    unsigned source = origin ? left_origin_of(job, origin) & ~BPF_LOWER_HALF_ONLY : 0;
+    if (made_by(job, origin, BPF_AND, &maker)) {
+        struct bpf_value lower = bpf_lower_half(*value);
+        facts->masked =
+            (struct bpf_masked){source, (uint32_t)maker.immediate, (uint32_t)bpf_bounds_of(&lower).most};
+    }
+    unsigned addend = made_by(job, origin, BPF_ADD, &maker) ? source : 0;
     for (unsigned i = 0; origin && i < BPF_REGISTERS + BPF_MOST_SPILLS; i++) {
         struct bpf_value *other = &facts->values[i];
         unsigned its_origin = other->origin & ~BPF_LOWER_HALF_ONLY;
@@ -266,7 +289,7 @@ static void narrow(const struct bpf_job *job, struct bpf_facts *facts, unsigned 
         if (its_origin == origin)
             bpf_learn(other, value, 0);
         else if (addend && its_origin == addend)
-            bpf_learn(other, value, (uint32_t)addition.immediate);
+            bpf_learn(other, value, (uint32_t)maker.immediate);
     }
 }
 

@@ -1,7 +1,5 @@
 #include "division.h"
 
-#define NEWTON_STEPS 5 /* The first guess is right to one bit, and each step doubles that. */
-
 /* n / d is (n * factor) >> (bits + shift), or where the factor was rounded down, that of n + 1. */
 struct reciprocal {
     uint64_t factor;
@@ -73,7 +71,7 @@ static void divide_by_register(struct bpf_emitter *emitter, unsigned to, unsigne
     move(emitter, estimate, thumb_constant(1));
     thumb_shift_by(out, THUMB_LSL, estimate, estimate, rest);
     bpf_compute_word(emitter, THUMB_RSB, negated, divisor, thumb_constant(0));
-    for (unsigned step = 0; step < NEWTON_STEPS; step++) {
+    for (unsigned step = 0; step < BPF_NEWTON_STEPS; step++) {
         thumb_multiply(out, THUMB_MLA, THUMB_NONE, rest, negated, estimate);
         thumb_multiply(out, THUMB_UMLAL, rest, estimate, estimate, rest);
     }

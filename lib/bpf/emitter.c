@@ -4,9 +4,10 @@ static unsigned natives_of(const struct bpf_emitter *emitter, uint32_t halves)
 {
     unsigned natives = 0;
 
-    for (unsigned half = 0; half < BPF_HALVES; half++) {
-        if (halves >> half & 1 && emitter->places.of[half] < BPF_FIRST_IN_FRAME)
-            natives |= 1u << emitter->places.of[half];
+    for (; halves; halves &= halves - 1) {
+        unsigned place = emitter->places.of[__builtin_ctz(halves)];
+        if (place < BPF_FIRST_IN_FRAME)
+            natives |= 1u << place;
     }
     return natives;
 }

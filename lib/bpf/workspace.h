@@ -40,6 +40,10 @@ struct bpf_facts {
     struct bpf_spill {
         uint8_t word : 6, words : 2; /* Free while it has no words. */
     } spills[BPF_MOST_SPILLS];
+    /* The last comparison of a masked value: that of this origin, under the mask, is at most `most`. */
+    struct bpf_masked {
+        uint32_t origin, mask, most;
+    } masked;
     /* A bit for each byte of the stack that holds part of a number. A pointer's bytes have none, so to
      * forget a spill is always safe. */
     uint8_t readable[BPF_STACK_BYTES / 8];
