@@ -7,7 +7,7 @@ HOT FLATTEN void interrupt_arrive(struct frame *frame)
     uint64_t now = timer_ticks();
     uint32_t running_level = frame_interrupt(frame);
     appointment_before_interrupt();
-    uint32_t interrupt = interrupt_take();
+    uint32_t interrupt = handlers_screen(interrupt_take());
     if (interrupt == INTERRUPT_ALARM)
         scheduler.alarm = UINT64_MAX;
     else if (interrupt < INTERRUPT_ALARM)
@@ -22,6 +22,8 @@ int call_interrupts(const struct capability *, uint32_t *word, struct frame *)
     if (!interrupt_is_device(word[1]))
         return -EINVAL;
     appointment_cancel(word[1]);
+    for (uint32_t line = word[1]; HAS_HANDLERS && word[0] != INTERRUPT_CANCEL && line; line = next_line(line))
+        handlers_reset_line(line);
     switch (word[0]) {
     case INTERRUPT_MASK:
         for (uint32_t line = word[1]; line; line = next_line(line))

@@ -2,6 +2,7 @@
 #ifndef KERNEL_PLATFORM_H
 #define KERNEL_PLATFORM_H
 
+#include "handlers.h"
 #include "objects.h"
 #include "seals.h"
 #include <base/compiler.h>

@@ -53,7 +53,7 @@ class Planner(ManagerPlanner):
             "bytes": device.size,
         }
         if dma := self.layout.dma.get(name):
-            physical = self.layout.bus_address(name)
+            physical = self.layout.physical(dma)
             fields |= {"dma_address": dma.address, "dma_physical": physical, "dma_bytes": dma.bytes}
         return fields
 

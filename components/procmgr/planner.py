@@ -31,7 +31,7 @@ class Planner(ManagerPlanner):
         return leaving_out(
             CHILDREN=any(component.starts for component in graph.system.components.values()),
             FATAL_CALLS=any(not entry.function.returns_errors for entry in imports),
-            LATE_ABORTS=False,
+            LATE_ABORTS=graph.system.handlers,
             SUSPENSION=graph.anyone_can("suspend_threads"),
             PREEMPTION_LOCKS=graph.anyone_can("lock_preemption"),
         )

@@ -44,7 +44,7 @@ class Planner(ManagerPlanner):
             SLICES=slices,
             PREEMPTION_LOCKS=locks,
             METER=budgets or slices or locks,
-            LATE_ABORTS=False,
+            LATE_ABORTS=system.handlers,
             JOINS=graph.anyone_can("join_threads"),
             SUSPENSION=graph.anyone_can("suspend_threads"),
         )

@@ -34,7 +34,7 @@ _ALL = (
         page_sizes=range(PAGE, PAGE + 1),
         device_alignment=PAGE,
         first_irq=0,
-        traced_symbols=("vectors",),
+        traced_symbols=("vectors", "handler_take"),
     ),
     Cpu(
         name="cortex-m4",
@@ -51,7 +51,7 @@ _ALL = (
         page_sizes=range(0x100, 0x1001),
         device_alignment=LEAST_UNIT,
         first_irq=MPU["FIRST_INTERRUPT"],
-        traced_symbols=("system_call_entry", "interrupt_entry", "fault_entry"),
+        traced_symbols=("system_call_entry", "interrupt_entry", "fault_entry", "handler_take"),
     ),
 )
 CPUS = {cpu.name: cpu for cpu in _ALL}

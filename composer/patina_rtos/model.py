@@ -3,6 +3,7 @@
 Mappings keep the order of the script. Later passes rely on every name in here being defined.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,13 +16,18 @@ from patina_rtos.cpus import PredictorFlush
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import Diagnostic, Where
 from patina_rtos.document import Origin
-from patina_rtos.limits import MAX_PRIORITY
+from patina_rtos.limits import HANDLER_REACH, MAX_PRIORITY
 from patina_rtos.managers import FIRST_APPLICATION
 from patina_rtos.package.manifest import DriverTable, Package
 from patina_rtos.package.settings import Value
-from patina_rtos.specialists import WRITER
+from patina_rtos.specialists import TRANSLATOR, WRITER
 
 CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
+PROGRAM_SUFFIX = ".bpf.c"
+
+
+def program_symbol(source: Path) -> str:
+    return re.sub(r"\W|^(?=\d)", "_", source.name.removesuffix(PROGRAM_SUFFIX), flags=re.ASCII) + "_program"
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,11 @@ class Build:
     def has_cpp(self) -> bool:
         return any(source.suffix in CPP_SUFFIXES for source in self.sources)
 
+    @property
+    def programs(self) -> list[Path]:
+        """The sources of eBPF handlers."""
+        return [source for source in self.sources if source.name.endswith(PROGRAM_SUFFIX)]
+
 
 @dataclass(frozen=True)
 class Library(Build):
@@ -82,6 +93,18 @@ class Library(Build):
     per_user: bool
     warnings: bool
     indirect_calls: Mapping[str, Sequence[str]] = field(default_factory=dict)  # among its own functions
+
+
+@dataclass(frozen=True)
+class Handler:
+    owner: str
+    cost: int
+    min_interval: int
+
+    @property
+    def room(self) -> int:
+        """For its native code, of which the longest path is only a part."""
+        return 16 * max(self.cost, 64)
 
 
 @dataclass(frozen=True)
@@ -122,6 +145,7 @@ class Component(Build):
     sealed: bool = False
     slot: Slot | None = None
     updates: tuple[str, ...] = ()
+    handlers: Mapping[str, Handler] = field(default_factory=dict)  # by device
     is_specialist: bool = False  # a part of the system, which no script names
     # What the script states for the report's stacks, by the names as it spells them.
     indirect_calls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -149,7 +173,7 @@ class Component(Build):
         keys |= {"hangs": bool(self.watchdog), "sealed": self.sealed, "reload": self.is_whole}
         is_writer = self.is_specialist and self.name == WRITER
         keys |= {"updates": bool(self.slot or self.updates or is_writer), "writing": is_writer}
-        keys["updating"] = bool(self.updates)
+        keys |= {"updating": bool(self.updates), "handlers": bool(self.handlers)}
         return frozenset(extension for extension, is_given in keys.items() if is_given)
 
     def may_call(self, server: str, function: str) -> bool:
@@ -256,7 +280,14 @@ class System:
     @property
     def specialists(self) -> list[str]:
         """Among the components, and yet parts of the system."""
-        return [WRITER] * bool(self.slots)
+        return [WRITER] * bool(self.slots) + [TRANSLATOR] * bool(self.handlers)
+
+    @property
+    def handlers(self) -> dict[str, Handler]:
+        return {name: each for c in self.components.values() for name, each in c.handlers.items()}
+
+    def reach_of_handlers(self, device: str) -> int:
+        return min(self.devices[device].size, HANDLER_REACH)
 
     @property
     def slots(self) -> dict[str, Slot]:

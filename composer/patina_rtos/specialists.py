@@ -14,7 +14,7 @@ from patina_rtos.tables import Table, check_version, validate
 FORMAT_VERSION = 1
 _FILE = "specialist.toml"
 
-Role = Literal["writer"]
+Role = Literal["writer", "translator"]
 
 
 class _Manifest(Table):
@@ -32,4 +32,4 @@ SPECIALISTS = shipped("components", _FILE)
 _BY_ROLE = {_role_of(folder): name for name, folder in SPECIALISTS.items()}
 
 #: The names of those that have these roles.
-(WRITER,) = (_BY_ROLE[role] for role in get_args(Role))
+WRITER, TRANSLATOR = (_BY_ROLE[role] for role in get_args(Role))

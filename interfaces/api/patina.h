@@ -21,6 +21,7 @@
 #include <patina/thread.h>
 #include <patina/time.h>
 #include <patina/timer.h>
+#include <patina/bpf.h>
 #include <patina/update.h>
 #include <stddef.h>
 #include <stdint.h>

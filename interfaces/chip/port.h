@@ -40,6 +40,11 @@ void interrupt_mask(uint32_t number);
 void interrupt_unmask(uint32_t number);
 void interrupt_set_edge(uint32_t number);
 
+/* From its handlers/, which also has peek.h. The line is being entered, and has not been acknowledged. For a
+ * Cortex-M the kernel has these itself. */
+void interrupt_forget(uint32_t line);
+void interrupt_repeat(uint32_t line);
+
 /* ---- From the kernel ---- */
 
 static inline void finish_accesses(void) { __asm__ volatile("dsb" ::: "memory"); }

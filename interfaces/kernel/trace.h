@@ -20,6 +20,9 @@
 #define TRACE_FAULT 9  /* (domain, address) */
 #define TRACE_HANG  10 /* (domain, 0) */
 
+/* After an interrupt on a line with a handler: (line, enum handler_taking). */
+#define TRACE_HANDLER 11
+
 /* Past the end of every capability table, so the call itself does nothing. */
 #define SLOT_TRACE 0x7FFFFFFF
 

@@ -60,6 +60,8 @@ struct domain *retype_domain(uint32_t number, uint32_t slot_count, uint32_t flag
     domain->number = number;
     domain->flags = flags;
     domain_set_state(domain, DOMAIN_OPEN);
+    if (handlers_adopt(domain))
+        slots[SLOT_HANDLERS].call = call_handlers;
     return domain;
 }
 

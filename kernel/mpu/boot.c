@@ -52,6 +52,7 @@ void kernel_main(void)
             domain_set_state(domain, DOMAIN_OPEN);
             if (HAS_SEALS)
                 seal_attach(domain);
+            handlers_adopt(domain);
         }
     }
     for (uint32_t i = 0; i < formed->thread_count; i++)

@@ -4,7 +4,6 @@
 #include <kernel/trace.h>
 
 #define MODE_FIQ   0x11
-#define MODE_IRQ   0x12
 #define MODE_ABORT 0x17
 
     .syntax unified

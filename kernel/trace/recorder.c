@@ -1,5 +1,6 @@
 /* Sends a record of each kernel entry to the host by semihosting, which takes one instruction in QEMU.
  * Nothing is buffered, so a system that hangs or is stopped loses none. */
+#include "handlers/handler.h"
 #include "tracing.h"
 #include <kernel/trace.h>
 
@@ -87,3 +88,21 @@ void trace_entry(const struct frame *frame, uint32_t slot, uint32_t reason, cons
     else
         send_record();
 }
+
+#ifdef WITH_HANDLERS
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+__typeof__(handler_take) __real_handler_take, __wrap_handler_take;
+
+/* The record is still that of the interrupt. */
+enum handler_taking __wrap_handler_take(struct handler *handler, uint32_t line)
+{
+    enum handler_taking taking = __real_handler_take(handler, line);
+    record.kind = TRACE_HANDLER;
+    record.word[0] = line;
+    record.word[1] = taking;
+    record.ticks = timer_ticks();
+    send_record();
+    return taking;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+#endif

@@ -25,7 +25,8 @@ int patina_device_wait_until(const patina_device_t *device, patina_time_t deadli
     return device_wait(device->source.id, deadline);
 }
 
-int patina_device_close(patina_device_t *device) { return capmgr_device_close(device->source.id); }
+/* A component with handlers has its own. */
+WEAK int patina_device_close(patina_device_t *device) { return capmgr_device_close(device->source.id); }
 
 int patina_device_dma_memory(const patina_device_t *device, patina_dma_memory_t *memory)
 {

@@ -141,17 +141,19 @@ def full():
 def build(tmp_path_factory, board_named):
     """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
 
-    `budgets` gives components a budget and a period. `keys` are more for [system].
+    `budgets` gives components a budget and a period. `keys` are more for [system], and `words` replace others in the script.
     """
     strict = ["-Wall", "-Wextra", "-Werror"]
     plugin = build_plugin(HERE / "probe.c", tmp_path_factory.mktemp("plugin"), strict)
 
-    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", keys="", **defines):
+    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", keys="", words=None, **defines):
         folder, board = tmp_path_factory.mktemp(name), board_named(board)
         for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
             (folder / source.name).symlink_to(source)
         macros = ", ".join(f"{key} = {value}" for key, value in {"SEED": SEED, **defines}.items())
         script = (HERE / "guests" / name / "system.toml").read_text()
+        for word, replacement in (words or {}).items():
+            script = script.replace(word, replacement)
         stubs = prebuild(load_board(board), ranked=scheduler != "fixed-priority").folder
         cflags = json.dumps([*map(str, internal_flags(load_board(board))), f"-idirafter{stubs}"])
         script = script.replace('import = "', f'import = "{HERE / "guests" / name}/')

@@ -22,6 +22,7 @@ from patina_rtos.compose.toolchain import binutil, internal_flags, specialist_fl
 from patina_rtos.compose.user_stubs import Import
 from patina_rtos.diagnostics import Diagnostic, raise_if_any
 from patina_rtos.files import write_if_changed
+from patina_rtos.compose.programs import program_as_c
 from patina_rtos.freshness import Inputs, fingerprint, remembered
 from patina_rtos.interface import Function, View
 from patina_rtos.model import CPP_SUFFIXES, Component, System
@@ -171,6 +172,10 @@ class _Builder:
         view, own = self.views[component.name], self.folder / component.name
         names = cpp.names_file(self.system, component, view, own / "c.names") if component.has_cpp else None
         for index, source in enumerate(component.sources):
+            if source in component.programs:
+                name = f"{index}-{source.name}"
+                yield self.stubs(component, name, program_as_c(self.system, component, source, view.defines, own / name))
+                continue
             command = cpp.command_for(source, self.system, component, view.command)
             if component.is_specialist:
                 command = [*command, *specialist_flags(self.system.board, self.prebuilt.folder)]

@@ -17,7 +17,7 @@ from patina_rtos.update.identity import UNSTAMPED, identity_of
 #: The keys of a component that the system around it enforces.
 RIGHTS = (
     *("priority", "max_priority", "budget", "period", "stack", "memory", "devices", "starts", "watchdog"),
-    *("grace", "may_reboot", "may_inspect", "may_restart", "stdin", "updates"),
+    *("grace", "may_reboot", "may_inspect", "may_restart", "stdin", "updates", "handlers"),
 )
 #: What a component's library has in common with the kernel, the managers and its peers.
 _AGREED = (
@@ -31,7 +31,7 @@ _AGREED = (
 
 def rights_of(component: Component) -> dict[str, bool | int | list[str] | None]:
     values = ((key, getattr(component, key)) for key in RIGHTS)
-    rights = {key: list(value) if isinstance(value, tuple) else value for key, value in values}
+    rights = {key: list(value) if isinstance(value, tuple | dict) else value for key, value in values}
     return rights | {f"limits.{key}": value for key, value in vars(component.limits).items()}
 
 

@@ -24,21 +24,22 @@ def _changes(graph: Graph) -> list[Value]:
     return [*unlock, *changes, *lock, [0, 0, 0]]
 
 
+def line_count(graph: Graph) -> int:
+    chip = graph.system.board.chip
+    return chip.cpu.first_irq + chip.facts.interrupts.last + 1
+
+
 def _interrupts(graph: Graph) -> dict[str, Value]:
-    chip, devices = (
-        graph.system.board.chip,
-        [own for name, _ in graph.devices if (own := graph.interrupts(name))],
-    )
+    devices = [own for name, _ in graph.devices if (own := graph.interrupts(name))]
     lines: dict[int, Value] = {
         line: [index, following]
         for index, own in enumerate(devices)
         for line, following in zip(own, [*own[1:], 0], strict=True)
     }
-    count = chip.cpu.first_irq + chip.facts.interrupts.last + 1
     has_appointments = "appointments" in graph.system.extensions
     return {
         "appointments": Array(len(devices)) if has_appointments else 0,
-        "lines": Array(count, lines) if graph.prebuilt.has("kernel", "LINES") else 0,
+        "lines": Array(line_count(graph), lines) if graph.prebuilt.has("kernel", "LINES") else 0,
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from patina_rtos.abi import ABI
+from patina_rtos.abi import ABI, numbers
 from patina_rtos.compose.cdata import Value
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.linked import Linked, Starts
@@ -18,6 +18,8 @@ from patina_rtos.regions import round_up, unit_for
 
 READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
 STORED_IMAGE_HEADER = 8
+#: A handler has two, which its programs use in turn.
+HANDLER_STATES = 2 * numbers("interfaces/api/patina/bpf.h")["PATINA_HANDLER_STATE_SIZE"]
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Layout(ABC):
     dma: Mapping[str, Area]  # by device
     windows: Mapping[str, Window]
     banks: Mapping[str, Banks]
+    handler_states: Mapping[str, Area]  # by device
     own_pages: Mapping[str, range]  # of each sealed component
     console_address: int
 
@@ -103,8 +106,8 @@ class Layout(ABC):
     def guard_pages(self, name: str) -> int:
         """That stay unmapped below a stack in a row of pages."""
 
-    def bus_address(self, device: str) -> int:
-        return self.dma[device].address
+    def physical(self, area: Area) -> int:
+        return area.address
 
     def pool_bytes(self, name: str) -> int:
         """What is set aside for a client of the manager of memory."""

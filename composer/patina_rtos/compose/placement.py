@@ -27,6 +27,10 @@ def call_buffers(peer: str) -> str:
     return f"call buffers shared with {peer}"
 
 
+def handler_state(device: str) -> str:
+    return f"the state of the handler of {device}"
+
+
 def dma_memory(device: str) -> str:
     return f"DMA memory of {device}"
 

@@ -32,6 +32,7 @@ _NEEDING = {
     "may_restart": "patina_component_restart",
     "stdin": "patina_io_read",
     "updates": "patina_update_begin",
+    "handlers": "patina_handler_attach",
 }
 
 
@@ -58,6 +59,7 @@ def _as_fielded(system: System, name: str, fielded: Description) -> System:
     kept: dict[str, object] = {key: slot.rights[key] for key in ("priority", "max_priority", "watchdog")}
     kept |= {key: slot.rights[key] and getattr(today, key) for key in ("stdin", "may_inspect")}
     kept |= {key: getattr(today, key) if slot.rights[key] else () for key in ("may_restart", "updates")}
+    kept["handlers"] = today.handlers if slot.rights["handlers"] else {}
     component = replace(today, sealed=slot.sealed, **kept)  # type: ignore[arg-type]
     return replace(
         system,

@@ -14,7 +14,7 @@ from patina_rtos.compiler import (
 )
 from patina_rtos.files import write_if_changed
 from patina_rtos.freshness import fingerprint
-from patina_rtos.model import Build, Component, Library, System
+from patina_rtos.model import Build, Component, Library, System, program_symbol
 from patina_rtos.package.header import package_header
 from patina_rtos.paths import cache_dir
 
@@ -70,6 +70,12 @@ def _short_file_names(builds: Iterable[Build]) -> Iterator[str]:
             yield f"-fmacro-prefix-map={folder}/={package.name.replace('=', '-')}/"
 
 
+def _program_header(source: Path) -> str:
+    symbol = program_symbol(source)
+    declarations = f"extern const unsigned char {symbol}[];\nextern const __SIZE_TYPE__ {symbol}_size;\n"
+    return f'#ifdef __cplusplus\nextern "C" {{\n#endif\n{declarations}#ifdef __cplusplus\n}}\n#endif\n'
+
+
 def compile_command(
     system: System, build: Build, user: Component | None, defines: Mapping[str, str]
 ) -> tuple[str, ...]:
@@ -77,6 +83,8 @@ def compile_command(
     own = [*system.common.include, *(user.include if user else ()), *build.include]
     if build.instance:
         own.insert(0, header_folder({"package.h": package_header(system, build, user)}))
+    if build.programs:
+        own.append(header_folder({f"{each.stem}.h": _program_header(each) for each in build.programs}))
     libraries = {
         library.name: library for each in (build, user) if each for library in system.libraries_of(each)
     }

@@ -11,7 +11,7 @@ from patina_rtos.board_devices import recognise
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote, raise_if_any
 from patina_rtos.limits import MIN_PRIORITY
-from patina_rtos.model import Build, Channel, Component, Region, Slot, System, Task, Use
+from patina_rtos.model import Handler, Build, Channel, Component, Region, Slot, System, Task, Use
 from patina_rtos.script.access import grant_access
 from patina_rtos.script.builds import Builds, check_code, fields_of
 from patina_rtos.script.claims import TooLarge, check_claims
@@ -23,9 +23,10 @@ from patina_rtos.script.layers import Layers
 from patina_rtos.script.relations import check_relations
 from patina_rtos.script.resources import check_resources
 from patina_rtos.script.schema import EVERY_COMPONENT, ComponentTable, RegionTable, TaskTable
+from patina_rtos.script.handlers import check_handlers, with_translator
 from patina_rtos.script.slots import check_slots, idle_slots, read_update_keys, with_writer
 from patina_rtos.script.warnings import idle_keys
-from patina_rtos.specialists import SPECIALISTS, WRITER
+from patina_rtos.specialists import SPECIALISTS, TRANSLATOR, WRITER
 
 _POLICIES: tuple[Literal["fixed-priority", "edf"], ...] = ("fixed-priority", "edf")
 
@@ -52,6 +53,10 @@ def load_system(path: Path | str, board: str | None = None, overrides: Sequence[
     excesses = list(check_claims(system)) if chosen else []
     if chosen:
         draft.diagnostics += check_resources(draft, system)
+        draft.diagnostics += check_handlers(draft, system)
+    if system.handlers and not draft.diagnostics:
+        translator, system = _specialist(draft, system, TRANSLATOR)
+        system = with_translator(system, translator) if translator else system
     if system.slots and not draft.diagnostics:
         writer, system = _specialist(draft, system, WRITER)
         system = with_writer(system, writer) if writer else system
@@ -182,6 +187,7 @@ def _component(
         sealed=table.sealed,
         slot=Slot(**table.slot.model_dump()) if table.slot else None,
         updates=tuple(dict.fromkeys(table.updates)),
+        handlers={device: Handler(name, **each.model_dump()) for device, each in table.handlers.items()},
         indirect_calls={caller: tuple(targets) for caller, targets in table.indirect_calls.items()},
         recursion=table.recursion,
         critical_section=table.critical_section,

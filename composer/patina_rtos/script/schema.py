@@ -10,7 +10,10 @@ from patina_rtos.cpus import PredictorFlush
 from patina_rtos.device import DeviceTable
 from patina_rtos.limits import (
     DEPTH,
+    HANDLER_COST,
     MAX_CHIP_WATCHDOG_NS,
+    MAX_HANDLER_INTERVAL_NS,
+    MIN_HANDLER_INTERVAL_NS,
     MAX_PRIORITY,
     MAX_STACK,
     MESSAGE_SIZE,
@@ -70,6 +73,13 @@ class SlotTable(Table):
     )
 
 
+class HandlerTable(Table):
+    cost: Annotated[int, between(1, HANDLER_COST)] = Field(description="The most native instructions of one run.")
+    min_interval: Annotated[Duration, between(MIN_HANDLER_INTERVAL_NS, MAX_HANDLER_INTERVAL_NS, format_duration)] = Field(
+        description="An interrupt that comes sooner after the last stays masked until then."
+    )
+
+
 class PackageKeys(Table):
     package: Text | None = Field(
         default=None, description="A shipped package's name, or a folder if it has a /."
@@ -103,6 +113,7 @@ class ComponentTable(NeedsTable, PackageKeys):
     sealed: bool = Field(default=False, description="No manager can reach its memory or its registers.")
     slot: SlotTable | None = Field(default=None, description="It can be replaced while the system runs.")
     updates: list[Text] = Field(default=[], description="The slots that it may fill.")
+    handlers: dict[str, HandlerTable] = Field(default={}, description="For each device, the right to attach an eBPF program.")
     driver: Text | None = Field(
         default=None, description="Another spelling of `package`, for a shipped driver."
     )

@@ -16,6 +16,9 @@
 #include <kernel/abi.h>
 #include "offsets.inc"
 #include <ticks.h>
+#ifdef WITH_HANDLERS
+#include <handlers/peek.h>
+#endif
 
     .syntax unified
     .arm
@@ -333,6 +336,14 @@ path path_ticks
 .macro arm_alarm
     ldr     r2, =scheduler
     strd    r0, r1, [r2, #SCHEDULER_ALARM]
+#ifdef WITH_HANDLERS                    /* as handlers_cap_alarm() */
+    ldr     r2, =handlers_due
+    ldrd    r2, r3, [r2]
+    cmp     r2, r0
+    sbcs    ip, r3, r1
+    movlo   r0, r2
+    movlo   r1, r3
+#endif
     arm_timer r0, r1, r2, r3
 .endm
 
@@ -350,8 +361,14 @@ path path_idle
     ldr     r6, [sp, #FRAME_THREAD]
     mov     r7, #0
     str     r7, [r6]                    /* its level */
-    dsb
+1:  dsb
     wfi
+#ifdef WITH_HANDLERS                    /* Only an interrupt that a handler has absorbed comes back here. */
+    cpsie   i
+    isb
+    cpsid   i
+    b       1b
+#endif
 path path_preemption_point
     cpsie   i
     isb
@@ -360,7 +377,22 @@ interrupts_were_let_in:
     ldmdb   sp, {r6-lr}^
     rfeia   sp
 
+/* A handler runs in IRQ mode and on a stack of its own, so the running frame is left alone. */
 path interrupt_entry
+#ifdef WITH_HANDLERS
+    ldr     sp, =handler_stack + HANDLER_STACK_TOP
+    push    {r0-r3, ip, lr}
+    peek_interrupt r1
+    ldr     r0, =handlers_by_line
+    cmp     r1, #CHIP_INTERRUPTS
+    movhs   r1, #0
+    ldr     r0, [r0, r1, lsl #2]
+    cmp     r0, #0
+    blne    handler_take
+    cmp     r0, #0
+    pop     {r0-r3, ip, lr}
+    subsne  pc, lr, #4
+#endif
     save_frame 4
     b       interrupt_arrive
 
@@ -413,6 +445,12 @@ path prefetch_abort_entry
 
 path data_abort_entry
     dsb                                 /* erratum 775420 */
+#ifdef WITH_HANDLERS
+    mrs     sp, spsr
+    and     sp, sp, #MODE_MASK
+    cmp     sp, #MODE_IRQ
+    beq     handler_has_aborted
+#endif
     mrc     DFSR(sp)
     tst     sp, #FSR_HIGH_CODES
     bne     maybe_late

@@ -5,6 +5,7 @@
  * opens the kernel's ARM domain and one other, and only ever as "client", so permissions always apply. */
 #include "mmu.h"
 #include "building.h"
+#include "handlers/handler.h"
 #include "late_abort.h"
 #include "registers.h"
 #include <errno.h>
@@ -60,6 +61,15 @@ static void map_kernel_section(uintptr_t address, uint32_t type)
 
 void mmu_map_kernel_device(uintptr_t address) { map_kernel_section(address, SECTION_DEVICE); }
 
+static void map_for_handlers(const struct handlers_plan *plan)
+{
+    for (uint32_t offset = 0; offset < plan->code_bytes; offset += PAGE_SIZE)
+        kernel_pages[((const char *)plan->code + offset - code_start) / PAGE_SIZE] &= ~(uint32_t)PAGE_NEVER_EXECUTES;
+    for (const struct handler_window *each = plan->windows; each < plan->windows + plan->window_count; each++)
+        kernel_root[each->address / SPACE_TABLE_SPAN] =
+            each->physical | SECTION_KERNEL | (each->is_device ? SECTION_DEVICE : SECTION_RAM);
+}
+
 void mmu_init(void)
 {
     for (size_t i = 0; i < sizeof kernel_pages / sizeof *kernel_pages; i++) {
@@ -72,6 +82,8 @@ void mmu_init(void)
     for (uintptr_t at = kernel_plan.memory.untyped.start; at < kernel_plan.memory.untyped.end;
          at += SPACE_TABLE_SPAN)
         map_kernel_section(at, SECTION_RAM);
+    if (HAS_HANDLERS)
+        map_for_handlers(&kernel_handlers_plan);
 
     WRITE_REGISTER(TTBCR, 0);
     WRITE_REGISTER(DACR, space_empty().access);

@@ -1,5 +1,6 @@
 /* The build turns this file into offsets.inc, by which entry.S knows the C structures. */
 #include "offsets.h"
+#include "handlers/handler.h"
 
 FOLLOWS(struct frame, pc, status);
 FOLLOWS(struct frame, status, domain);
@@ -38,4 +39,5 @@ void define_offsets(void)
     DEFINE(INTERRUPTED, (int32_t)LEVEL_INTERRUPTED);
     DEFINE(THREAD_ID, offsetof(struct thread, id));
     DEFINE(THREAD_FRAMES, offsetof(struct thread, frames));
+    DEFINE(HANDLER_STACK_TOP, sizeof handler_stack);
 }

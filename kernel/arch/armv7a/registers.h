@@ -3,6 +3,7 @@
 #define KERNEL_ARCH_REGISTERS_H
 
 #define MODE_USER        0x10
+#define MODE_IRQ         0x12
 #define MODE_SUPERVISOR  0x13
 #define MODE_UNDEFINED   0x1B
 #define MODE_MASK        0x1F

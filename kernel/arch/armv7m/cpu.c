@@ -58,7 +58,7 @@ void frame_prepare(struct frame *frame, uintptr_t entry)
     frame->status = STATUS_THUMB;
 }
 
-void alarm_arm(uint64_t ticks) { timer_arm(scheduler.alarm = ticks); }
+void alarm_arm(uint64_t ticks) { timer_arm(handlers_cap_alarm(scheduler.alarm = ticks)); }
 
 void frame_rewind(struct frame *frame) { frame->pc -= 2; }
 
@@ -100,6 +100,8 @@ void component_fault(struct frame *frame)
 {
     uintptr_t refused = *system_register(MMFAR), failed = *system_register(BFAR);
     uint32_t status = take_fault_status();
+    if (HAS_HANDLERS && frame->domain->space.protection != frame->domain->own_space.protection)
+        fault_raise(frame, FAULT_BUS, frame->pc); /* See blame_owner(). */
     if (status & ACCESS_REFUSED)
         access_refused(frame, refused);
     if (status & BUS_ADDRESS_VALID)

@@ -306,10 +306,35 @@ path path_idle
 /* Renode 1.16 names a vector when there is none. The scheduler would then go on unmasked. */
 interrupt_is_pending:
     tst     r6, #ICSR_PEND_SYSTICK | ICSR_DEVICE_IS_PENDING
+#ifdef WITH_HANDLERS                    /* If a handler absorbs it, the scheduler must make this call again. */
+    beq     interrupts_were_let_in
+    mrs     r5, psp
+    ldr     r6, [r5, #STACKED_PC]
+    subs    r6, #2
+    str     r6, [r5, #STACKED_PC]
+    b       2b
+#else
     bne     2b
     b       interrupts_were_let_in
+#endif
 
+/* A handler runs on a stack of its own, so the running frame is left alone. */
 path interrupt_entry
+#ifdef WITH_HANDLERS
+    mrs     r1, ipsr
+    ldr     r0, =handlers_by_line
+    ldr     r0, [r0, r1, lsl #2]
+    cbz     r0, 1f
+    mov     r2, sp
+    ldr     sp, =handler_stack + HANDLER_STACK_TOP
+    push    {r2, lr}
+    bl      handler_take
+    pop     {r2, lr}
+    mov     sp, r2
+    cbz     r0, 1f
+    bx      lr
+1:
+#endif
     save_frame
     mov     r0, sp
     ldr     sp, =kernel_stack_top
@@ -317,7 +342,13 @@ path interrupt_entry
 
 path fault_entry
     cmn     lr, #-RETURN_TO_COMPONENT
+#ifdef WITH_HANDLERS
+    bne.w   handler_may_have_faulted
+    .global kernel_has_faulted
+    .type   kernel_has_faulted, %function
+#else
     bne     kernel_has_faulted
+#endif
     ldr     ip, =CFSR
     ldr     r0, [ip]
     cmp     r0, #NO_COPROCESSOR
@@ -329,7 +360,7 @@ component_has_faulted:
     b       component_fault
 
 kernel_has_faulted:
-    ldr     r0, [sp, #24]               /* pc */
+    ldr     r0, [sp, #STACKED_PC]
     ldr     sp, =kernel_stack_top
     b       kernel_fault
 

@@ -1,5 +1,6 @@
 /* The build turns this file into offsets.inc, by which entry.S knows the C structures. */
 #include "offsets.h"
+#include "handlers/handler.h"
 
 FOLLOWS(struct frame, caller, domain);
 FOLLOWS(struct frame, domain, token);
@@ -38,4 +39,5 @@ void define_offsets(void)
     DEFINE(DOMAIN_GATE, offsetof(struct domain, gate_offset));
     DEFINE(THREAD_FRAMES, offsetof(struct thread, frames));
     DEFINE(THREAD_ID, offsetof(struct thread, id));
+    DEFINE(HANDLER_STACK_TOP, sizeof handler_stack);
 }

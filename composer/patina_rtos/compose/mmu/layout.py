@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from patina_rtos.abi import ABI, PAGE, SECTION
 from patina_rtos.compose.cdata import Array, Value
 from patina_rtos.compose.graph import Graph
-from patina_rtos.compose.layout import Area, Banks, Layout, Window
+from patina_rtos.compose.layout import HANDLER_STATES, Area, Banks, Layout, Window
 from patina_rtos.compose.linked import Starts, Tls
 from patina_rtos.compose.placement import Totals
 from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY
@@ -47,6 +47,7 @@ class PagedLayout(Layout):
     visitor_stacks: Mapping[str, Pages]
     slots: Mapping[tuple[str, str], Pages]
     dma: Mapping[str, Pages]
+    handler_states: Mapping[str, Pages]
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
@@ -71,6 +72,7 @@ class PagedLayout(Layout):
         self.pool_pages = self._pool_pages() if MEMORY in graph.numbers else 0
         self.pool_physical = self.take_ram(self.pool_pages)
         self.dma = {device: self._area(size) for device, size in self.dma_sizes.items()}
+        self.handler_states = {device: self._area(HANDLER_STATES) for device in graph.system.handlers}
         self.residents = [name for name in graph.parts if MANAGERS[name].manifest.resident]
         self.own_pages: dict[str, range] = {}
         self.sealed_addresses: dict[str, range] = {}  # of its stacks and its own pages, with their guards
@@ -108,8 +110,9 @@ class PagedLayout(Layout):
     def guard_pages(self, name: str) -> int:
         return 1
 
-    def bus_address(self, device: str) -> int:
-        return self.dma[device].physical
+    def physical(self, area: Area) -> int:
+        assert isinstance(area, Pages)
+        return area.physical
 
     @property
     def is_addressable(self) -> bool:

@@ -5,6 +5,7 @@ from patina_rtos.compose.cdata import Array, CFile, Value
 from patina_rtos.compose.entries import THREAD_ENTRY
 from patina_rtos.compose.fit import DoesNotFit, Measured, blame_largest, check_slots, ram_excess
 from patina_rtos.compose.graph import Graph
+from patina_rtos.compose.handler_plan import add_handlers_plan
 from patina_rtos.compose.kernel_plan import add_kernel_plan
 from patina_rtos.compose.layout import EXECUTE, READ, WRITE, span_of
 from patina_rtos.compose.linked import Linked, Starts
@@ -110,6 +111,7 @@ def place(linker: Linker) -> tuple[PagedPlacement, int, bytes]:
     root = linker.link(ROOT, {ROOT: planner.file(planner.plan_of_placement(placement))}, layout.starts)[ROOT]
     plan = add_kernel_plan(CFile("plan.h"), layout.graph, _memory_plan(placement, root))
     add_sealed_plan(plan, layout, _granted_devices(layout.graph), lambda n: _sealed_mappings(placement, n))
+    add_handlers_plan(plan, layout)
     kernel = linker.link("kernel", {"kernel": plan}, {"kernel": Starts(base)})["kernel"]
     _check_fit(Measured.whole(placement, {n: linker.part(n) for n in ("kernel", *layout.graph.numbers)}))
 

@@ -159,6 +159,8 @@ class PagedPlacement(Placement):
             ),
         ]
         drivers = dict(graph.devices)
+        for device, area in layout.handler_states.items():
+            self.mappings.append(Mapped(drivers[device], placement.handler_state(device), area, WRITE))
         for index, (device, area) in enumerate(layout.dma.items()):
             purpose, access = placement.dma_memory(device), WRITE | ABI["ACCESS_UNCACHED"]
             self.mappings += [Mapped(name, purpose, area, access) for name in (drivers[device], ROOT)]

@@ -5,6 +5,7 @@ from patina_rtos.compose.capability import Grant, domain_flags, domain_slot, thr
 from patina_rtos.compose.cdata import Array, CFile, Element, Value
 from patina_rtos.compose.entries import FAULT, SCHEDULER_ENTRY, THREAD_ENTRY
 from patina_rtos.compose.graph import Graph
+from patina_rtos.compose.handler_plan import add_handlers_plan
 from patina_rtos.compose.kernel_plan import add_kernel_plan
 from patina_rtos.compose.layout import span_of
 from patina_rtos.compose.mpu.maps import FIRST_FREE_REGION, FlatPlacement
@@ -13,6 +14,7 @@ from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.compose.toolchain import leaving_out
 from patina_rtos.managers import MEMORY, ROOT, SCHEDULER, SUPERVISOR
 from patina_rtos.regions import SUBREGIONS
+from patina_rtos.specialists import TRANSLATOR
 
 _INVOCATIONS = {"INVOKE": "path_invoke", "WIDE": "path_invoke_wide", "PAST_GATE": "path_invoke_past_gate"}
 _SEALED_INVOCATIONS = {"INVOKE": "path_sealed", "WIDE": "path_sealed_wide"}
@@ -67,6 +69,8 @@ class _Former:
     def _table(self, name: str) -> Array:
         held = {slot: _KERNELS_OWN[slot] for slot in (ABI["SLOT_CLOCK"], ABI["SLOT_ABORT"])}
         held |= {ABI["SLOT_SEAL"]: _call("call_seal")} if name in self.graph.system.sealed else {}
+        if name == TRANSLATOR and self.graph.system.handlers:
+            held[ABI["SLOT_HANDLERS"]] = _call("call_handlers")
         held |= {
             grant.slot: self._capability(grant) for grant in self.placement.grants if grant.holder == name
         }
@@ -176,6 +180,7 @@ class _Former:
             "fault_handler": graph.numbers[SUPERVISOR],
         }
         add_sealed_plan(file, layout, {"pages": [layout.pool.start, layout.shared_pool.start]}, lambda _: {})
+        add_handlers_plan(file, layout)
         return add_kernel_plan(file, graph, memory)
 
 

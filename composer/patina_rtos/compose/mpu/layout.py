@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from patina_rtos.abi import MPU
 from patina_rtos.compose.cdata import Array, Value
 from patina_rtos.compose.graph import Graph, Threads
-from patina_rtos.compose.layout import Area, Banks, Layout, Window
+from patina_rtos.compose.layout import HANDLER_STATES, Area, Banks, Layout, Window
 from patina_rtos.compose.linked import Starts, Tls
 from patina_rtos.compose.mpu.packing import Block, Packer
 from patina_rtos.compose.placement import Totals
@@ -82,13 +82,16 @@ class FlatLayout(Layout):
             name: self._block(size, (dict(graph.devices)[name], ROOT), is_region=False)
             for name, size in self.dma_sizes.items()
         }
+        handlers = graph.system.handlers
+        states = {name: self._block(HANDLER_STATES, (each.owner,), is_region=False) for name, each in handlers.items()}
         regions, rings = self._boot_objects()
         rooms = {name: slot.code for name, slot in graph.system.slots.items()}
         slot_code = {name: self._block(room, (WRITER,)) for name, room in rooms.items()}
         spares = {
             name: self._block(room + OVERHEAD, (WRITER,), is_region=False) for name, room in rooms.items()
         }
-        for block in slot_code.values():  # The second may be closed to fetches.
+        executed = [*slot_code.values(), *[data["kernel"]] * bool(handlers)]
+        for block in executed:  # The second may be closed to fetches.
             block.needs_first_bank = True
         for block in (*dma.values(), *regions.values(), *rings.values()):  # A bus master may need them.
             block.needs_first_bank = True
@@ -100,6 +103,7 @@ class FlatLayout(Layout):
         self.visitor_stacks = {name: self._stacks(name, blocks) for name, blocks in visits.items()}
         self.slots = {pair: Area((block.span,)) for pair, block in slots.items()}
         self.dma = {name: Area((block.span,)) for name, block in dma.items()}
+        self.handler_states = {name: Area((block.span,)) for name, block in states.items()}
         self.regions = {name: block.span for name, block in regions.items()}
         self.rings = {name: block.span for name, block in rings.items()}
         self._place_flash()

@@ -126,6 +126,8 @@ class FlatPlacement(Placement):
         for device, area in layout.dma.items():
             if name in (ROOT, dict(graph.devices)[device]):
                 yield MapArea(area.pieces[0], placement.dma_memory(device))
+        for device in graph.system.components[name].handlers if is_application else ():
+            yield MapArea(layout.handler_states[device].pieces[0], placement.handler_state(device))
         for index, (table, item) in enumerate(_declared(graph, name) if is_application else ()):
             region = FIRST_FREE_REGION + index if index < _MOST_KEPT else 0
             yield replace(self._declared_area(name, table, item), is_switched=True, region=region)

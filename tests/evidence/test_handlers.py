@@ -1,0 +1,41 @@
+"""eBPF handlers in a running system. tests/handlers has the checker and the translator by themselves."""
+
+import struct
+
+import pytest
+
+from patina_rtos.compose.handler_plan import KernelView
+
+ZYNQ = {"FIRST_TIMER": "ttc0", "SECOND_TIMER": "ttc1", "NOWHERE": "0x43C00000"}
+MPS2 = {"FIRST_TIMER": "timer0", "SECOND_TIMER": "timer1", "NOWHERE": "0x50000000"}
+
+
+def without_window(guest, device):
+    """QEMU's Zynq refuses no access, so the kernel's window onto the device is moved, and that aborts."""
+    view, copy = KernelView(guest.image.plan.layout), guest.folder / "moved.elf"
+    window = (view.registers[device], guest.system.devices[device].address)
+    lowest = min(address for address, _, _ in view.windows)
+    moved = struct.pack("<II", lowest - (1 << 20), window[1])
+    copy.write_bytes(guest.image.elf.read_bytes().replace(struct.pack("<II", *window), moved))
+    return copy
+
+
+@pytest.mark.parametrize(
+    ("board", "scheduler"), [("qemu-zynq", "fixed-priority"), ("compact", "fixed-priority"), ("qemu-zynq", "edf"), ("qemu-mps2", "edf")]
+)
+def test_handlers_keep_their_promises(build, full, board, scheduler):
+    if scheduler == "edf" and not full:
+        pytest.skip("only in the full run")
+    is_zynq = board == "qemu-zynq"
+    guest = build("handlers", scheduler, board=board, words=ZYNQ if is_zynq else MPS2, IS_ZYNQ=int(is_zynq))
+
+    run = guest.boot(without_window(guest, "absent") if is_zynq else None)
+
+    print(*run.lines, sep="\n")
+    run.check_status()
+    figures = run.figures("driver")
+    assert figures["counted"] > 200 and abs(figures["counted"] - figures["due"]) <= 1
+    assert figures["cost"] > 385 and 0.7 * figures["allowed"] < figures["runs"] <= figures["allowed"]
+    assert figures["latest"] < 4000
+    assert run.faulted() == ["child"] and any("fault in child: bus error" in line for line in run.lines)
+    run.check_masked_stretches()
