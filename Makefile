@@ -135,9 +135,12 @@ format: setup setup-rust
 
 # The full sizes of what `make test` runs briefly; see docs/evidence.md.
 EVIDENCE = $(addprefix evidence-,models preemption hostile leaks interrupts)
-.PHONY: evidence evidence-scheduler evidence-services $(EVIDENCE)
+.PHONY: evidence evidence-handlers evidence-scheduler evidence-services $(EVIDENCE)
 
-evidence: evidence-scheduler $(EVIDENCE) evidence-services
+evidence: evidence-scheduler $(EVIDENCE) evidence-services evidence-handlers
+
+evidence-handlers: setup
+	EVIDENCE=full $(BIN)/pytest -s tests/handlers/test_checker.py tests/handlers/test_translator.py
 
 evidence-services: setup
 	EVIDENCE=full $(BIN)/pytest tests/posix
