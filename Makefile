@@ -138,12 +138,15 @@ format: setup setup-rust
 
 # The full sizes of what `make test` runs briefly; see docs/evidence.md.
 EVIDENCE = $(addprefix evidence-,models preemption hostile leaks interrupts seals)
-.PHONY: evidence evidence-scheduler evidence-services evidence-updates $(EVIDENCE)
+.PHONY: evidence evidence-scheduler evidence-services evidence-updates evidence-handlers $(EVIDENCE)
 
-evidence: evidence-scheduler $(EVIDENCE) evidence-services evidence-updates
+evidence: evidence-scheduler $(EVIDENCE) evidence-services evidence-updates evidence-handlers
 
 evidence-updates: setup
 	EVIDENCE=full $(BIN)/pytest -s tests/updates
+
+evidence-handlers: setup
+	EVIDENCE=full $(BIN)/pytest -s tests/handlers tests/evidence/test_handlers.py
 
 evidence-services: setup
 	EVIDENCE=full $(BIN)/pytest tests/posix

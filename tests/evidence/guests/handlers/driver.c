@@ -39,7 +39,7 @@ static void counts_without_a_thread(void)
     ticker_start(timer.registers, 100);
     CHECK(!fires_within(PATINA_US(2050)));
     spin(PATINA_MS(2));
-    CHECK(TALLY->count == 40);
+    EXPECT((int)TALLY->count, 40);
     for (uint32_t next = 45; next <= 60; next += 5) {
         TALLY->wake_at = next;
         CHECK(fires_within(PATINA_MS(1)));

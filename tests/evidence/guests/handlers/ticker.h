@@ -21,7 +21,7 @@ static inline void ticker_stop(volatile uint32_t *timer) { timer[CONTROL] = 1; }
 
 static inline void ticker_start(volatile uint32_t *timer, uint32_t microseconds)
 {
-    timer[INTERVAL] = microseconds * TICKS_IN_US;
+    timer[INTERVAL] = microseconds * TICKS_IN_US - 1;
     timer[ENABLE] = 1;
     timer[CONTROL] = 0x12;
 }
