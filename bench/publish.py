@@ -52,7 +52,7 @@ CORTEX_M_HEADLINES = {row: HEADLINES[row] for row in ("invocation", "switch_thre
     "led": "Set an LED through its driver"
 }
 NETWORK_BOARDS = (DEFAULT_BOARD, "qemu-mps2")
-PAGES = ("README.md", "docs/performance.md", "docs/cycles.md")
+PAGES = ("README.md", "docs/performance.md", "docs/cycles.md", "docs/handlers.md")
 _GENERATED = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 #: Table III of the Patina paper: its Composite and seL4 columns, then the files here. The first match counts.
@@ -293,7 +293,11 @@ def through_freertos(results: Results) -> Table:
 
 
 def in_cycles(results: Results, cpu: str) -> Table:
-    peers = recorded("peers-cycles.toml")[cpu]
+    peers = {
+        name: each
+        for name, each in recorded("peers-cycles.toml")[cpu].items()
+        if each.keys() & HEADLINES.keys()
+    }
     rows = [
         [
             HEADLINES[name],
@@ -308,6 +312,22 @@ def in_cycles(results: Results, cpu: str) -> Table:
         ["", "Patina, instructions", "Patina, modelled cycles", *(f"{name} cycles" for name in peers)],
         rows,
     )
+
+
+def of_handlers(boards: dict[str, Results]) -> Table:
+    names = [name for name in ROWS if name.startswith("handler_")]
+
+    def cell(row: Statistics) -> str:
+        return f"{row.modelled_cycles:,} cycles, {row.median:,} instructions"
+
+    rows = [
+        [f"Patina on `{board}`, modelled", *(cell(each.rows[name]) for name in names)]
+        for board, each in boards.items()
+    ]
+    for peer, figures in recorded("peers-cycles.toml")["cortex-m4"].items():
+        if figures.keys() & names:
+            rows.append([peer, *(f"{figures[name]} cycles" if name in figures else "" for name in names)])
+    return Table("", ["", *(f"`{name}`" for name in names)], rows)
 
 
 def all_cycles(boards: dict[str, Results]) -> Table:
@@ -340,6 +360,7 @@ def sections() -> dict[str, str]:
         "cortex_m_peers": markdown(
             beside_cortex_m_peers(cortex_m, {row: row for row in FREERTOS_ROWS.values() if row in ROWS})
         ),
+        "handlers": markdown(of_handlers({DEFAULT_BOARD: results, **cortex_m})),
         "freertos": markdown(through_freertos(roomy)),
         "cortex_a_cycles": markdown(in_cycles(results, "cortex-a9")),
         "cortex_m_cycles": markdown(in_cycles(roomy, "cortex-m4")),

@@ -1,4 +1,5 @@
-/* Where the kernel meets eBPF handlers. In a system without one, these are nothing. handlers/ has the rest. */
+/* Where the kernel meets eBPF handlers. In a system without one, these are nothing. handlers/ has the rest.
+ */
 #ifndef KERNEL_HANDLER_HOOKS_H
 #define KERNEL_HANDLER_HOOKS_H
 

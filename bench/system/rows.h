@@ -22,7 +22,7 @@ __attribute__((weak)) row_function time_known_loops, time_invocation, time_threa
     time_channel, time_timer, time_release, time_interrupt, time_interrupt_of_peer, time_led,
     time_priority_change, time_preemption_lock, time_lockable_switch, time_freertos_yield,
     time_freertos_free_mutex, time_freertos_held_mutex, time_freertos_semaphore, time_freertos_queue,
-    time_freertos_notification, time_freertos_interrupt;
+    time_freertos_notification, time_freertos_interrupt, time_first_store, time_absorbed_interrupt;
 
 void time_delayed_interrupts(patina_series_t *series);
 

@@ -38,6 +38,8 @@ static const struct row rows[] = {
     {"channel_event_h2l", time_channel, H2L, .route = {.bytes = 4, .by_event = true}},
     {"interrupt", time_interrupt, L2H, .wakes = UNDER_LOAD},
     {"interrupt_process", time_interrupt_of_peer, L2H},
+    {"handler_store", time_first_store, EQUAL},
+    {"handler_absorbed", time_absorbed_interrupt, EQUAL},
     {"led", time_led, EQUAL},
     {"release", time_release, L2H, .wakes = true},
     {"channel_l2h_64", time_channel, L2H, .route = {.bytes = 64}},

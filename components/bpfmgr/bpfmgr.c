@@ -14,7 +14,8 @@ static struct bpf_workspace workspace;
 
 int patina_init(void) { return patina_mutex_create(&mutex, 0); }
 
-/* A program must not change between its check and its translation, even if the scheduler lies about a mutex. */
+/* A program must not change between its check and its translation, even if the scheduler lies about a mutex.
+ */
 static void enter(void)
 {
     patina_mutex_lock(&mutex);
@@ -31,7 +32,8 @@ static int leave(int result)
 static const struct device_plan *own_device(uint32_t id)
 {
     uint32_t index = id & plan->index_mask;
-    return index < plan->device_count && plan->devices[index].owner == caller_domain() ? &plan->devices[index] : NULL;
+    return index < plan->device_count && plan->devices[index].owner == caller_domain() ? &plan->devices[index]
+                                                                                       : NULL;
 }
 
 static const struct handler_plan *own_handler(uint32_t id)
@@ -40,7 +42,8 @@ static const struct handler_plan *own_handler(uint32_t id)
     return device ? device->handler : NULL;
 }
 
-static void kernel(const struct handler_plan *handler, enum handler_operation operation, const uint32_t word[5])
+static void kernel(const struct handler_plan *handler, enum handler_operation operation,
+                   const uint32_t word[5])
 {
     uint32_t first = handler->index << HANDLER_INDEX_SHIFT | operation;
     require(system_call6(SLOT_HANDLERS, first, word[0], word[1], word[2], word[3], word[4]).status == 0);
@@ -61,7 +64,8 @@ int bpfmgr_write(uint32_t device, uint32_t offset, const void *bytes, size_t len
 }
 
 /* Gives the owner's address of the new state. */
-static uintptr_t install(const struct device_plan *device, const struct device_plan *other, uint32_t code_bytes)
+static uintptr_t install(const struct device_plan *device, const struct device_plan *other,
+                         uint32_t code_bytes)
 {
     const struct handler_plan *handler = device->handler;
     struct attachment *attachment = handler->attachment;
@@ -83,11 +87,12 @@ int bpfmgr_attach(uint32_t device, uint32_t other, uint32_t size, struct bpfmgr_
     if (!first || !first->handler || (other && !second))
         return -EPERM;
     const struct handler_plan *handler = first->handler;
-    struct bpf_terms terms = {first->bytes, PATINA_HANDLER_STATE_SIZE, second ? second->bytes : 0, handler->most_cost};
+    struct bpf_terms terms = {first->bytes, PATINA_HANDLER_STATE_SIZE, second ? second->bytes : 0,
+                              handler->most_cost};
     struct bpf_outcome outcome = {0};
     enter();
-    int error = bpf_translate(handler->attachment->next_program, size, &terms, (uint16_t *)plan->code, handler->room,
-                              &workspace, &outcome);
+    int error = bpf_translate(handler->attachment->next_program, size, &terms, (uint16_t *)plan->code,
+                              handler->room, &workspace, &outcome);
     *verdict = (struct bpfmgr_verdict){error, .cost = outcome.cost, .refused_at = outcome.refused_at};
     _Static_assert(sizeof verdict->reason == sizeof outcome.reason, "it is passed on whole");
     memcpy(verdict->reason, outcome.reason, sizeof verdict->reason);

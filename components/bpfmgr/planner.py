@@ -6,7 +6,6 @@ from patina_rtos.compose.handler_plan import KernelView
 from patina_rtos.compose.planning import ManagerPlanner, Plan
 
 
-
 class Planner(ManagerPlanner):
     def _device(self, view: KernelView, name: str) -> Plan:
         plan: Plan = {"registers": view.registers[name], "bytes": self.system.reach_of_handlers(name)}

@@ -36,7 +36,7 @@
     11 /* (address): after writing so many bytes of code there; then (0) before any runs                     \
         */
 #define CODE_SYNC_BYTES 1024
-#define SLOT_HANDLERS 12 /* <kernel/handlers.h> */
+#define SLOT_HANDLERS   12 /* <kernel/handlers.h> */
 /* The composer numbers the rest. */
 #define SLOT_FIRST_FREE 15
 

@@ -10,7 +10,8 @@ bool handlers_adopt(struct domain *domain)
     for (uint32_t i = 0; i < kernel_handlers_plan.count; i++) {
         const struct handler_plan *plan = &kernel_handlers_plan.plans[i];
         if (plan->owner == domain->number)
-            kernel_handlers_plan.handlers[i] = (struct handler){.interval = plan->interval, .owner = domain, .plan = plan};
+            kernel_handlers_plan.handlers[i] =
+                (struct handler){.interval = plan->interval, .owner = domain, .plan = plan};
     }
     return domain->number == kernel_handlers_plan.translator;
 }
@@ -56,7 +57,8 @@ static OUT_OF_LINE uint32_t screen_line(struct handler *handler, uint32_t line)
 uint32_t handlers_screen(uint32_t interrupt)
 {
     if (interrupt < INTERRUPT_ALARM)
-        return UNLIKELY(handlers_by_line[interrupt]) ? screen_line(handlers_by_line[interrupt], interrupt) : interrupt;
+        return UNLIKELY(handlers_by_line[interrupt]) ? screen_line(handlers_by_line[interrupt], interrupt)
+                                                     : interrupt;
     if (interrupt == INTERRUPT_ALARM && UNLIKELY(handlers_due != UINT64_MAX))
         alarm_arm(UINT64_MAX);
     return interrupt;

@@ -2,8 +2,8 @@
 #include <base/compiler.h>
 #include <patina.h>
 
-WEAK int patina_handler_attach(patina_handler_t *, const patina_device_t *, const patina_device_t *, const void *,
-                               size_t)
+WEAK int patina_handler_attach(patina_handler_t *, const patina_device_t *, const patina_device_t *,
+                               const void *, size_t)
 {
     return -EPERM;
 }

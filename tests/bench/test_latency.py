@@ -93,6 +93,8 @@ def test_the_trace_and_the_clock_agree(work, board):
             slack = range(1, 70)
         elif name == "interrupt_process":  # Its sample is the difference from a thread that polls.
             slack = range(-15, 15)
+        elif name == "handler_store":  # Its sample runs from one reading of a timer to the next.
+            slack = range(3)
         elif name == "restart" and board != DEFAULT_BOARD:  # What misses in the MPU is traced twice.
             slack = range(-20, 1)
         assert traced.measured - len(traced.steps) in slack, name

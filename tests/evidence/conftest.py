@@ -33,6 +33,7 @@ class Part:
     window: int | None  # the kernel's first instruction after it has let interrupts in
     code_address: int
     code: bytes
+    handlers: range  # where the kernel keeps their code
 
     @classmethod
     def read(cls, path):
@@ -46,7 +47,12 @@ class Part:
                 each.name: each["st_value"] & ~1 for each in symbols if each["st_info"]["type"] == "STT_FUNC"
             }
             text = elf.get_section_by_name(".text")
-            return cls(functions, window, text["sh_addr"], text.data())
+            banks = (
+                range(s["st_value"], s["st_value"] + s["st_size"])
+                for s in symbols
+                if s.name == "handlers_code"
+            )
+            return cls(functions, window, text["sh_addr"], text.data(), next(banks, range(0)))
 
 
 @dataclass
@@ -115,6 +121,8 @@ class Guest:
             "window": kernel.window,
             "kernel_start": kernel.code_address,
             "kernel_end": kernel.code_address + len(kernel.code),
+            "handlers_start": kernel.handlers.start,
+            "handlers_end": kernel.handlers.stop,
             "sched_start": sched.code_address,
             "sched_end": sched.code_address + len(sched.code),
             **{name: at for at, name in self._functions if name in ("probe_begin", "probe_end")},
@@ -146,7 +154,9 @@ def build(tmp_path_factory, board_named):
     strict = ["-Wall", "-Wextra", "-Werror"]
     plugin = build_plugin(HERE / "probe.c", tmp_path_factory.mktemp("plugin"), strict)
 
-    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", keys="", words=None, **defines):
+    def build(
+        name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", keys="", words=None, **defines
+    ):
         folder, board = tmp_path_factory.mktemp(name), board_named(board)
         for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
             (folder / source.name).symlink_to(source)

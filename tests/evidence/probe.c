@@ -1,8 +1,8 @@
 /* A QEMU plugin that watches every instruction of an unchanged image.
  *
- * Interrupts are masked in the kernel and in the scheduler, but for one window in path_preemption_point.
- * Every part has addresses of its own, so an instruction's address tells whether they are. A "boundary" is a
- * point at which an interrupt can be taken.
+ * Interrupts are masked in the kernel, its handlers and the scheduler, but for one window in
+ * path_preemption_point. Every part has addresses of its own, so an instruction's address tells whether they
+ * are. A "boundary" is a point at which an interrupt can be taken.
  *
  * Arguments are NAME=ADDRESS, and out=FILE for these lines:
  *   stretch LENGTH ADDRESS...   the longest masked stretch after boot, for each way into the scheduler
@@ -22,7 +22,7 @@ struct trail {
 };
 
 static uint32_t system_call, interrupt, fault, window; /* in the kernel */
-static uint32_t kernel_start, kernel_end, sched_start, sched_end, begin, end;
+static uint32_t kernel_start, kernel_end, handlers_start, handlers_end, sched_start, sched_end, begin, end;
 static FILE *out;
 
 static bool has_booted;
@@ -116,6 +116,8 @@ static instruction_watcher *watcher_of(uintptr_t address)
 {
     if (address >= sched_start && address < sched_end)
         return on_scheduler;
+    if (address >= handlers_start && address < handlers_end)
+        return on_masked;
     if (address < kernel_start || address >= kernel_end || address == window)
         return on_boundary;
     return address == system_call || address == interrupt || address == fault ? on_vector : on_masked;
@@ -147,6 +149,8 @@ int qemu_plugin_install(uint64_t id, const void *, int argc, char **argv)
     window = strtoul(argument(argc, argv, "window="), NULL, 0);
     kernel_start = strtoul(argument(argc, argv, "kernel_start="), NULL, 0);
     kernel_end = strtoul(argument(argc, argv, "kernel_end="), NULL, 0);
+    handlers_start = strtoul(argument(argc, argv, "handlers_start="), NULL, 0);
+    handlers_end = strtoul(argument(argc, argv, "handlers_end="), NULL, 0);
     sched_start = strtoul(argument(argc, argv, "sched_start="), NULL, 0);
     sched_end = strtoul(argument(argc, argv, "sched_end="), NULL, 0);
     begin = strtoul(argument(argc, argv, "probe_begin="), NULL, 0);

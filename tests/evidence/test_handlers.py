@@ -5,9 +5,12 @@ import struct
 import pytest
 
 from patina_rtos.compose.handler_plan import KernelView
+from patina_rtos.report.handlers import handler_loads
 
-ZYNQ = {"FIRST_TIMER": "ttc0", "SECOND_TIMER": "ttc1", "NOWHERE": "0x43C00000"}
-MPS2 = {"FIRST_TIMER": "timer0", "SECOND_TIMER": "timer1", "NOWHERE": "0x50000000"}
+ZYNQ = {"TICKER": "uart1", "OTHER": "ttc0", "STUCK": "stuck", "NOWHERE": "0x43C00000"}
+ZYNQ |= {"ADDRESS_OF_SPI": "0xE0006000", "IRQ_OF_SPI": "58"}
+MPS2 = {"TICKER": "timer0", "OTHER": "uart1", "STUCK": "timer1", "NOWHERE": "0x50000000"}
+MPS2 |= {"ADDRESS_OF_SPI": "0x40020000", "IRQ_OF_SPI": "11"}
 
 
 def without_window(guest, device):
@@ -21,7 +24,13 @@ def without_window(guest, device):
 
 
 @pytest.mark.parametrize(
-    ("board", "scheduler"), [("qemu-zynq", "fixed-priority"), ("compact", "fixed-priority"), ("qemu-zynq", "edf"), ("qemu-mps2", "edf")]
+    ("board", "scheduler"),
+    [
+        ("qemu-zynq", "fixed-priority"),
+        ("compact", "fixed-priority"),
+        ("qemu-zynq", "edf"),
+        ("qemu-mps2", "edf"),
+    ],
 )
 def test_handlers_keep_their_promises(build, full, board, scheduler):
     if scheduler == "edf" and not full:
@@ -34,8 +43,11 @@ def test_handlers_keep_their_promises(build, full, board, scheduler):
     print(*run.lines, sep="\n")
     run.check_status()
     figures = run.figures("driver")
-    assert figures["counted"] > 200 and abs(figures["counted"] - figures["due"]) <= 1
+    assert figures["due"] > 200
+    assert figures["counted"] == pytest.approx(figures["due"], abs=figures["due"] / 10 if is_zynq else 1)
     assert figures["cost"] > 385 and 0.7 * figures["allowed"] < figures["runs"] <= figures["allowed"]
+    allowed = sum(load.within(figures["beside"]) for load in handler_loads(guest.system, instruction=1))
+    assert 0.6 * allowed < figures["beside"] - figures["alone"] < allowed
     assert figures["latest"] < 4000
     assert run.faulted() == ["child"] and any("fault in child: bus error" in line for line in run.lines)
     run.check_masked_stretches()

@@ -37,6 +37,16 @@ ROWS = {
         Row("interrupt", "Interrupt", "from the store that raises it until H's device wait returns"),
         Row("interrupt_process", "Interrupt: process", "the same, while a thread of another component runs"),
         Row(
+            "handler_store",
+            "Handler: first store",
+            "from the store that raises an interrupt until an eBPF handler's first store",
+        ),
+        Row(
+            "handler_absorbed",
+            "Handler: whole interrupt",
+            "from that store until the thread has seen that a handler has counted the edge",
+        ),
+        Row(
             "led",
             "LED through its driver",
             "an application's call of `leds_set` in the LED driver, there and back",
@@ -97,6 +107,7 @@ ISOLATION_BARS = {"tcp_receive": 1.5, "tcp_send": 1.5}
 #: The rows that need a small system of their own, and the stem of its script.
 OWN_SCRIPTS = {"led": "led", "preemption_lock": "lockable", "switch_lockable": "lockable"}
 OWN_SCRIPTS |= {row: "freertos" for row in ROWS if row.startswith("freertos_")}
+OWN_SCRIPTS |= {row: "handlers" for row in ROWS if row.startswith("handler_")}
 
 #: For the median, in instructions, by CPU.
 _PLAIN_BARS = {
@@ -116,6 +127,8 @@ _PLAIN_BARS = {
     "channel_event_h2l": (680, 800),
     "interrupt": (120, 140),
     "interrupt_process": (130, 150),
+    "handler_store": (50, 50),
+    "handler_absorbed": (100, 100),
     "preemption_lock": (40, 40),
 }
 #: One less than FreeRTOS-MPU takes.

@@ -1,5 +1,6 @@
 """Builds bench/system for a choice of rows, and boots a system to collect its series."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -37,6 +38,8 @@ _BUDGET, _PERIOD = 900_000_000, 1_000_000_000
 _FOLDER = SOURCE_ROOT / "bench/system"
 #: By compatible string, the folder of a raiser.h that can make such a device interrupt.
 _RAISERS = shipped("bench/system/raisers", "raiser.h")
+#: The same for a timer that a handler can read.
+_STOPWATCHES = shipped("bench/system/stopwatches", "stopwatch.h")
 
 
 def icount_shift(board: Board) -> int:
@@ -49,11 +52,30 @@ def suite_systems(
 ) -> dict[str, System]:
     """The systems that between them run the rows, by the stem of their scripts."""
     return {
-        stem: _varied(
-            _fitted(load_system(_FOLDER / f"{stem}.toml", board_name), share, samples, variant), variant
-        )
+        stem: _varied(_fitted(_loaded(stem, board_name), share, samples, variant), variant)
         for stem, share in share_out(rows, load_board(board_name), variant).items()
     }
+
+
+def _loaded(stem: str, board_name: str) -> System:
+    """The right to a handler brings a component into the system, so it cannot be given afterwards."""
+    settings: dict[str, object] = {}
+    if stem == "handlers":
+        board = load_board(board_name)
+        raiser, raisers_folder = _spare_device(board, _RAISERS)
+        stopwatch, stopwatches_folder = _spare_device(board, _STOPWATCHES, raiser)
+        settings = {
+            "devices": [raiser, stopwatch],
+            "include": [str(raisers_folder), str(stopwatches_folder)],
+            f"handlers.{raiser}.cost": 20,
+            f"handlers.{raiser}.min_interval": "1us",
+            "defines.RAISER": f'"{raiser}"',
+            "defines.STOPWATCH": f'"{stopwatch}"',
+        }
+    overrides = [
+        f"component.runner.{key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()
+    ]
+    return load_system(_FOLDER / f"{stem}.toml", board_name, overrides)
 
 
 def _defining(component: Component, defines: Mapping[str, object]) -> Component:
@@ -72,7 +94,7 @@ def _fitted(system: System, rows: Sequence[str], samples: int | None, variant: s
         "SETTLE_MS": 1 if board.benchmarked_in_qemu else 1000,
     }
     if any(source.name == "interrupt.c" for source in runner.sources):
-        device, folder = _raiser(board)
+        device, folder = _spare_device(board, _RAISERS)
         runner = replace(runner, devices=(device,), include=(folder,))
         defines["RAISER"] = f'"{runner.devices[0]}"'
     if crowd := CROWDS.get(variant):
@@ -108,12 +130,12 @@ def _varied(system: System, variant: str) -> System:
     return replace(system, components=components, scheduler="edf" if variant == "edf" else system.scheduler)
 
 
-def _raiser(board: Board) -> tuple[str, Path]:
+def _spare_device(board: Board, folders: Mapping[str, Path], taken: str | None = None) -> tuple[str, Path]:
     for name, device in board.devices.items():
         for kind in device.compatible:
-            if kind in _RAISERS and name != board.console and device.irqs:
-                return name, _RAISERS[kind]
-    kinds = " or ".join(map(quote, _RAISERS))
+            if kind in folders and name not in (board.console, taken) and device.irqs:
+                return name, folders[kind]
+    kinds = " or ".join(map(quote, folders))
     message = f"the benchmarks need a spare device with an interrupt on board {board.name}, a {kinds}"
     raise CompositionError(Diagnostic(None, message))
 

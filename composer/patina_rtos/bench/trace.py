@@ -15,8 +15,10 @@ from patina_rtos.bench.rows import RELEASES, ROWS
 from patina_rtos.bench.suite import DEFAULT_TIMEOUT, collect, suite_systems
 from patina_rtos.board import DEFAULT_BOARD
 from patina_rtos.compose import Image, build_system
+from patina_rtos.compose.languages import bpf
+from patina_rtos.compose.programs import possible_terms
 from patina_rtos.diagnostics import CompositionError, Diagnostic
-from patina_rtos.model import System
+from patina_rtos.model import PROGRAM_SUFFIX, System
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.tools import find_tool
 
@@ -56,6 +58,15 @@ _FROM_AN_INTERRUPT = (*RELEASES, "interrupt_process")
 _LISTED = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.*)$", re.MULTILINE)
 
 
+def _disassembled(file: Path, *options: str) -> dict[int, tuple[int, str]]:
+    command = [find_tool("arm-none-eabi-objdump"), *options, str(file)]
+    listing = subprocess.run(command, capture_output=True, errors="replace", check=True).stdout
+    return {
+        int(address, 16): (len(bytes.fromhex(code)), " ".join(text.split()))
+        for address, code, text in _LISTED.findall(listing)
+    }
+
+
 class Part:
     """The code and the symbols of the kernel or of one component."""
 
@@ -65,12 +76,7 @@ class Part:
     @cached_property
     def instructions(self) -> dict[int, tuple[int, str]]:
         """The size and the text of each."""
-        command = [find_tool("arm-none-eabi-objdump"), "-d", str(self.elf)]
-        listing = subprocess.run(command, capture_output=True, errors="replace", check=True).stdout
-        return {
-            int(address, 16): (len(bytes.fromhex(code)), " ".join(text.split()))
-            for address, code, text in _LISTED.findall(listing)
-        }
+        return _disassembled(self.elf, "-d")
 
     def function(self, name: str) -> range:
         command = [find_tool("arm-none-eabi-nm"), "--target=elf32-littlearm", "--print-size", str(self.elf)]
@@ -149,7 +155,13 @@ def _trace_system(
     for row in (name for name in measured if name in ROWS):
         printed = records.index(markers.print, position)
         places = [place for place in range(position, printed) if records[place] >> 32 == 0]
-        window = markers.last_sample([records[place] for place in places], released=row in _FROM_AN_INTERRUPT)
+        addresses = [records[place] for place in places]
+        handler = _handlers_code(system, row, addresses, parts["kernel"], folder)
+        parts["kernel"].instructions.update(handler)
+        if row == "handler_store":
+            window = markers.until_a_store(addresses, handler)
+        else:
+            window = markers.last_sample(addresses, released=row in _FROM_AN_INTERRUPT)
         executed = reader.read(records, places[window.start : window.stop + 1])
         prices = price_sample([each for _, each in executed], system.board.cpu, system.board.ram_base)
         steps = [Step(*each, price) for each, price in zip(executed, prices, strict=True)]
@@ -158,6 +170,21 @@ def _trace_system(
         traces[row] = Trace(steps, measured[row][-1], entries, switches)
         position = printed + 1
     return traces
+
+
+def _handlers_code(
+    system: System, row: str, addresses: Sequence[int], kernel: Part, folder: Path
+) -> dict[int, tuple[int, str]]:
+    """The device made it, so it is in no file. The host's translator makes the same from the row's program."""
+    runner = system.components["runner"]
+    source = next((each for each in runner.programs if each.name == row + PROGRAM_SUFFIX), None)
+    if not source:
+        return {}
+    (terms,) = possible_terms(system, runner)
+    native, banks = folder / f"{row}.bin", kernel.function("handlers_code")
+    native.write_bytes(bpf.check_program(bpf.compile_program(source, runner.include).code, terms).native)
+    start = min(address for address in addresses if address in banks)
+    return _disassembled(native, "-D", "-bbinary", "-marm", "-Mforce-thumb", f"--adjust-vma={start}")
 
 
 class _Reader:
@@ -199,6 +226,13 @@ class _Markers:
             for symbol, offset in (cpu.system_call, cpu.interrupt, *cpu.faults)
         ]
         self._system_call, self._interrupt = self.entries[:2]
+
+    def until_a_store(self, addresses: list[int], handler: dict[int, tuple[int, str]]) -> range:
+        """From the last interrupt that a handler took."""
+        store = min(address for address, (_, text) in handler.items() if text.startswith("str"))
+        backwards = addresses[::-1]
+        end = backwards.index(store)
+        return range(len(addresses) - backwards.index(self._interrupt, end) - 1, len(addresses) - end)
 
     def last_sample(self, addresses: list[int], *, released: bool) -> range:
         backwards = addresses[::-1]

@@ -15,6 +15,7 @@ from patina_rtos.compose.extensions import library_of
 from patina_rtos.compose.languages import Support, cpp, rust
 from patina_rtos.compose.linked import ANYWHERE, Linked, link_component, read_linked
 from patina_rtos.compose.prebuilt import Prebuilt
+from patina_rtos.compose.programs import program_as_c
 from patina_rtos.compose.sources import compile_source
 from patina_rtos.compose.stage import Argument, BuildFailed, Stage
 from patina_rtos.compose.stubs import CALL_PREFIX, needs_slot
@@ -22,7 +23,6 @@ from patina_rtos.compose.toolchain import binutil, internal_flags, specialist_fl
 from patina_rtos.compose.user_stubs import Import
 from patina_rtos.diagnostics import Diagnostic, raise_if_any
 from patina_rtos.files import write_if_changed
-from patina_rtos.compose.programs import program_as_c
 from patina_rtos.freshness import Inputs, fingerprint, remembered
 from patina_rtos.interface import Function, View
 from patina_rtos.model import CPP_SUFFIXES, Component, System
@@ -174,7 +174,9 @@ class _Builder:
         for index, source in enumerate(component.sources):
             if source in component.programs:
                 name = f"{index}-{source.name}"
-                yield self.stubs(component, name, program_as_c(self.system, component, source, view.defines, own / name))
+                yield self.stubs(
+                    component, name, program_as_c(self.system, component, source, view.defines, own / name)
+                )
                 continue
             command = cpp.command_for(source, self.system, component, view.command)
             if component.is_specialist:

@@ -18,12 +18,16 @@ class KernelView:
         self._is_flat = system.board.chip.cpu.protection == "mpu"
         self._lowest = ABI["USER_START"] - SECTION  # That MiB stays unmapped, for recalls.
         self.windows: list[Value] = []
-        owned = (d for component in system.components.values() if component.handlers for d in component.devices)
+        owned = (
+            d for component in system.components.values() if component.handlers for d in component.devices
+        )
         self.registers = {
-            name: self._map(system.devices[name].address, system.reach_of_handlers(name), True) for name in owned
+            name: self._map(system.devices[name].address, system.reach_of_handlers(name), True)
+            for name in owned
         }
         self.states = {
-            name: self._map(layout.physical(area), area.bytes, False) for name, area in layout.handler_states.items()
+            name: self._map(layout.physical(area), area.bytes, False)
+            for name, area in layout.handler_states.items()
         }
 
     def _map(self, physical: int, size: int, is_device: bool) -> int:
@@ -52,7 +56,11 @@ def add_handlers_plan(file: CFile, layout: Layout) -> None:
             }
         )
         code_bytes += 2 * handler.room
-    code_bytes, states, windows = round_up(code_bytes, alignment), Array(len(plans)), KernelView(layout).windows
+    code_bytes, states, windows = (
+        round_up(code_bytes, alignment),
+        Array(len(plans)),
+        KernelView(layout).windows,
+    )
     interrupting = [name for name, _ in graph.devices if graph.interrupts(name)]
     by_device: dict[int, Value] = {interrupting.index(n): Element(states, i) for i, n in enumerate(handlers)}
     file.include("handlers/handler.h")

@@ -7,7 +7,7 @@ from pathlib import Path
 from patina_rtos import limits
 from patina_rtos.abi import numbers
 from patina_rtos.compose.languages import bpf
-from patina_rtos.diagnostics import CompositionError
+from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.files import write_if_changed
 from patina_rtos.freshness import Inputs, fingerprint, remembered
 from patina_rtos.model import Component, System, program_symbol
@@ -16,7 +16,7 @@ from patina_rtos.paths import system_sources
 _STATE_BYTES = numbers("interfaces/api/patina/bpf.h")["PATINA_HANDLER_STATE_SIZE"]
 
 
-def _possible_terms(system: System, component: Component) -> Iterator[bpf.Terms]:
+def possible_terms(system: System, component: Component) -> Iterator[bpf.Terms]:
     """The build does not know where a program will be attached, and so takes the most that each place gives."""
     for name, handler in component.handlers.items():
         others = (system.reach_of_handlers(other) for other in component.devices if other != name)
@@ -25,10 +25,15 @@ def _possible_terms(system: System, component: Component) -> Iterator[bpf.Terms]
         yield bpf.Terms(limits.HANDLER_REACH, _STATE_BYTES, limits.HANDLER_REACH, limits.HANDLER_COST)
 
 
-def program_as_c(system: System, component: Component, source: Path, defines: Mapping[str, str], output: Path) -> str:
+def program_as_c(
+    system: System, component: Component, source: Path, defines: Mapping[str, str], output: Path
+) -> str:
     folders = [*system.common.include, *component.include]
-    macros = [f"PATINA_HANDLER_STATE_SIZE={_STATE_BYTES}u", *(f"{key}={value}" for key, value in defines.items())]
-    terms = list(_possible_terms(system, component))
+    macros = [
+        f"PATINA_HANDLER_STATE_SIZE={_STATE_BYTES}u",
+        *(f"{key}={value}" for key, value in defines.items()),
+    ]
+    terms = list(possible_terms(system, component))
     request = write_if_changed(output.with_suffix(".request"), fingerprint((source, folders, macros, terms)))
 
     def make() -> tuple[bytes, Inputs]:
@@ -38,7 +43,15 @@ def program_as_c(system: System, component: Component, source: Path, defines: Ma
         best = max(outcomes, key=lambda outcome: (outcome.is_accepted, outcome.is_safe))
         if not best.is_accepted:
             raise CompositionError(bpf.refusal(program, best))
-        return program.code, Inputs(tuple(map(str, (request, *program.inputs, *system_sources("lib/bpf/*.[ch]")))))
+        room = max((handler.room for handler in component.handlers.values()), default=len(best.native))
+        if len(best.native) > room:
+            message = (
+                f"the handler's code takes {len(best.native)} bytes, and its `cost` gives it room for {room}"
+            )
+            raise CompositionError(Diagnostic(Where(source), message, "raise `cost`"))
+        return program.code, Inputs(
+            tuple(map(str, (request, *program.inputs, *system_sources("lib/bpf/*.[ch]"))))
+        )
 
     code, symbol = remembered(output.with_suffix(".program"), make), program_symbol(source)
     return (

@@ -11,8 +11,8 @@ from patina_rtos.diagnostics import quote
 from patina_rtos.model import Component, System
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.harm import Harm, harms
-from patina_rtos.specialists import WRITER
-from patina_rtos.units import format_size
+from patina_rtos.specialists import TRANSLATOR, WRITER
+from patina_rtos.units import format_duration, format_size
 
 
 @dataclass(frozen=True)
@@ -136,6 +136,10 @@ def _rights(component: Component) -> dict[str, str]:
     lists = {"may_restart": component.may_restart, "updates": component.updates}
     if slot := component.slot:
         rights["slot"] = f'{{ code = "{format_size(slot.code)}", data = "{format_size(slot.data)}" }}'
+    for device, each in component.handlers.items():
+        rights[f"handlers.{device}"] = (
+            f'{{ cost = {each.cost}, min_interval = "{format_duration(each.min_interval)}" }}'
+        )
     return rights | {key: json.dumps(names) for key, names in lists.items() if names}
 
 
@@ -173,6 +177,8 @@ def _unused(placement: Placement, name: str) -> Iterator[Unused]:
         return
     if component.updates and not graph.calls(name, f"user_{WRITER}_commit"):
         yield from (Unused(name, f"{own}.updates", f"update {c}", granted=False) for c in component.updates)
+    if not graph.calls(name, f"user_{TRANSLATOR}_attach"):
+        yield from (Unused(name, f"{own}.handlers", f"handle {d}", granted=False) for d in component.handlers)
     for server in (server for server in component.servers if server not in system.specialists):
         allowed = (entry for entry in application.imports if entry.server == server)
         if uncalled := [entry.function.name for entry in allowed if not graph.calls(name, entry.call)]:

@@ -14,7 +14,7 @@ from patina_rtos.report.findings import Finding
 from patina_rtos.report.hangs import hang_findings
 from patina_rtos.report.memory import Memory, memory_taken
 from patina_rtos.report.stacks import PartStacks, Stack, stack_findings, stacks_of
-from patina_rtos.report.trust import seal_findings, slot_findings
+from patina_rtos.report.trust import handler_findings, seal_findings, slot_findings
 
 FORMAT_VERSION = 1
 
@@ -61,6 +61,7 @@ def report_on(measured: Measured, out: Path, excesses: Sequence[Diagnostic] = ()
         *(authority_findings(plan, authority) if plan else ()),
         *hang_findings(graph),
         *seal_findings(graph, authority),
+        *handler_findings(graph),
         *slot_findings(graph),
     ]
     findings.sort(key=lambda finding: ("error", "warning", "note").index(finding.severity))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from patina_rtos.compose.graph import Graph
 from patina_rtos.managers import MANAGERS
-from patina_rtos.specialists import WRITER
+from patina_rtos.specialists import TRANSLATOR, WRITER
 
 Kind = Literal["memory", "control", "service", "data", "time"]
 
@@ -57,6 +57,14 @@ def _of_application(graph: Graph, name: str) -> _Ways:
     component = system.components[name]
     if graph.calls(name, "capmgr_device_open") and any(system.devices[d].dma for d in component.devices):
         yield everyone, "memory", "reach all memory by DMA"
+    if name == TRANSLATOR and system.handlers:
+        yield everyone, "memory", "run any code as the kernel"
+    if component.handlers:
+        yield (
+            list(graph.applications),
+            "time",
+            "take CPU time in its handlers, within their `cost` and `min_interval`",
+        )
     if name == WRITER and system.slots:
         yield list(system.slots), "memory", "replace its code with any other"
     yield list(component.updates), "control", "install a signed update, or keep others from doing so"

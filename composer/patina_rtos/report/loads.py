@@ -10,6 +10,7 @@ from patina_rtos.report.blocking import Blocking
 from patina_rtos.report.busy_window import ONCE, Load
 from patina_rtos.report.conduct import Conduct
 from patina_rtos.report.guards import Guards
+from patina_rtos.report.handlers import handler_loads
 from patina_rtos.report.overheads import Overheads
 
 BLOCKING = "critical sections of less urgent threads"
@@ -191,6 +192,7 @@ class Loads:
         `spent` has the described components whose budgets may run out, and `known` the bounds so far.
         """
         loads = [*self._from_below(task.priority, ONCE), *self._of_console(task)]
+        loads += handler_loads(self.conduct.graph.system, self.overheads.instruction)
         lends = self.blocking.lends(task.priority)
         loads += self.guards.periodic(task.priority, self._capped(task, spent), lends)
         for rival in self.rivals(task, spent):

@@ -1,4 +1,4 @@
-"""What can still reach a sealed component, and what the report cannot know of a slot."""
+"""Who is trusted beyond the usual, and what the report cannot know of a slot."""
 
 from collections.abc import Iterator
 
@@ -7,14 +7,23 @@ from patina_rtos.diagnostics import quote
 from patina_rtos.report.authority import Authority
 from patina_rtos.report.findings import Finding
 from patina_rtos.report.harm import callees
+from patina_rtos.specialists import TRANSLATOR
 
 
 def seal_findings(graph: Graph, authority: Authority) -> Iterator[Finding]:
-    for part in (part for part in authority.parts if part.name in graph.system.sealed):
+    applications = (part for part in authority.parts if part.kind == "application")
+    for part in (part for part in applications if part.name in graph.system.sealed):
         where = str(graph.system.where("component", part.name, "sealed"))
         for harm in (harm for harm in part.must_trust if harm.kind == "memory" and harm.attacker != "kernel"):
             message = f"{quote(part.name)} is sealed, but {quote(harm.attacker)} can {harm.how}"
             yield Finding("warning", "authority", where, message)
+
+
+def handler_findings(graph: Graph) -> Iterator[Finding]:
+    for device, handler in list(graph.system.handlers.items())[:1]:
+        where = str(graph.system.where("component", handler.owner, "handlers", device))
+        message = f"handlers bring in {quote(TRANSLATOR)}, which is as trusted as the kernel"
+        yield Finding("note", "authority", where, message)
 
 
 def slot_findings(graph: Graph) -> Iterator[Finding]:

@@ -11,7 +11,9 @@ from patina_rtos.specialists import TRANSLATOR
 
 
 def check_handlers(draft: Draft, system: System) -> Iterator[Diagnostic]:
-    keys = [("component", c.name, "handlers", device) for c in system.components.values() for device in c.handlers]
+    keys = [
+        ("component", c.name, "handlers", device) for c in system.components.values() for device in c.handlers
+    ]
     for key in keys:
         owned, device = system.components[key[1]].devices, key[-1]
         if device not in owned and not draft.is_wrong(*key[:2], "devices"):
@@ -37,5 +39,7 @@ def check_handlers(draft: Draft, system: System) -> Iterator[Diagnostic]:
 def with_translator(system: System, translator: Component) -> System:
     """It is sealed, since whoever could change its memory could run code as the kernel."""
     uses = (Use(TRANSLATOR, None),)
-    others = {name: replace(c, uses=c.uses + uses * bool(c.handlers)) for name, c in system.components.items()}
+    others = {
+        name: replace(c, uses=c.uses + uses * bool(c.handlers)) for name, c in system.components.items()
+    }
     return replace(system, components={**others, TRANSLATOR: replace(translator, sealed=True)})

@@ -11,19 +11,19 @@ from patina_rtos.board_devices import recognise
 from patina_rtos.device import Device
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where, did_you_mean, quote, raise_if_any
 from patina_rtos.limits import MIN_PRIORITY
-from patina_rtos.model import Handler, Build, Channel, Component, Region, Slot, System, Task, Use
+from patina_rtos.model import Build, Channel, Component, Handler, Region, Slot, System, Task, Use
 from patina_rtos.script.access import grant_access
 from patina_rtos.script.builds import Builds, check_code, fields_of
 from patina_rtos.script.claims import TooLarge, check_claims
 from patina_rtos.script.draft import Draft
 from patina_rtos.script.drivers import Drivers
 from patina_rtos.script.files import Finder, absolute
+from patina_rtos.script.handlers import check_handlers, with_translator
 from patina_rtos.script.instances import Instances, with_defaults
 from patina_rtos.script.layers import Layers
 from patina_rtos.script.relations import check_relations
 from patina_rtos.script.resources import check_resources
 from patina_rtos.script.schema import EVERY_COMPONENT, ComponentTable, RegionTable, TaskTable
-from patina_rtos.script.handlers import check_handlers, with_translator
 from patina_rtos.script.slots import check_slots, idle_slots, read_update_keys, with_writer
 from patina_rtos.script.warnings import idle_keys
 from patina_rtos.specialists import SPECIALISTS, TRANSLATOR, WRITER

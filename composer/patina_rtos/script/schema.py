@@ -13,11 +13,11 @@ from patina_rtos.limits import (
     HANDLER_COST,
     MAX_CHIP_WATCHDOG_NS,
     MAX_HANDLER_INTERVAL_NS,
-    MIN_HANDLER_INTERVAL_NS,
     MAX_PRIORITY,
     MAX_STACK,
     MESSAGE_SIZE,
     MIN_CHIP_WATCHDOG_NS,
+    MIN_HANDLER_INTERVAL_NS,
     MIN_PATIENCE_NS,
     MIN_PRIORITY,
     SLOT_BYTES,
@@ -74,10 +74,12 @@ class SlotTable(Table):
 
 
 class HandlerTable(Table):
-    cost: Annotated[int, between(1, HANDLER_COST)] = Field(description="The most native instructions of one run.")
-    min_interval: Annotated[Duration, between(MIN_HANDLER_INTERVAL_NS, MAX_HANDLER_INTERVAL_NS, format_duration)] = Field(
-        description="An interrupt that comes sooner after the last stays masked until then."
+    cost: Annotated[int, between(1, HANDLER_COST)] = Field(
+        description="The most native instructions of one run."
     )
+    min_interval: Annotated[
+        Duration, between(MIN_HANDLER_INTERVAL_NS, MAX_HANDLER_INTERVAL_NS, format_duration)
+    ] = Field(description="An interrupt that comes sooner after the last stays masked until then.")
 
 
 class PackageKeys(Table):
@@ -113,7 +115,9 @@ class ComponentTable(NeedsTable, PackageKeys):
     sealed: bool = Field(default=False, description="No manager can reach its memory or its registers.")
     slot: SlotTable | None = Field(default=None, description="It can be replaced while the system runs.")
     updates: list[Text] = Field(default=[], description="The slots that it may fill.")
-    handlers: dict[str, HandlerTable] = Field(default={}, description="For each device, the right to attach an eBPF program.")
+    handlers: dict[str, HandlerTable] = Field(
+        default={}, description="For each device, the right to attach an eBPF program."
+    )
     driver: Text | None = Field(
         default=None, description="Another spelling of `package`, for a shipped driver."
     )

@@ -7,7 +7,7 @@ therefore run since the entry before. So the kernel's own time counts for the si
 from collections import defaultdict
 from collections.abc import Iterable
 
-from patina_rtos.abi import ABI
+from patina_rtos.abi import ABI, numbers
 from patina_rtos.compose import Image
 from patina_rtos.compose.stubs import ENTRY_PREFIX
 from patina_rtos.demangle import demangle
@@ -16,6 +16,7 @@ from patina_rtos.trace.records import Record
 from patina_rtos.trace.timeline import CONSTRUCTOR, IDLE, INTERRUPTS, Call, Mark, Run, Timeline, Wait
 
 _KINDS = {number: name.removeprefix("TRACE_") for name, number in ABI.items() if name.startswith("TRACE_")}
+_TAKING = numbers("kernel/handlers/handler.h")
 
 
 def replay(records: Iterable[Record], image: Image) -> Timeline:
@@ -45,7 +46,8 @@ class _Replay:
         self._timeline = Timeline()
         self._now: int | None = None
         self._booted_at = 0
-        self._runner = CONSTRUCTOR  # for whom the scheduler works, when it runs
+        self._handlers = graph.system.handlers
+        self._interrupted = self._runner = CONSTRUCTOR  # for whom the scheduler works, when it runs
         self._calls: defaultdict[str, list[Call]] = defaultdict(list)  # by thread, those still open
         self._waits: dict[str, Wait] = {}
         self._answered_at = 0  # of the last interrupt that a thread answered before the scheduler knew of it
@@ -58,6 +60,9 @@ class _Replay:
         time = self._booted_at + uptime
         since, self._now = time if self._now is None else self._now, time
         kind, component = _KINDS.get(record.kind), self._domains[record.domain]
+        if kind == "HANDLER":
+            self._after_handler(record, Run(since, time, INTERRUPTS, "sched"))
+            return
         if component != "sched":
             self._runner = self._name(record.thread)
             self._come_back(self._runner, component, since)
@@ -72,7 +77,7 @@ class _Replay:
         elif kind == "CALL" and component == "sched" and record.first == ABI["SLOT_IDLE"]:
             self._runner = IDLE
         elif kind == "INTERRUPT":
-            self._runner = INTERRUPTS
+            self._interrupted, self._runner = self._runner, INTERRUPTS
         elif kind == "FAULT" and component == "procmgr":
             self._mark(self._runner, "fault", f"in {self._domains[record.first]}, at {record.second:#010x}")
         elif kind == "HANG" and component == "procmgr":
@@ -86,6 +91,18 @@ class _Replay:
         self._timeline.waits.sort()
         self._timeline.marks.sort(key=lambda mark: mark.time)
         return self._timeline
+
+    def _after_handler(self, record: Record, run: Run) -> None:
+        """Masking a line that came too soon counts for its handler too."""
+        device = self._interrupts.get(record.first)
+        if device in self._handlers:
+            owner = self._handlers[device].owner
+            run = run._replace(thread=f"{owner}.{device} handler", component=owner)
+            kind = "handler" if record.second == _TAKING["HANDLER_HAS_RUN"] else "too soon"
+            self._timeline.marks.append(Mark(run.start, run.thread, kind, device))
+        self._add_run(run)
+        if record.second != _TAKING["NOT_TAKEN"]:
+            self._runner = self._interrupted
 
     def _name(self, thread_id: int) -> str:
         return self._thread_names[thread_id & self._thread_mask] if thread_id else CONSTRUCTOR

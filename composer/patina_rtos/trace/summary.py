@@ -36,6 +36,7 @@ def summarise(timeline: Timeline, recorded: int, dropped: int) -> dict[str, Any]
             "switches": max(len(timeline.turns()) - 1, 0),
             "invocations": len(timeline.calls),
             **{f"{kind}s": marks[kind] for kind in ("block", "wake", "interrupt", "fault")},
+            **({"handlers": marks["handler"]} if marks["handler"] else {}),
         },
         "cpu_ns_by_thread": threads,
         "cpu_ns_by_component": dict(components.most_common()),

@@ -9,7 +9,7 @@ IDLE, INTERRUPTS, CONSTRUCTOR = "idle", "interrupts", "system.constructor"
 
 
 def is_application_thread(name: str) -> bool:
-    return name[-1].isdigit()
+    return name[-1].isdigit() or name.endswith(" handler")
 
 
 class Run(NamedTuple):
@@ -42,7 +42,7 @@ class Wait(NamedTuple):
 class Mark(NamedTuple):
     time: int
     thread: str
-    kind: str  # start, block, wake, end, interrupt or fault
+    kind: str  # start, block, wake, end, interrupt, handler, too soon or fault
     detail: str
 
 

@@ -20,8 +20,8 @@ typedef struct {
 
 /* Takes the place of an earlier program with no interrupt lost, or leaves that one in place. `other` is NULL
  * or a second device that the caller has open. */
-int patina_handler_attach(patina_handler_t *handler, const patina_device_t *device, const patina_device_t *other,
-                          const void *program, size_t size);
+int patina_handler_attach(patina_handler_t *handler, const patina_device_t *device,
+                          const patina_device_t *other, const void *program, size_t size);
 /* Closing either device, or the end of the run, does this too. */
 int patina_handler_detach(const patina_device_t *device);
 

@@ -64,7 +64,8 @@ void mmu_map_kernel_device(uintptr_t address) { map_kernel_section(address, SECT
 static void map_for_handlers(const struct handlers_plan *plan)
 {
     for (uint32_t offset = 0; offset < plan->code_bytes; offset += PAGE_SIZE)
-        kernel_pages[((const char *)plan->code + offset - code_start) / PAGE_SIZE] &= ~(uint32_t)PAGE_NEVER_EXECUTES;
+        kernel_pages[((const char *)plan->code + offset - code_start) / PAGE_SIZE] &=
+            ~(uint32_t)PAGE_NEVER_EXECUTES;
     for (const struct handler_window *each = plan->windows; each < plan->windows + plan->window_count; each++)
         kernel_root[each->address / SPACE_TABLE_SPAN] =
             each->physical | SECTION_KERNEL | (each->is_device ? SECTION_DEVICE : SECTION_RAM);

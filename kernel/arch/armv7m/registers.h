@@ -35,7 +35,7 @@
 #define NO_COPROCESSOR            (1 << 19)  /* in CFSR */
 #define FPU_UNUSED                0xFFFFFFFF /* in place of an FPSCR, which has bits that are always 0 */
 #define MPU_ON                    5          /* and privileged code has the default map */
-#define STACKED_PC 24 /* in an exception frame; the status follows */
+#define STACKED_PC                24         /* in an exception frame; the status follows */
 #define STATUS_THUMB              (1 << 24)
 #define RETURN_TO_COMPONENT       0xFFFFFFFD
 #define RETURN_TO_MAIN_STACK      0xFFFFFFF9

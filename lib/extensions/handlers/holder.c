@@ -17,8 +17,8 @@ static int send_program(uint32_t device, const char *program, size_t size)
     return count < 0 ? count : 0;
 }
 
-int patina_handler_attach(patina_handler_t *handler, const patina_device_t *device, const patina_device_t *other,
-                          const void *program, size_t size)
+int patina_handler_attach(patina_handler_t *handler, const patina_device_t *device,
+                          const patina_device_t *other, const void *program, size_t size)
 {
     struct bpfmgr_verdict verdict;
     if (!handler || !device || (!program && size > 0))

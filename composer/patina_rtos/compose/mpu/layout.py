@@ -66,7 +66,9 @@ class FlatLayout(Layout):
             for name, s in sizes.items()
             if name != "kernel"
         }
-        data["kernel"] = self._block(sizes["kernel"].data, (), is_region=False)
+        data["kernel"] = self._block(
+            sizes["kernel"].data, (), is_region=False, alignment=sizes["kernel"].data_alignment
+        )
         homes = {
             name: [self._stack(name, home=True) for _ in range(self.home_stack_count(name))]
             for name in graph.numbers
@@ -83,7 +85,10 @@ class FlatLayout(Layout):
             for name, size in self.dma_sizes.items()
         }
         handlers = graph.system.handlers
-        states = {name: self._block(HANDLER_STATES, (each.owner,), is_region=False) for name, each in handlers.items()}
+        states = {
+            name: self._block(HANDLER_STATES, (each.owner,), is_region=False)
+            for name, each in handlers.items()
+        }
         regions, rings = self._boot_objects()
         rooms = {name: slot.code for name, slot in graph.system.slots.items()}
         slot_code = {name: self._block(room, (WRITER,)) for name, room in rooms.items()}

@@ -3,7 +3,7 @@
 int handler(volatile uint32_t *timer, struct tally *tally, volatile uint32_t *other)
 {
     ticker_clear(timer);
-    tally->copied = other[6];
+    tally->copied = other[OTHER_REGISTER];
     tally->count++;
     return 0;
 }

@@ -1,0 +1,1 @@
+int handler(volatile void *, void *, volatile unsigned *other) { return (int)(*other & 0); }
