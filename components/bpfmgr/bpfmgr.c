@@ -59,6 +59,10 @@ int bpfmgr_write(uint32_t device, uint32_t offset, const void *bytes, size_t len
         return 0;
     length = length < room - offset ? length : room - offset;
     enter();
+    if (offset == 0)
+        handler->attachment->sender = own_thread_id();
+    if (handler->attachment->sender != own_thread_id())
+        return leave(-EBUSY);
     memcpy((char *)handler->attachment->next_program + offset, bytes, length);
     return leave((int)length);
 }
@@ -91,6 +95,8 @@ int bpfmgr_attach(uint32_t device, uint32_t other, uint32_t size, struct bpfmgr_
                               handler->most_cost};
     struct bpf_outcome outcome = {0};
     enter();
+    if (size > 0 && handler->attachment->sender != own_thread_id())
+        return leave(-EBUSY);
     int error = bpf_translate(handler->attachment->next_program, size, &terms, (uint16_t *)plan->code,
                               handler->room, &workspace, &outcome);
     *verdict = (struct bpfmgr_verdict){error, .cost = outcome.cost, .refused_at = outcome.refused_at};

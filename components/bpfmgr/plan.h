@@ -8,6 +8,7 @@
 struct attachment {
     bool uses_second_state;
     const struct device_plan *other;
+    uint32_t sender; /* the thread that began `next_program` */
     uint64_t next_program[BPF_MOST_INSTRUCTIONS];
 };
 

@@ -11,7 +11,8 @@ struct bpfmgr_verdict {
     char reason[sizeof((patina_handler_t *)0)->reason];
 };
 
-/* A piece of the device's next program. Gives the count that it has taken, which is 0 past the longest. */
+/* A piece of the device's next program. Gives the count that it has taken, which is 0 past the longest.
+ * Offset 0 begins a program. The thread that began the one before then gets -EBUSY, here and from attach. */
 int bpfmgr_write(uint32_t device, uint32_t offset, PATINA_PARTIAL PATINA_COUNT(length) const void *bytes,
                  size_t length);
 /* `other` is 0 for none. */

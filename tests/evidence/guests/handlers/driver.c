@@ -101,6 +101,27 @@ static void a_replacement_loses_nothing(void)
     CHECK(!fires_within(PATINA_US(1)));
 }
 
+static int attach_the_longest(void *)
+{
+    patina_handler_t own;
+    int error = patina_handler_attach(&own, &timer, NULL, longest_program, longest_program_size);
+    CHECK(error == -EBUSY || (error == 0 && own.cost > 385));
+    return error;
+}
+
+static void two_programs_are_never_mixed(void)
+{
+    quieten();
+    int result = 0;
+    for (unsigned round = 1; result != -EBUSY; round++) {
+        CHECK(round < 20);
+        patina_thread_t rival = spawn(attach_the_longest, NULL, 2);
+        nap(PATINA_US(3) * round);
+        OK(ATTACH(count, NULL));
+        OK(patina_thread_join(rival, &result));
+    }
+}
+
 static void detaching_gives_the_interrupt_back(void)
 {
     ((volatile uint32_t *)other.registers)[OTHER_REGISTER] = 77;
@@ -188,6 +209,7 @@ int main(void)
     counts_without_a_thread();
     a_refusal_leaves_the_earlier_one();
     a_replacement_loses_nothing();
+    two_programs_are_never_mixed();
     detaching_gives_the_interrupt_back();
     stuck_lines_take_their_share();
     CHECK(reap(launch(LEAVES)) == 0);
