@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from patina_rtos.abi import SECTION
+from patina_rtos.compose import build_system
 from patina_rtos.diagnostics import CompositionError
 from patina_rtos.paths import SOURCE_ROOT
 from patina_rtos.script import load_system
@@ -72,3 +74,13 @@ def test_the_report_counts_a_handler_against_a_task_above_its_owner(project, com
     assert top["bound"] > 1_000_000 + delay["time"] > 1_000_000 + 100 * 40
     assert "'load' is sealed, but 'bpfmgr' can run any code as the kernel" in done.stderr
     assert "'bpfmgr', which is as trusted as the kernel" in done.stderr
+
+
+def test_the_kernel_caches_no_memory_of_a_bus_master(tmp_path):
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }")
+    (tmp_path / "system.toml").write_text(
+        '[component.driver]\nsources = ["main.c"]\ndevices = ["gem0"]\n'
+        'handlers.gem0 = { cost = 40, min_interval = "10us" }\n'
+    )
+    layout = build_system(load_system(tmp_path, "qemu-zynq"), tmp_path / "out").plan.layout
+    assert layout.handler_states["gem0"].physical // SECTION < layout.dma["gem0"].physical // SECTION

@@ -72,6 +72,9 @@ class PagedLayout(Layout):
         self.pool_pages = self._pool_pages() if MEMORY in graph.numbers else 0
         self.pool_physical = self.take_ram(self.pool_pages)
         self.dma = {device: self._area(size) for device, size in self.dma_sizes.items()}
+        if self.dma and graph.system.handlers:
+            # The kernel caches the whole MiB around a state, and no frame may have two memory types.
+            self.ram_start -= self.ram_start % SECTION
         self.handler_states = {device: self._area(HANDLER_STATES) for device in graph.system.handlers}
         self.residents = [name for name in graph.parts if MANAGERS[name].manifest.resident]
         self.own_pages: dict[str, range] = {}
