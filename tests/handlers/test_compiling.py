@@ -101,6 +101,14 @@ def test_signed_division_works_or_is_explained(source):
         assert str(error).startswith(f"{path}:3: this clang has no signed division")
 
 
+def test_a_builtin_works_or_is_explained(source):
+    path = source(HEAD + "return __builtin_ctz(device[0]);\n}\n")
+    try:
+        assert judge(compile_program(path).code).error == 0
+    except CompositionError as error:
+        assert str(error).startswith(f"{path}:3: this clang has no 'cttz'")
+
+
 def test_a_mistake_in_a_header_is_reported_there(source, tmp_path):
     (tmp_path / "with space").mkdir()
     header = source("static void clear(unsigned *state)\n{\n    state[AT] = 0;\n}\n", "with space/clear.h")

@@ -38,6 +38,7 @@ _CLANG_ERROR = re.compile(
     r"^(?:error: )?(.+?):(\d+):\d+: (?:(?:fatal )?error:|in function .*?\):) (.*)$", re.MULTILINE
 )
 _SIGNED_DIVISION = re.compile(r"^Error at line (\d+): Unsupport signed division", re.MULTILINE)
+_NO_INSTRUCTION = re.compile(r"Cannot select: .*? = (\w+) .*, (.+?):(\d+):\d+")
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,14 @@ def _clang_errors(source: Path, printed: str) -> list[Diagnostic]:
         *(
             Diagnostic(Where(source, int(line)), "this clang has no signed division for eBPF", hint)
             for line in _SIGNED_DIVISION.findall(printed)
+        ),
+        *(
+            Diagnostic(
+                Where(source, int(line) or None) if Path(file).name == source.name else Where(source),
+                f"this clang has no {quote(operation)} for eBPF",
+                "write it out in plain C",
+            )
+            for operation, file, line in _NO_INSTRUCTION.findall(printed)[:1]
         ),
         *(
             Diagnostic(Where(Path(file), int(line) or None), text)
