@@ -31,6 +31,7 @@ ALWAYS_INLINE bool review_timeouts(uint32_t level)
     const struct timeout *earliest = timeouts_earliest_from(&timeouts, level);
     if (LIKELY(!earliest || earliest->time > timing.now)) {
         alarm_cover(level, earliest);
+        preemption_point_if_handlers();
         return false;
     }
     /* Many may be due at one level, and a more urgent time-out must be able to interrupt them. */

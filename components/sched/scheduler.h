@@ -63,11 +63,21 @@ ALWAYS_INLINE void end_step(void) { scheduler.attention.level = LEVELS; }
  * here, and says what is left to do. */
 ALWAYS_INLINE void preemption_point(void) { system_call0(SLOT_PREEMPTION_POINT); }
 
-/* Where only code that is built for size takes long enough to need one. */
+/* With eBPF handlers, the kernel takes longer to enter an interrupt and to set the alarm. */
+ALWAYS_INLINE void preemption_point_if_handlers(void)
+{
+#ifdef WITH_HANDLERS
+    preemption_point();
+#endif
+}
+
+/* Where only code that is built for size, or has handlers beside it, takes long enough to need one. */
 ALWAYS_INLINE void preemption_point_if_slow(void)
 {
     if (HAS_SLOW_CODE)
         preemption_point();
+    else
+        preemption_point_if_handlers();
 }
 
 /* These two give the work on a large tree steps of its own. The caller has changed nothing yet. */

@@ -26,12 +26,18 @@ static void set_attached(struct handler *handler, bool is_attached)
         handlers_by_line[line] = is_attached ? handler : NULL;
 }
 
-void handlers_reset_line(uint32_t line)
+void handlers_reset_lines(uint32_t first)
 {
-    struct handler *handler = kernel_handlers_plan.by_device[kernel_plan.lines[line].device];
-    kernel_handlers_plan.is_resting[line] = false;
-    if (handler && handler->is_attached)
-        handlers_by_line[line] = handler;
+    struct handler *handler = kernel_handlers_plan.by_device[kernel_plan.lines[first].device];
+    if (!handler)
+        return;
+    struct handler *attached = handler->is_attached ? handler : NULL;
+    bool *is_resting = kernel_handlers_plan.is_resting;
+    const struct line *lines = kernel_plan.lines;
+    for (uint32_t line = first; line; line = lines[line].next) {
+        is_resting[line] = false;
+        handlers_by_line[line] = attached;
+    }
 }
 
 /* As for a late abort: the owner runs no further instruction, and the scheduler tells its keeper. */
@@ -59,8 +65,8 @@ uint32_t handlers_screen(uint32_t interrupt)
     if (interrupt < INTERRUPT_ALARM)
         return UNLIKELY(handlers_by_line[interrupt]) ? screen_line(handlers_by_line[interrupt], interrupt)
                                                      : interrupt;
-    if (interrupt == INTERRUPT_ALARM && UNLIKELY(handlers_due != UINT64_MAX))
-        alarm_arm(UINT64_MAX);
+    if (interrupt == INTERRUPT_ALARM)
+        alarm_was_taken();
     return interrupt;
 }
 

@@ -64,6 +64,8 @@ enum handler_taking handler_take(struct handler *handler, uint32_t line);
 int handler_run(const struct handler_call *call);
 extern bool handler_was_refused;
 uint32_t alarm_line(void);
+/* After interrupt_take(), the timer must still ring at `handlers_due`. */
+void alarm_was_taken(void);
 void code_was_written(const void *start, size_t bytes);
 void code_is_complete(void);
 

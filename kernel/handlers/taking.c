@@ -27,11 +27,30 @@ static void end_rest(struct handler *handler)
     handler->is_resting = false;
 }
 
+/* The scheduler's alarm comes again, and goes the ordinary way. That way has no room to set the timer. */
+static enum handler_taking stand_aside(uint32_t line)
+{
+    uint64_t rung = scheduler.alarm;
+    alarm_arm(UINT64_MAX);
+    scheduler.alarm = rung;
+    handlers_by_line[line] = NULL;
+    interrupt_repeat(line);
+    return HANDLER_IS_PUT_OFF;
+}
+
+bool handlers_keep_timer(void)
+{
+    if (LIKELY(handlers_due == UINT64_MAX))
+        return false;
+    handlers_by_line[alarm_line()] = &waker;
+    return true;
+}
+
 /* One at a time. If another is due, or the scheduler's time is, the alarm rings again at once. */
 static enum handler_taking wake(uint32_t line, uint64_t now)
 {
     if (now < handlers_due && now >= scheduler.alarm)
-        return NOT_TAKEN;
+        return stand_aside(line);
     struct handler *woken = NULL, *first = kernel_handlers_plan.handlers;
     uint64_t due = UINT64_MAX;
     for (struct handler *each = first; each < first + kernel_handlers_plan.count; each++) {

@@ -1,6 +1,7 @@
 """eBPF handlers in a running system. tests/handlers has the checker and the translator by themselves."""
 
 import struct
+from pathlib import Path
 
 import pytest
 
@@ -50,4 +51,26 @@ def test_handlers_keep_their_promises(build, full, board, scheduler):
     assert 0.6 * allowed < figures["beside"] - figures["alone"] < allowed
     assert figures["latest"] < 4000
     assert run.faulted() == ["child"] and any("fault in child: bus error" in line for line in run.lines)
+    run.check_masked_stretches()
+
+
+@pytest.mark.parametrize("board", ["qemu-mps2", "compact"])
+@pytest.mark.parametrize(("guest", "owner"), [("lines", "driver"), ("herd", "herd")])
+def test_the_longest_steps_stay_short_beside_a_stuck_line(build, full, guest, owner, board):
+    if not full:
+        pytest.skip("only in the full run")
+    own, head = Path(__file__).parent / "guests/handlers", f"[component.{owner}]"
+    storm = f"""[component.storm]
+sources = ["{own}/storm.c", "{own}/stuck.bpf.c"]
+devices = ["timer1"]
+handlers.timer1 = {{ cost = 40, min_interval = "37us" }}
+priority = 62
+"""
+    keys, budgets = (
+        f'exit_with = "{owner}"',
+        {owner: ("900us", "1ms") if guest == "herd" else ("2ms", "10ms")},
+    )
+    run = build(guest, "edf", budgets, board, keys, {head: storm + head}, IS_ZYNQ=0).boot()
+    run.check_status()
+    assert not run.faulted() and any("handler_take" in where for _, where in run.stretches)
     run.check_masked_stretches()

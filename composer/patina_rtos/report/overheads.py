@@ -16,6 +16,8 @@ COSTS = Path(__file__).with_name("costs.json")
 _MARGIN = 1.2
 #: The most instructions that the kernel or the scheduler runs with interrupts off.
 _STEP = 500
+#: More for each alarm beside eBPF handlers: a second entry while a line rests, and preemption points.
+_BESIDE_HANDLERS = 220
 #: Ten bits, in nanoseconds.
 _CONSOLE_BYTE = 10 * 10**9 // ABI["CONSOLE_BAUD"]
 #: The length of the line whose cost is measured.
@@ -117,7 +119,9 @@ def overheads_of(conduct: Conduct) -> Overheads:
         return max(math.floor(instructions / _MARGIN), 1) * instruction
 
     tick, step = -(-(10**9) // board.timer_hz), at_most(_STEP)
-    interrupt, idle_alarm = at_most(costs.interrupt + crowding), at_most(costs.idle_alarm + crowding / 2)
+    alarm = _BESIDE_HANDLERS if system.handlers else 0
+    interrupt = at_most(costs.interrupt + crowding)
+    idle_alarm = at_most(costs.idle_alarm + alarm + crowding / 2)
     lockable = max(len(conduct.graph.lockable_domains(name)) for name in system.components)
     # The limit on a stretch with interrupts off is no measurement, and so needs no margin.
     under_way = tick + _STEP * instruction
@@ -125,7 +129,7 @@ def overheads_of(conduct: Conduct) -> Overheads:
     return Overheads(
         measured_on=measured_on(board),
         instruction=instruction,
-        release=at_most(costs.release + crowding / 2),
+        release=at_most(costs.release + alarm + crowding / 2),
         suspend=at_most(costs.job - costs.release + crowding / 2),
         lock=at_most(costs.lock + crowding),
         held_back=at_most(costs.held_back + costs.bars * lockable + crowding),
@@ -137,10 +141,10 @@ def overheads_of(conduct: Conduct) -> Overheads:
         bars=at_most(costs.bars * lockable),
         interrupt=interrupt,
         idle_alarm=idle_alarm,
-        stale_timeout=at_most(costs.stale_timeout + crowding),
-        slice=at_most(costs.slice + crowding),
-        throttle=at_most(costs.throttle + crowding),
-        debt=at_most(costs.debt + crowding),
+        stale_timeout=at_most(costs.stale_timeout + alarm + crowding),
+        slice=at_most(costs.slice + alarm + crowding),
+        throttle=at_most(costs.throttle + 2 * alarm + crowding),
+        debt=at_most(costs.debt + alarm + crowding),
         manager=at_most(costs.line),
         floating_point=at_most(costs.floating_point),
         unpaid=at_most(costs.unpaid + costs.unpaid_bars * lockable),

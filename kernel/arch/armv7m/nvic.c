@@ -66,7 +66,8 @@ uint32_t interrupt_take(void)
 {
     uint32_t number = active_exception();
     if (number == ALARM_INTERRUPT) {
-        timer_disarm();
+        if (!handlers_keep_timer())
+            timer_disarm();
         return INTERRUPT_ALARM;
     }
     interrupt_mask(number);
