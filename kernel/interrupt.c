@@ -22,8 +22,10 @@ int call_interrupts(const struct capability *, uint32_t *word, struct frame *)
     if (!interrupt_is_device(word[1]))
         return -EINVAL;
     appointment_cancel(word[1]);
-    for (uint32_t line = word[1]; HAS_HANDLERS && word[0] != INTERRUPT_CANCEL && line; line = next_line(line))
-        handlers_reset_line(line);
+    if (HAS_HANDLERS && word[0] != INTERRUPT_CANCEL) {
+        for (uint32_t line = word[1]; line; line = next_line(line))
+            handlers_reset_line(line);
+    }
     switch (word[0]) {
     case INTERRUPT_MASK:
         for (uint32_t line = word[1]; line; line = next_line(line))

@@ -31,6 +31,7 @@ _BOARDS = {
     "": (None, DEFAULT_BOARD),
 }
 _EXTENSIONS = {extension for manager in MANAGERS.values() for extension in manager.manifest.extensions}
+_EXTENSIONS |= {"handlers"}  # It changes no manager.
 _HOST_FLAGS = ("-I", "-D", "-std")
 
 

@@ -149,7 +149,8 @@ def full():
 def build(tmp_path_factory, board_named):
     """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
 
-    `budgets` gives components a budget and a period. `keys` are more for [system], and `words` replace others in the script.
+    `budgets` gives components a budget and a period. `keys` are more for [system], and `words`
+    replace others in the script.
     """
     strict = ["-Wall", "-Wextra", "-Werror"]
     plugin = build_plugin(HERE / "probe.c", tmp_path_factory.mktemp("plugin"), strict)

@@ -7,10 +7,8 @@ import pytest
 from patina_rtos.compose.handler_plan import KernelView
 from patina_rtos.report.handlers import handler_loads
 
-ZYNQ = {"TICKER": "uart1", "OTHER": "ttc0", "STUCK": "stuck", "NOWHERE": "0x43C00000"}
-ZYNQ |= {"ADDRESS_OF_SPI": "0xE0006000", "IRQ_OF_SPI": "58"}
-MPS2 = {"TICKER": "timer0", "OTHER": "uart1", "STUCK": "timer1", "NOWHERE": "0x50000000"}
-MPS2 |= {"ADDRESS_OF_SPI": "0x40020000", "IRQ_OF_SPI": "11"}
+ON_MPS2 = {"uart1": "timer0", "ttc0": "uart1", '"spi"': '"timer1"', "handlers.spi": "handlers.timer1"}
+ON_MPS2 |= {"0x43C00000": "0x50000000", "0xE0006000": "0x40020000", "irq = 58": ""}
 
 
 def without_window(guest, device):
@@ -36,7 +34,9 @@ def test_handlers_keep_their_promises(build, full, board, scheduler):
     if scheduler == "edf" and not full:
         pytest.skip("only in the full run")
     is_zynq = board == "qemu-zynq"
-    guest = build("handlers", scheduler, board=board, words=ZYNQ if is_zynq else MPS2, IS_ZYNQ=int(is_zynq))
+    guest = build(
+        "handlers", scheduler, board=board, words=None if is_zynq else ON_MPS2, IS_ZYNQ=int(is_zynq)
+    )
 
     run = guest.boot(without_window(guest, "absent") if is_zynq else None)
 

@@ -62,13 +62,16 @@ static uint32_t length_of_tick(volatile struct stopwatch *stopwatch)
     patina_time_t times[2];
     uint32_t counts[2];
     stopwatch_start(stopwatch);
+    /* One copy of the code makes both readings, so that they lie equally far apart. */
     for (volatile int i = 0; i < 2; i++) {
         spin_for(RATE_SPAN * (patina_time_t)i);
         times[i] = patina_time_current();
         counts[i] = stopwatch_read(stopwatch);
     }
     stopwatch_stop(stopwatch);
-    return (uint32_t)(((times[1] - times[0]) << 16) / stopwatch_ticks(counts[0], counts[1]));
+    uint32_t ticks = stopwatch_ticks(counts[0], counts[1]);
+    MUST(ticks ? 0 : -EIO);
+    return ticks ? (uint32_t)(((times[1] - times[0]) << 16) / ticks) : 0;
 }
 
 /* A handler cannot read the clock, so both ends of a sample read a timer, and its first store is of that. */

@@ -175,7 +175,7 @@ def _trace_system(
 def _handlers_code(
     system: System, row: str, addresses: Sequence[int], kernel: Part, folder: Path
 ) -> dict[int, tuple[int, str]]:
-    """The device made it, so it is in no file. The host's translator makes the same from the row's program."""
+    """The device made it, so it is in no file. The host's translator makes the same again."""
     runner = system.components["runner"]
     source = next((each for each in runner.programs if each.name == row + PROGRAM_SUFFIX), None)
     if not source:

@@ -11,7 +11,7 @@ _WORD = 4
 
 
 class KernelView:
-    """Where handlers find their devices and states. With an MMU that is just below the components' addresses."""
+    """Where handlers find their devices and states. With an MMU that is below the components."""
 
     def __init__(self, layout: Layout) -> None:
         system = layout.graph.system

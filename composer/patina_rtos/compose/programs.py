@@ -17,7 +17,7 @@ _STATE_BYTES = numbers("interfaces/api/patina/bpf.h")["PATINA_HANDLER_STATE_SIZE
 
 
 def possible_terms(system: System, component: Component) -> Iterator[bpf.Terms]:
-    """The build does not know where a program will be attached, and so takes the most that each place gives."""
+    """The build cannot know where a program will be attached, so it tries the most that each place gives."""
     for name, handler in component.handlers.items():
         others = (system.reach_of_handlers(other) for other in component.devices if other != name)
         yield bpf.Terms(system.reach_of_handlers(name), _STATE_BYTES, max(others, default=0), handler.cost)

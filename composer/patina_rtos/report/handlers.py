@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from patina_rtos.model import System
 from patina_rtos.report.busy_window import Load
 
-#: The most instructions of the kernel's: around a run, to mask a line that comes too soon, to unmask the lines
-#: again, and more of that for each handler in the system. tests/evidence/test_handlers.py checks their sum.
+#: The most instructions of the kernel's: around a run, to mask a line that comes too soon, to unmask it,
+#: and more of that for each handler in the system. tests/evidence/test_handlers.py checks their sum.
 _AROUND_A_RUN, _TO_REST, _TO_WAKE, _TO_LOOK = 80, 130, 160, 15
 
 

@@ -15,7 +15,7 @@ enum child_role { LEAVES, IS_STUCK, TOUCHES_NOTHING };
 #if IS_ZYNQ
 #define TICKER "uart1"
 #define OTHER  "ttc0"
-#define STUCK  "stuck"
+#define STUCK  "spi"
 enum { CONTROL, MODE, ENABLE, DISABLE, STATUS = 5, DIVISOR, TIMEOUT, DATA = 12, DIVIDER, OTHER_REGISTER = 9 };
 enum { RECEIVES_AFRESH = 0x55, LOOPBACK = 0x220, TIMED_OUT = 1 << 8 };
 
