@@ -102,7 +102,9 @@ int call_seal(const struct capability *, uint32_t *word, struct frame *caller)
         if (word[1] % PAGE_SIZE != 0 || !within(plan->pages, word[1]))
             return -EINVAL;
         seal_set_page(caller->domain, word[1], word[2] ? ACCESS_READ | ACCESS_WRITE : 0);
-        return 0;
+        /* A plain return would leave the page in an MPU's regions. */
+        frame_registers(caller)[0] = 0;
+        frame_restore(caller);
     default:
         return -EINVAL;
     }
