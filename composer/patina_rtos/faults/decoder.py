@@ -37,7 +37,7 @@ class FaultDecoder:
         self._registers: dict[int, int] = {}  # of the faulting function, until its trace line takes them
         self._backtrace: Backtrace | None = None
         self._is_innermost = True  # the next trace line is the one of the fault itself
-        self._is_overflow = False
+        self._is_overflow = self._is_panic = False
         self._most_words = 0  # until it has been read
         self._name = ""  # of the component that the backtrace is in
 
@@ -61,6 +61,7 @@ class FaultDecoder:
         if line.startswith(("patina: fault in ", THREAD_STANDS)):
             self._registers, self._is_innermost = {}, True
             self._is_overflow = ": stack overflow " in line
+            self._is_panic = not line.startswith(THREAD_STANDS) and ", on thread " not in line
         for name, value in _REGISTER.findall(line):
             if name in _REGISTER_NUMBERS:
                 self._registers[_REGISTER_NUMBERS[name]] = int(value, 16)
@@ -77,6 +78,8 @@ class FaultDecoder:
         program = self._programs.setdefault(elf, Program(elf))
         registers, self._name, self._registers = self._registers, name, {}
         is_innermost, self._is_innermost = self._is_innermost, False
+        if pc == 0 and lr is None and not self._is_panic:
+            return self._label(iter(["at a place that its seal hides"]))
         try:
             self._most_words = self._most_words or code_words(self._parts[name].with_stem("procmgr"))
             backtrace = Backtrace(program, registers, self._most_words)
