@@ -99,12 +99,22 @@ int sched_watchdog_start(uint32_t domain)
     return 0;
 }
 
+/* Of a component without a main. A slot has a main's stack, and room for threads, whatever its code. */
+static bool makes_threads(uint32_t domain)
+{
+#ifdef WITH_UPDATES
+    if (plan_of(domain)->main_stack)
+        return component_in(domain)->live_threads > 0;
+#endif
+    return plan_of(domain)->thread_count > 0;
+}
+
 int sched_watchdog_start_with_main(uint32_t domain)
 {
     struct watchdog *watchdog = watchdog_of(domain);
     struct thread *main = component_in(domain)->main;
     if (!watchdog || !main)
-        return plan_of(domain)->thread_count > 0 ? sched_watchdog_start(domain) : 0;
+        return makes_threads(domain) ? sched_watchdog_start(domain) : 0;
     watchdog->main = main;
     main->care |= CARE_STOPWATCH;
     return 0;
