@@ -23,13 +23,13 @@ def _pem(path: Path) -> bytes:
     return path.read_text(encoding="utf-8-sig", errors="replace").encode()
 
 
-def _loaded(load: Callable[[], Any], kind: type, wanted: str) -> Any:
+def _loaded(load: Callable[[], Any], kind: type, failure: str) -> Any:
     from cryptography.exceptions import UnsupportedAlgorithm
 
     try:
         key = load()
     except (ValueError, UnsupportedAlgorithm):
-        raise BadKey(f"is not a {wanted} key in PEM") from None
+        raise BadKey(failure) from None
     if not isinstance(key, kind):
         raise BadKey("is not an Ed25519 key")
     return key
@@ -41,7 +41,8 @@ def read_public_key(path: Path) -> bytes:
 
     if b"PRIVATE KEY" in (pem := _pem(path)):
         raise BadKey("is a private key, which must stay with its owner")
-    return bytes(_loaded(lambda: load_pem_public_key(pem), Ed25519PublicKey, "public").public_bytes_raw())
+    key = _loaded(lambda: load_pem_public_key(pem), Ed25519PublicKey, "is not a public key in PEM")
+    return bytes(key.public_bytes_raw())
 
 
 def read_private_key(path: Path, ask_password: Callable[[], bytes]) -> "Ed25519PrivateKey":
@@ -53,8 +54,8 @@ def read_private_key(path: Path, ask_password: Callable[[], bytes]) -> "Ed25519P
     password = ask_password() if b"ENCRYPTED" in pem else None
     if password == b"":
         raise BadKey("is encrypted, and needs its password")
-    wanted = "private" if password is None else "private, with that password,"
-    key: Ed25519PrivateKey = _loaded(lambda: load_pem_private_key(pem, password), Ed25519PrivateKey, wanted)
+    failure = "is not a private key in PEM" if password is None else "does not open with that password"
+    key: Ed25519PrivateKey = _loaded(lambda: load_pem_private_key(pem, password), Ed25519PrivateKey, failure)
     return key
 
 
