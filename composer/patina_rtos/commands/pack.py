@@ -48,10 +48,11 @@ def run(options: Namespace) -> int:
         )
     key = _read_key(options.key, fielded)
     out = (options.out or Path(f"{name}-{options.version}.patina")).absolute()
-    _check_outputs([out, symbols_beside(out)], [options.against, options.key])
 
     board = options.board or (fielded.board if fielded.board in built_in_boards() else None)
     system, slot = load_system(options.script, board, options.set), fielded.slots[name]
+    sources = [source for component in system.components.values() for source in component.sources]
+    _check_outputs([out, symbols_beside(out)], [options.against, options.key, system.script, *sources])
     work = default_folder(system) / "updates" / name
     with exclusively(work):
         code = build_replacement(system, name, fielded, work)
