@@ -78,6 +78,25 @@ def test_pack_refuses_with_the_reason(plant, command, tmp_path, files, reason):
     assert done.returncode == 2 and reason in done.stderr and not list(copy.glob("store-77*"))
 
 
+def test_pack_warns_of_a_channel_or_a_seal_that_the_field_lacks(plant):
+    done = plant.try_to_pack("store", 3, "channel.orders.message_size=8", "component.store.sealed=true")
+    assert done.returncode == 0
+    assert (
+        'keeps channels = ["from orders, 4 bytes"]' in done.stderr and "keeps sealed = false" in done.stderr
+    )
+
+
+def test_pack_warns_of_code_that_cannot_confirm_itself(plant):
+    done = plant.try_to_pack("job", 1, 'component.job.sources=["clock.c"]')
+    assert done.returncode == 0 and "never calls patina_update_confirm" in done.stderr
+
+
+def test_pack_overwrites_no_source(plant, command):
+    options = ["--against", plant.elf, "--key", "release.key", "--version", 3, "--out", "store.c"]
+    done = command("pack", ".", "store", *options, cwd=plant.project)
+    assert done.returncode == 2 and "would overwrite" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("slot", "version", "key", "reason"),
     [

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 _LAST_VERSION = (1 << 32) - 1
+_CONFIRM = "patina_update_confirm"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -60,7 +61,10 @@ def run(options: Namespace) -> int:
         header = Header(
             bytes.fromhex(fielded.identity), name, options.version, len(image), "main" in code.symbols, signer
         )
-        for message in overflows_in(name, code.path, slot.main_stack_room, slot.call_stack_room):
+        warnings = list(overflows_in(name, code.path, slot.main_stack_room, slot.call_stack_room))
+        if _CONFIRM not in code.symbols:
+            warnings.append(f"{quote(name)} never calls {_CONFIRM}, so this update will be rolled back")
+        for message in warnings:
             print(Diagnostic(system.where("component", name), f"warning: {message}"), file=sys.stderr)
         write_whole(symbols_beside(out), _with_header(code.path, header))
     write_whole(out, signed(header, image, key))

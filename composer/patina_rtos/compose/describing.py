@@ -8,7 +8,7 @@ from patina_rtos.compose.placement import Placement
 from patina_rtos.compose.prebuilt import Prebuilt
 from patina_rtos.compose.runtime_plan import slot_plan
 from patina_rtos.interface.shape import shape_of
-from patina_rtos.model import Component
+from patina_rtos.model import Component, System
 from patina_rtos.paths import system_sources
 from patina_rtos.specialists import WRITER
 from patina_rtos.update.description import FORMAT_VERSION, Callable, Description, SlotDescription
@@ -33,6 +33,26 @@ def rights_of(component: Component) -> dict[str, bool | int | list[str] | None]:
     values = ((key, getattr(component, key)) for key in RIGHTS)
     rights = {key: list(value) if isinstance(value, tuple) else value for key, value in values}
     return rights | {f"limits.{key}": value for key, value in vars(component.limits).items()}
+
+
+def surroundings_of(system: System, name: str) -> dict[str, bool | list[str]]:
+    """What the rest of the script gives a component, and whether it is sealed."""
+    channels = (
+        f"{'to' if name == c.sender else 'from'} {c.name}"
+        + f", {c.message_size} bytes" * bool(c.message_size)
+        for c in system.channels.values()
+        if name in (c.sender, c.receiver)
+    )
+    regions = (
+        f"{'write' if name in r.writers else 'read'} {r.name}" + f", {r.size} bytes" * bool(r.size)
+        for r in system.regions.values()
+        if name in r.writers + r.readers
+    )
+    return {
+        "sealed": system.components[name].sealed,
+        "channels": sorted(channels),
+        "regions": sorted(regions),
+    }
 
 
 def target_of(board: Board) -> list[str]:
@@ -60,7 +80,7 @@ def _slot(placement: Placement, name: str) -> SlotDescription:
         main_stack_room=layout.home_stacks[name].room,
         call_stack_room=layout.visitor_stacks[name].room,
         sealed=component.sealed,
-        rights=rights_of(component),
+        rights={**rights_of(component), **surroundings_of(layout.graph.system, name)},
         calls=sorted(application.calls),
         serves=[shape_of(function) for function in application.provides],
         may_call=[

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from patina_rtos.compose import slot_rights
 from patina_rtos.compose.applications import Application, Fielded, build_applications
-from patina_rtos.compose.describing import abi_of, rights_of, target_of
+from patina_rtos.compose.describing import abi_of, rights_of, surroundings_of, target_of
 from patina_rtos.compose.extensions import prebuild_for
 from patina_rtos.compose.linked import Linked, Starts, link_component, read_linked
 from patina_rtos.compose.runtime_plan import code_macros
@@ -19,7 +19,7 @@ from patina_rtos.diagnostics import CompositionError, Diagnostic, quote, raise_i
 from patina_rtos.files import write_if_changed
 from patina_rtos.interface import View
 from patina_rtos.interface.shape import shape_of
-from patina_rtos.model import Component, System
+from patina_rtos.model import System
 from patina_rtos.review import review
 from patina_rtos.update.description import Description, SlotDescription
 
@@ -95,15 +95,14 @@ def _called_differences(
             yield Diagnostic(function.where, f"{function.name} no longer matches the fielded system: {found}")
 
 
-def _changed_rights(
-    today: Component, system: System, slot: SlotDescription, code: Linked
-) -> Iterator[Diagnostic]:
+def _changed_rights(system: System, name: str, slot: SlotDescription, code: Linked) -> Iterator[Diagnostic]:
     """Code that asks for a right that only today's script gives is refused. Other changes get a warning."""
-    for key, value in rights_of(today).items():
+    today = system.components[name]
+    for key, value in {**rights_of(today), **surroundings_of(system, name)}.items():
         if value == (fielded := slot.rights.get(key, value)):
             continue
         where = system.where("component", today.name, *key.split("."))
-        theirs = f"{key} = {json.dumps(fielded)}" if fielded else f"no {key}"
+        theirs = f"{key} = {json.dumps(fielded)}" if fielded or fielded is False else f"no {key}"
         is_more = (
             bool(set(value) - set(fielded))
             if isinstance(value, list) and isinstance(fielded, list)
@@ -146,7 +145,7 @@ def build_replacement(today: System, name: str, fielded: Description, work: Path
     raise_if_any(
         [
             *_called_differences(application, system, slot),
-            *_changed_rights(today.components[name], system, slot, probe),
+            *_changed_rights(today, name, slot, probe),
             *slot_rights.calls_outside(where, name, probe, frozenset(slot.calls), prebuilt),
         ]
     )
