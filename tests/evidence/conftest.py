@@ -141,12 +141,13 @@ def full():
 def build(tmp_path_factory, board_named):
     """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
 
-    `budgets` gives components a budget and a period. `keys` are more for [system].
+    `budgets` gives components a budget and a period. `keys` are more for [system]. `slot` names a
+    component that gets one.
     """
     strict = ["-Wall", "-Wextra", "-Werror"]
     plugin = build_plugin(HERE / "probe.c", tmp_path_factory.mktemp("plugin"), strict)
 
-    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", keys="", **defines):
+    def build(name, scheduler="fixed-priority", budgets=None, board="qemu-zynq", keys="", slot="", **defines):
         folder, board = tmp_path_factory.mktemp(name), board_named(board)
         for source in [*(HERE / "guests" / name).glob("*.[ch]"), HERE / "guests" / "guest.h"]:
             (folder / source.name).symlink_to(source)
@@ -159,6 +160,10 @@ def build(tmp_path_factory, board_named):
         for component, (budget, period) in (budgets or {}).items():
             head = f"[component.{component}]"
             script = script.replace(head, f'{head}\nbudget = "{budget}"\nperiod = "{period}"')
+        if slot:
+            head = f"[component.{slot}]"
+            script = script.replace(head, f'{head}\nslot = {{ code = "32K", data = "8K" }}')
+            keys += f'\nupdate_keys = ["{HERE.parent / "updates/plant/release.pub"}"]'
         return Guest(
             folder, plugin, script.replace("[system]", f'[system]\n{keys}\nscheduler = "{scheduler}"'), board
         )

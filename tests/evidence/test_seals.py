@@ -28,8 +28,11 @@ class Found(enum.IntFlag):
     BROKE_IN = 128
 
 
-@pytest.fixture(scope="module", params=BOARDS)
-def guest(request, build):
+@pytest.fixture(scope="module", params=[*BOARDS, *(f"{board} slot" for board in BOARDS)])
+def guest(request, build, full):
+    board, _, in_slot = request.param.partition(" ")
+    if in_slot and not full:
+        pytest.skip("only in the full run")
     macros, sources = variants._macros, variants._VariantBuilder.sources
 
     def marked(graph, part):
@@ -45,7 +48,7 @@ def guest(request, build):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(variants, "_macros", marked)
         patch.setattr(variants._VariantBuilder, "sources", with_hostile)
-        return build("seals", board=request.param)
+        return build("seals", board=board, slot="sealed" * bool(in_slot))
 
 
 def attack(guest, manager, victim):

@@ -85,7 +85,7 @@ def test_only_the_kernel_a_bus_master_and_the_writer_reach_what_is_sealed(report
         return {harm["attacker"] for harm in data["parts"][name]["must_trust"] if harm["kind"] == "memory"}
 
     assert reaching("plain") == {"kernel", "master", "constructor", "capmgr"}
-    assert reaching("vault") == {"kernel", "master"}
+    assert reaching("vault") == reaching("slotmgr") == {"kernel", "master"}
     assert reaching("app") == {"kernel", "master", "slotmgr"}
     assert sorted(each for each in data["messages"] if " is sealed" in each) == [
         "'app' is sealed, but 'master' can reach all memory by DMA",

@@ -10,7 +10,8 @@ from patina_rtos.report.harm import callees
 
 
 def seal_findings(graph: Graph, authority: Authority) -> Iterator[Finding]:
-    for part in (part for part in authority.parts if part.name in graph.system.sealed):
+    asked = [name for name in graph.system.sealed if not graph.system.components[name].is_specialist]
+    for part in (part for part in authority.parts if part.name in asked):
         where = str(graph.system.where("component", part.name, "sealed"))
         for harm in (harm for harm in part.must_trust if harm.kind == "memory" and harm.attacker != "kernel"):
             message = f"{quote(part.name)} is sealed, but {quote(harm.attacker)} can {harm.how}"

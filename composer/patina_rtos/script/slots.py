@@ -59,8 +59,12 @@ def idle_slots(draft: Draft) -> Iterator[Diagnostic]:
 
 
 def with_writer(system: System, writer: Component) -> System:
-    """It comes first, so that it has loaded the slots before any of them starts."""
+    """It comes first, so that it has loaded the slots before any of them starts.
+
+    Whoever can change its variables can change a slot's code, so it is sealed if any slot is.
+    """
     uses = tuple(Use(WRITER, f"{WRITER}_{call}") for call in _UPDATERS_CALLS)
     others = {name: replace(c, uses=c.uses + uses * bool(c.updates)) for name, c in system.components.items()}
     limits = replace(writer.limits, locks=sum(bool(component.updates) for component in others.values()))
-    return replace(system, components={WRITER: replace(writer, limits=limits), **others})
+    writer = replace(writer, limits=limits, sealed=any(c.slot and c.sealed for c in others.values()))
+    return replace(system, components={WRITER: writer, **others})

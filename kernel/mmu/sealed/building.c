@@ -6,7 +6,7 @@
 bool seal_build(struct domain *domain)
 {
     const struct seal_plan *plan = domain->seal->plan;
-    if (domain->flags & ~(DOMAIN_HAS_FPU | DOMAIN_DRIVES))
+    if (domain->flags & ~(DOMAIN_HAS_FPU | DOMAIN_DRIVES | DOMAIN_WRITES_CODE))
         return false;
     domain->thread_entry = plan->code.start + TABLE_THREAD * TABLE_BRANCH_BYTES;
     domain->slots[SLOT_SEAL].call = call_seal;

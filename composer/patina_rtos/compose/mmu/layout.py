@@ -15,6 +15,7 @@ from patina_rtos.compose.linked import Starts, Tls
 from patina_rtos.compose.placement import Totals
 from patina_rtos.managers import CHANNELS, MANAGERS, MEMORY
 from patina_rtos.regions import round_up
+from patina_rtos.specialists import WRITER
 from patina_rtos.update.file import OVERHEAD
 
 _MANAGER_STACK = 4096
@@ -66,17 +67,23 @@ class PagedLayout(Layout):
         }
         for name, (code, _) in self._whole.items():
             self.starts[name] = Starts(self.starts[name].code, self.starts[name].code + code + PAGE)
-        self._place_banks()
+        self.slot_code: dict[str, Pages] = {}
+        self.spares: dict[str, Pages] = {}
+        self._built_in: dict[str, int] = {}
+        self.executable_ram = self._place_banks(are_sealed=False)
 
         self.pool_pages = self._pool_pages() if MEMORY in graph.numbers else 0
         self.pool_physical = self.take_ram(self.pool_pages)
         self.dma = {device: self._area(size) for device, size in self.dma_sizes.items()}
         self.residents = [name for name in graph.parts if MANAGERS[name].manifest.resident]
         self.own_pages: dict[str, range] = {}
-        self.sealed_addresses: dict[str, range] = {}  # of its stacks and its own pages, with their guards
+        self.sealed_addresses: dict[str, range] = {}  # of its stacks, pages and banks, with their guards
         stacks = {name: self._all_stacks(name) for name in graph.numbers}
         self.visitor_stacks = {name: visitors for name, (visitors, _) in stacks.items()}
         self.home_stacks = {name: at_home for name, (_, at_home) in stacks.items()}
+        self.banks = {
+            n: Banks(self.slot_code[n], self.spares[n], self._built_in[n]) for n in graph.system.slots
+        }
         assert all(set(pair).isdisjoint(self.residents) for pair in self.slot_strides), (
             "a resident has no buffers"
         )
@@ -147,19 +154,18 @@ class PagedLayout(Layout):
         code, data = len(probe.whole_image), probe.segments[-1].size + tables
         return round_up(code + SECTION // 2, PAGE), round_up(data + SECTION // 2, PAGE)
 
-    def _place_banks(self) -> None:
-        slots, end = self.graph.system.slots, self.take_ram(0)
-        self.slot_code = {name: self._area(slot.code) for name, slot in slots.items()}
-        self.executable_ram = range(self.take_ram(0), end)
-        self.spares = {name: self._area(slot.code + OVERHEAD) for name, slot in slots.items()}
-        self.banks = {
-            name: Banks(
-                self.slot_code[name],
-                self.spares[name],
-                self._take_addresses(round_up(slot.code, PAGE) + 2 * PAGE) + PAGE,
-            )
-            for name, slot in slots.items()
+    def _place_banks(self, are_sealed: bool) -> range:
+        """Gives the RAM of those that hold the code."""
+        system, end = self.graph.system, self.take_ram(0)
+        rooms = {
+            name: slot.code for name, slot in system.slots.items() if (name in system.sealed) == are_sealed
         }
+        self.slot_code |= {name: self._area(room, is_sealed=are_sealed) for name, room in rooms.items()}
+        executable = range(self.take_ram(0), end)
+        for name, room in rooms.items():
+            self.spares[name] = self._area(room + OVERHEAD, is_sealed=are_sealed)
+            self._built_in[name] = self._take_addresses(round_up(room, PAGE) + 2 * PAGE) + PAGE
+        return executable
 
     def _stagger(self, name: str) -> int:
         """The main TLB has two ways, so parts that all began on a MiB would evict each other."""
@@ -176,6 +182,8 @@ class PagedLayout(Layout):
         stacks = self._stacks(name, visitors), self._stacks(name, self.home_stack_count(name))
         if name in self.graph.system.sealed:
             self.own_pages[name] = self._area(self.own_page_count(name) * PAGE, is_sealed=True).pieces[0]
+            if name == WRITER:
+                self._place_banks(are_sealed=True)
             self.sealed_addresses[name] = range(first, self._take_addresses(PAGE) + PAGE)
         self._next_address = round_up(self._next_address, unit)
         return stacks

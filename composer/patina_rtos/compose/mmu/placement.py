@@ -44,21 +44,21 @@ class PagedPlacement(Placement):
         self._grant_memory()
 
         # What is sealed lies before the image and below the RAM that the root domain's capabilities cover.
-        sealed = graph.system.sealed
+        sealed, slots = graph.system.sealed, graph.system.slots
         for name in sealed:
-            self._place_whole_code(name)
+            self._place_image(name)
         self.open_image_start = self.image_start + len(self.image)
         for name in (name for name in graph.numbers if name not in sealed):
             self.mappings.append(Mapped(name, placement.STACKS, layout.visitor_stacks[name], WRITE))
             if name in graph.whole:
-                self._place_whole_code(name)
+                self._place_image(name)
                 self.mappings += self._whole_data(name)
             elif name != ROOT:
                 self._place_component(name)
         self._place_shared()
-        for name in graph.system.slots:
-            self._place_banks(name)
         self.open_ram_start = layout.take_ram(0)
+        for name in slots:
+            self._place_banks(name)
         for name in sealed:
             self.mappings += self._sealed_data(name)
         self.mappings = [mapped for mapped in self.mappings if mapped.area.bytes]
@@ -109,14 +109,17 @@ class PagedPlacement(Placement):
             writable.bytes,
         ]
 
-    def _place_whole_code(self, name: str) -> None:
-        layout, start = self.layout, self.layout.starts[name].code
-        if bank := layout.slot_code.get(name):
-            area, memory = runs(start, bank.physical, bank.pages), "RAM"
+    def _place_image(self, name: str) -> None:
+        """Of a component that is whole. A slot's is for its writer to read."""
+        layout, linked = self.layout, self.linked[name]
+        component = layout.graph.system.components[name]
+        if component.slot:
+            area = self.append(Segment(layout.banks[name].built_in, stored_image(component, linked), 0))
+            mapped = Mapped(WRITER, placement.built_in_code(name), area, READ)
         else:
-            area, memory = self.append(Segment(start, self.linked[name].whole_image, 0)), "IMAGE"
-        is_sealed = layout.graph.system.components[name].sealed
-        self.mappings.append(Mapped(name, placement.CODE, area, READ | EXECUTE, memory, is_sealed))
+            area = self.append(Segment(layout.starts[name].code, linked.whole_image, 0))
+            mapped = Mapped(name, placement.CODE, area, READ | EXECUTE)
+        self.mappings.append(replace(mapped, memory="IMAGE", is_sealed=component.sealed))
 
     def _static_data(self, name: str) -> Pages:
         layout, slot = self.layout, self.layout.graph.system.slots.get(name)
@@ -136,13 +139,16 @@ class PagedPlacement(Placement):
         return [Mapped(name, purpose, area, READ | WRITE, is_sealed=True) for purpose, area in areas]
 
     def _place_banks(self, name: str) -> None:
-        layout = self.layout
-        image = stored_image(layout.graph.system.components[name], self.linked[name])
-        built_in = self.append(Segment(layout.banks[name].built_in, image, 0))
+        layout, is_sealed = self.layout, name in self.layout.graph.system.sealed
+        code, spare = (
+            replace(bank, physical=layout.take_ram(bank.pages)) if is_sealed else bank
+            for bank in (layout.slot_code[name], layout.spares[name])
+        )
+        running = runs(layout.starts[name].code, code.physical, code.pages)
         self.mappings += [
-            Mapped(WRITER, placement.slot_code(name), layout.slot_code[name], WRITE),
-            Mapped(WRITER, placement.slot_code(name), layout.spares[name], WRITE),
-            Mapped(WRITER, placement.built_in_code(name), built_in, READ, "IMAGE"),
+            Mapped(name, placement.CODE, running, READ | EXECUTE, is_sealed=is_sealed),
+            Mapped(WRITER, placement.slot_code(name), code, READ | WRITE, is_sealed=is_sealed),
+            Mapped(WRITER, placement.slot_code(name), spare, READ | WRITE, is_sealed=is_sealed),
         ]
 
     def _place_shared(self) -> None:
