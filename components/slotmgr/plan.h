@@ -6,9 +6,12 @@
 #include <patina.h>
 #include <stdbool.h>
 
+enum spare_use { SPARE_FOR_UPDATES, SPARE_HAS_PREVIOUS, SPARE_ROLLS_BACK };
+
 /* Whoever has taken it alone uses the rest. During a trial nobody can take it, and the keeper does. */
 struct slot {
     uint32_t is_taken;
+    uint32_t spare_use;               /* Whatever procmgr says, it cannot have unchecked bytes swapped in. */
     uint32_t code_bytes, spare_bytes; /* of the images in the two banks */
 };
 

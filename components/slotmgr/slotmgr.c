@@ -51,6 +51,12 @@ static patina_slot_t status_of(const struct slot_plan *slot)
     return status;
 }
 
+static bool give_up_previous(struct slot *state)
+{
+    return REPLACE(state->spare_use, SPARE_HAS_PREVIOUS, SPARE_FOR_UPDATES) ||
+           READ_ONCE(state->spare_use) == SPARE_FOR_UPDATES;
+}
+
 static int begin(struct session *session, const struct slot_plan *slot, uint32_t size)
 {
     if (size > slot->room + UPDATE_OVERHEAD)
@@ -61,7 +67,7 @@ static int begin(struct session *session, const struct slot_plan *slot, uint32_t
     session->size = size;
     session->written = 0;
     /* Only its taker can begin a trial, so none begins after this look. */
-    if (!status_of(slot).on_trial)
+    if (!status_of(slot).on_trial && give_up_previous(slot->state))
         return 0;
     end_update(session);
     return -EBUSY;
@@ -101,6 +107,7 @@ static int install(const struct session *session)
         return error;
     slot->state->spare_bytes = header.image_bytes;
     banks_swap(slot);
+    WRITE_ONCE(slot->state->spare_use, SPARE_HAS_PREVIOUS);
     return procmgr_slot_release(slot->domain, header.version, header.flags & UPDATE_HAS_MAIN);
 }
 
@@ -131,6 +138,10 @@ void patina_client_ended(patina_component_t client)
 
 int slotmgr_roll_back(uint32_t slot)
 {
-    banks_swap(plan->slots[slot]);
+    const struct slot_plan *found = slot < plan->domain_count ? plan->slots[slot] : NULL;
+    if (!found || !REPLACE(found->state->spare_use, SPARE_HAS_PREVIOUS, SPARE_ROLLS_BACK))
+        return -EINVAL;
+    banks_swap(found);
+    WRITE_ONCE(found->state->spare_use, SPARE_FOR_UPDATES);
     return 0;
 }
