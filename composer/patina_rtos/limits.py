@@ -20,7 +20,7 @@ SLOT_BYTES = 16 << 20  # of its code, and of its data
 UPDATE_KEYS = 16
 KEY_FILE_BYTES = 1 << 16
 
-HANDLERS = 16
+HANDLERS = 8  # The end of a rest looks at each, with interrupts off.
 HANDLER_COST = 400  # With the kernel's part, that keeps interrupts off for less than 500 instructions.
 HANDLER_REACH = 1 << 20  # of a device's registers
 MIN_HANDLER_INTERVAL_NS, MAX_HANDLER_INTERVAL_NS = 10**3, 10**9

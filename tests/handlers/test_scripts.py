@@ -41,6 +41,17 @@ def test_a_script_is_refused(project, old, new, reason):
         load_system(project)
 
 
+@pytest.mark.parametrize(("interval", "warns"), [("3us", True), ("4us", False)])
+def test_an_interval_that_a_run_can_fill_is_warned_of(tmp_path, interval, warns):
+    (tmp_path / "app.c").touch()
+    (tmp_path / "system.toml").write_text(
+        '[component.app]\nsources = ["app.c"]\ndevices = ["tim2"]\n'
+        f'handlers.tim2 = {{ cost = 400, min_interval = "{interval}" }}'
+    )
+    warnings = load_system(tmp_path, "stm32f4-discovery").warnings
+    assert any("all of the CPU" in warning.message for warning in warnings) == warns
+
+
 def test_the_build_checks_a_program_again_when_its_header_or_its_terms_change(project, command):
     assert command("build", project).returncode == 0
     too_dear = command("build", project, "--set=component.meter.handlers.timer0.cost=12")

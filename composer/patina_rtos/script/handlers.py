@@ -9,6 +9,9 @@ from patina_rtos.model import Component, System, Use
 from patina_rtos.script.draft import Draft
 from patina_rtos.specialists import TRANSLATOR
 
+#: The kernel's instructions in each `min_interval`.
+_LEAST_FOR_A_STUCK_LINE = 200
+
 
 def check_handlers(draft: Draft, system: System) -> Iterator[Diagnostic]:
     keys = [
@@ -34,6 +37,17 @@ def check_handlers(draft: Draft, system: System) -> Iterator[Diagnostic]:
         for source in library.programs[:1]:
             message = f"library {quote(name)} has the handler {source.name} among its sources"
             yield draft.mistake(("library", name, "sources"), message, "name it in a component's `sources`")
+
+
+def greedy_handlers(system: System) -> Iterator[Diagnostic]:
+    """Even at one cycle for each instruction. QEMU counts a nanosecond."""
+    board = system.board
+    rate = 10**9 if board.emulated else board.timer_hz * board.chip.facts.cycles_per_tick
+    for device, handler in system.handlers.items():
+        if (handler.cost + _LEAST_FOR_A_STUCK_LINE) * 10**9 >= handler.min_interval * rate:
+            where = system.where("component", handler.owner, "handlers", device)
+            message = f"warning: if the line of {quote(device)} sticks, its handler can take all of the CPU"
+            yield Diagnostic(where, message, "lengthen min_interval, or lower cost")
 
 
 def with_translator(system: System, translator: Component) -> System:

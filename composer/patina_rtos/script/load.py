@@ -18,7 +18,7 @@ from patina_rtos.script.claims import TooLarge, check_claims
 from patina_rtos.script.draft import Draft
 from patina_rtos.script.drivers import Drivers
 from patina_rtos.script.files import Finder, absolute
-from patina_rtos.script.handlers import check_handlers, with_translator
+from patina_rtos.script.handlers import check_handlers, greedy_handlers, with_translator
 from patina_rtos.script.instances import Instances, with_defaults
 from patina_rtos.script.layers import Layers
 from patina_rtos.script.relations import check_relations
@@ -62,7 +62,8 @@ def load_system(path: Path | str, board: str | None = None, overrides: Sequence[
         system = with_writer(system, writer) if writer else system
     if any(diagnostic not in excesses for diagnostic in draft.diagnostics):
         raise_if_any([*draft.diagnostics, *excesses])
-    system = replace(system, warnings=(*draft.findings.warnings, *idle_keys(draft), *idle_slots(draft)))
+    warnings = (*draft.findings.warnings, *idle_keys(draft), *idle_slots(draft), *greedy_handlers(system))
+    system = replace(system, warnings=warnings)
     if excesses:
         raise TooLarge(system, *excesses)
     return system
