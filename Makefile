@@ -3,7 +3,7 @@ C_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '
 RUST_FILES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.rs'))
 
 .PHONY: setup setup-run setup-cpp setup-rust setup-renode test-renode packages run-packages run gateway
-.PHONY: test test-newer test-uboot test-report test-deadlines costs lint bench linux format
+.PHONY: test test-all test-newer test-uboot test-report test-deadlines costs lint bench linux format
 
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 
@@ -50,6 +50,10 @@ composition/gateway/release.pub: | setup-run
 	$(BIN)/patina keygen $(basename $@)
 
 test: setup setup-cpp setup-rust
+	$(BIN)/pytest -n 2 --dist worksteal -m "not thorough"
+
+# Also what continuous integration has no time for.
+test-all: setup setup-cpp setup-rust
 	$(BIN)/pytest -n 2 --dist worksteal
 
 # Not part of `make test`: it fetches Debian 13's compiler, C library and QEMU, which take 1.1 GB.

@@ -88,6 +88,7 @@ def test_a_profile_of_a_variant_shows_what_that_adds(bench, tmp_path):
     assert "vldm" not in (tmp_path / "profile-switch_thread.txt").read_text()
 
 
+@pytest.mark.thorough
 def test_a_compact_board_takes_a_row_in_batches_and_its_log_names_the_bars(bench, tmp_path):
     done = bench(
         "--board",

@@ -84,7 +84,7 @@ def test_wake_ups_meet_masked_stretches_and_their_bar_under_load(work):
     check_against_committed(now)
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", [*BOARDS[:-1], pytest.param(BOARDS[-1], marks=pytest.mark.thorough)])
 def test_the_trace_and_the_clock_agree(work, board):
     traces = trace.trace_rows(rows_on(load_board(board)), work[board] / "work", "plain", board)
     for name, traced in traces.items():

@@ -76,6 +76,7 @@ def test_one_that_the_loader_left_pending_is_ignored(images, stopped):
         assert machine.finish() == [ENDED(7)]
 
 
+@pytest.mark.thorough
 def test_wherever_one_lands_the_last_driver_alone_is_restarted(images, stopped):
     """The places are spread from the driver's wait, through the scheduler, to a call between two others."""
     image, rounds, places = images["sweep"], 64, set()

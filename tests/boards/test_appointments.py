@@ -28,6 +28,7 @@ def test_priorities_slices_and_budgets_hold(command, board_named, board, schedul
     assert {"[driver] passed", "[neighbour] passed"} <= set(done.stdout.splitlines()), done.stdout
 
 
+@pytest.mark.thorough
 def test_a_trace_shows_the_interrupt_when_it_came(command, tmp_path):
     done = command("trace", SCRIPT, "--out", tmp_path, *options("qemu-zynq", "fixed-priority"), merged=True)
     assert "[neighbour] passed" in done.stdout, done.stdout

@@ -93,6 +93,7 @@ def test_a_call_outside_uses_is_explained_when_the_header_is_elsewhere(tmp_path)
     assert failed.returncode == 2 and "'app' calls serve, which its `uses` does not allow" in failed.stderr
 
 
+@pytest.mark.thorough
 def test_a_hundred_components_call_down_one_chain(tmp_path):
     script = ""
     for index in range(100):

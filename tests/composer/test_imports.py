@@ -150,7 +150,10 @@ def test_wrong_set(project, override, message):
     assert said.startswith(message)
 
 
-@pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"new", "boards", "packages"}))
+# tests/updates has `pack`, which needs a system in the field.
+@pytest.mark.parametrize(
+    "command", sorted(COMMANDS.keys() - {"new", "boards", "packages", "keygen", "inspect", "pack"})
+)
 def test_every_command_that_takes_a_script_takes_set(project, capsys, command):
     project.write("system.toml", APP)
     needed = {"trace": ["--out", "out"], "monitor": ["--port", "none"], "files": ["--flash", "none", "ls"]}

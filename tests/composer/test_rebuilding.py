@@ -143,6 +143,7 @@ def test_nothing_is_made_again_without_a_change_and_what_is_damaged_is(folder):
     assert folder.status() == 5
 
 
+@pytest.mark.thorough
 def test_another_compiler_at_the_same_path_and_a_cache_that_has_lost_files(folder, tmp_path, monkeypatch):
     """One test, since each starts from an empty cache."""
     real = shutil.which("arm-none-eabi-gcc")

@@ -9,6 +9,7 @@ def test_the_script_limits_threads_priorities_and_locks(boot):
     assert "[app] posix: no lock is left; raise limits.locks in the script" in lines
 
 
+@pytest.mark.thorough
 def test_seeded_sequences_of_calls_give_what_they_give_on_linux(boot, on_linux, is_full):
     seeds = 300 if is_full else 12
     lines = boot("sequences", "--set", f"system.defines.SEEDS={seeds}")

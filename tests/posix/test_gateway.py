@@ -58,6 +58,7 @@ def curl(*arguments):
     return subprocess.run(["curl", *options, *arguments], check=True, stdout=subprocess.PIPE).stdout
 
 
+@pytest.mark.thorough
 def test_an_upload_outlasts_the_emulator(gateway, command, tmp_path):
     data, flash = random.Random(1).randbytes(1 << 20), tmp_path / "my flash,1.img"
     (tmp_path / "in").write_bytes(data)
@@ -122,6 +123,7 @@ def test_an_update_is_kept_once_it_is_confirmed(gateway, command, tmp_path):
         assert curl(f"{address}samples.csv") == b"second"
 
 
+@pytest.mark.thorough
 def test_the_loop_keeps_its_deadlines_under_a_flood_while_net_crashes(command, wires, is_full, tmp_path):
     script, crashes = Path(__file__).with_name("besieged"), 100 if is_full else 5
     assert command("report", script, "--out", tmp_path).returncode == 0

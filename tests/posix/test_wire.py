@@ -148,7 +148,7 @@ def carry_on_after_the_stack(peer):
     peer.check_service()
 
 
-@pytest.mark.parametrize("board_name", ["qemu-zynq", "qemu-mps2"])
+@pytest.mark.parametrize("board_name", ["qemu-zynq", pytest.param("qemu-mps2", marks=pytest.mark.thorough)])
 def test_the_network_outlasts_its_wire_and_its_parts(board_name, wires, is_full, tmp_path):
     system = load_system(Path(__file__).with_name("wire"), board_name)
     forwards = [Forward(free_port(), 7), Forward(free_port(socket.SOCK_DGRAM), 7, is_udp=True)]

@@ -68,7 +68,9 @@ def costs_from(seen):
 
 
 @pytest.mark.parametrize("policy", ["fixed-priority", "edf"])
-@pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2", "compact"])
+@pytest.mark.parametrize(
+    "board", ["qemu-zynq", pytest.param("qemu-mps2", marks=pytest.mark.thorough), "compact"]
+)
 def test_the_figures_are_those_measured(board, policy, board_named, tmp_path):
     shutil.copy(HERE / "timing.h", tmp_path)
     script = shutil.copytree(HERE / "costs", tmp_path / "costs") / "system.toml"

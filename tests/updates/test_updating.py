@@ -9,11 +9,9 @@ from patina_rtos.update.symbols import read_symbols
 SEALED = [f"component.{name}.sealed=true" for name in ("store", "spare", "updater")]
 
 
-@pytest.mark.parametrize("is_sealed", [False, True])
+@pytest.mark.parametrize("is_sealed", [False, pytest.param(True, marks=pytest.mark.thorough)])
 @pytest.mark.parametrize("board", ["qemu-zynq", "compact"])
-def test_updates_are_checked_tried_and_rolled_back(field, command, full, board, is_sealed):
-    if is_sealed == (board == "compact") and not full:
-        pytest.skip("only in the full run")
+def test_updates_are_checked_tried_and_rolled_back(field, command, board, is_sealed):
     settings = SEALED * is_sealed
     system = field("plant", board, *settings)
     versions = [1, 2, 3, 4, (1 << 32) - 1, 6]
@@ -50,10 +48,9 @@ def test_updates_are_checked_tried_and_rolled_back(field, command, full, board, 
     assert "to see its calls, give version 6 with --update" in shown
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("board", ["qemu-zynq", "qemu-mps2"])
-def test_a_slot_updates_itself_at_the_top_priority_and_another_is_a_driver_in_rust(field, full, board):
-    if board != "qemu-zynq" and not full:
-        pytest.skip("only in the full run")
+def test_a_slot_updates_itself_at_the_top_priority_and_another_is_a_driver_in_rust(field, board):
     system = field("kinds", board)
     parcels = [system.pack("ruler", n, f"component.ruler.defines.EDITION={n}") for n in (1, 2)]
 
