@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_threads_and_time_behave_as_on_linux(boot, on_linux):
     assert on_linux("threads/app.c") == ["passed"]
     assert "[app] passed" in boot("threads")
