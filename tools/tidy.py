@@ -41,7 +41,7 @@ def _boards_for(path: Path) -> tuple[str | None, str]:
 
 def _part_of(source: Path) -> str | None:
     top, folder = (*source.parts, "")[:2]
-    if source.parent.name == "managers":  # A test compiles it with the manager of its name.
+    if source.parent.name == "managers" and source.stem in MANAGERS:  # A test adds it to that one.
         return source.stem
     return (
         "kernel"
