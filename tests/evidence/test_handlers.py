@@ -60,12 +60,7 @@ def test_the_longest_steps_stay_short_beside_a_stuck_line(build, full, guest, ow
     if not full:
         pytest.skip("only in the full run")
     own, head = Path(__file__).parent / "guests/handlers", f"[component.{owner}]"
-    storm = f"""[component.storm]
-sources = ["{own}/storm.c", "{own}/stuck.bpf.c"]
-devices = ["timer1"]
-handlers.timer1 = {{ cost = 40, min_interval = "37us" }}
-priority = 62
-"""
+    storm = (own / "storm.toml").read_text().partition("\n\n")[2].replace("./", f"{own}/")
     keys, budgets = (
         f'exit_with = "{owner}"',
         {owner: ("900us", "1ms") if guest == "herd" else ("2ms", "10ms")},
