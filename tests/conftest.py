@@ -1,4 +1,5 @@
 import contextlib
+import os
 import signal
 import sys
 import tempfile
@@ -54,6 +55,11 @@ def command():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def full():
+    return os.environ.get("EVIDENCE") == "full"
 
 
 @pytest.fixture(scope="session")

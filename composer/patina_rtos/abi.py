@@ -48,6 +48,7 @@ ABI = numbers(
     "lib/ringbuf/ring.h",
     "kernel/arch/armv7a/arch_types.h",
 )
+HANDLER_STATE_BYTES = numbers("interfaces/api/patina/bpf.h")["PATINA_HANDLER_STATE_SIZE"]
 MPU = numbers("kernel/arch/armv7m/arch_types.h", "kernel/arch/armv7m/registers.h")
 
 #: Those of the MMU.

@@ -20,7 +20,7 @@ from patina_rtos.limits import HANDLER_REACH, MAX_PRIORITY
 from patina_rtos.managers import FIRST_APPLICATION
 from patina_rtos.package.manifest import DriverTable, Package
 from patina_rtos.package.settings import Value
-from patina_rtos.specialists import TRANSLATOR, WRITER
+from patina_rtos.specialists import WRITER
 
 CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
 PROGRAM_SUFFIX = ".bpf.c"
@@ -276,11 +276,6 @@ class System:
     def common_extensions(self) -> frozenset[str]:
         """Those whose calls every component may make."""
         return frozenset(["resets"] * bool(self.reboot_keys))
-
-    @property
-    def specialists(self) -> list[str]:
-        """Among the components, and yet parts of the system."""
-        return [WRITER] * bool(self.slots) + [TRANSLATOR] * bool(self.handlers)
 
     @property
     def handlers(self) -> dict[str, Handler]:

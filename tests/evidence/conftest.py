@@ -141,11 +141,6 @@ class Guest:
 
 
 @pytest.fixture(scope="session")
-def full():
-    return FULL
-
-
-@pytest.fixture(scope="session")
 def build(tmp_path_factory, board_named):
     """build(NAME, **defines) composes the system in guests/NAME, with the defines in every component.
 

@@ -1,7 +1,6 @@
 """A system in the field, and updates for it."""
 
 import dataclasses
-import os
 import shutil
 import struct
 from pathlib import Path
@@ -56,11 +55,6 @@ class Field:
         copy.write_bytes(image[:at] + contents + image[at + len(contents) :])
         lines = []
         return qemu.boot(copy, load_board(self.board), on_line=lines.append, timeout=timeout), lines
-
-
-@pytest.fixture(scope="session")
-def full():
-    return os.environ.get("EVIDENCE") == "full"
 
 
 @pytest.fixture(scope="session")

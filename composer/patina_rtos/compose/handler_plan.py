@@ -2,7 +2,7 @@
 
 from patina_rtos.abi import ABI, SECTION
 from patina_rtos.compose.cdata import Array, CFile, Element, Value
-from patina_rtos.compose.kernel_plan import line_count
+from patina_rtos.compose.kernel_plan import interrupting_devices, line_count
 from patina_rtos.compose.layout import Layout
 from patina_rtos.regions import round_up
 from patina_rtos.specialists import TRANSLATOR
@@ -61,7 +61,7 @@ def add_handlers_plan(file: CFile, layout: Layout) -> None:
         Array(len(plans)),
         KernelView(layout).windows,
     )
-    interrupting = [name for name, _ in graph.devices if graph.interrupts(name)]
+    interrupting = interrupting_devices(graph)
     by_device: dict[int, Value] = {interrupting.index(n): Element(states, i) for i, n in enumerate(handlers)}
     file.include("handlers/handler.h")
     file.declare(f"_Alignas({alignment}) uint32_t {{}}[{code_bytes // _WORD}]", "handlers_code")

@@ -29,8 +29,13 @@ def line_count(graph: Graph) -> int:
     return chip.cpu.first_irq + chip.facts.interrupts.last + 1
 
 
+def interrupting_devices(graph: Graph) -> list[str]:
+    """In the order by which a `struct line` names its device."""
+    return [name for name, _ in graph.devices if graph.interrupts(name)]
+
+
 def _interrupts(graph: Graph) -> dict[str, Value]:
-    devices = [own for name, _ in graph.devices if (own := graph.interrupts(name))]
+    devices = [graph.interrupts(name) for name in interrupting_devices(graph)]
     lines: dict[int, Value] = {
         line: [index, following]
         for index, own in enumerate(devices)

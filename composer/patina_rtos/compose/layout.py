@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from patina_rtos.abi import ABI, numbers
+from patina_rtos.abi import ABI, HANDLER_STATE_BYTES
 from patina_rtos.compose.cdata import Value
 from patina_rtos.compose.graph import Graph
 from patina_rtos.compose.linked import Linked, Starts
@@ -19,7 +19,7 @@ from patina_rtos.regions import round_up, unit_for
 READ, WRITE, EXECUTE = ABI["ACCESS_READ"], ABI["ACCESS_WRITE"], ABI["ACCESS_EXECUTE"]
 STORED_IMAGE_HEADER = 8
 #: A handler has two, which its programs use in turn.
-HANDLER_STATES = 2 * numbers("interfaces/api/patina/bpf.h")["PATINA_HANDLER_STATE_SIZE"]
+HANDLER_STATES = 2 * HANDLER_STATE_BYTES
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from patina_rtos import limits
-from patina_rtos.abi import numbers
+from patina_rtos.abi import HANDLER_STATE_BYTES
 from patina_rtos.compose.languages import bpf
 from patina_rtos.diagnostics import CompositionError, Diagnostic, Where
 from patina_rtos.files import write_if_changed
@@ -13,16 +13,16 @@ from patina_rtos.freshness import Inputs, fingerprint, remembered
 from patina_rtos.model import Component, System, program_symbol
 from patina_rtos.paths import system_sources
 
-_STATE_BYTES = numbers("interfaces/api/patina/bpf.h")["PATINA_HANDLER_STATE_SIZE"]
-
 
 def possible_terms(system: System, component: Component) -> Iterator[bpf.Terms]:
     """The build cannot know where a program will be attached, so it tries the most that each place gives."""
     for name, handler in component.handlers.items():
         others = (system.reach_of_handlers(other) for other in component.devices if other != name)
-        yield bpf.Terms(system.reach_of_handlers(name), _STATE_BYTES, max(others, default=0), handler.cost)
+        yield bpf.Terms(
+            system.reach_of_handlers(name), HANDLER_STATE_BYTES, max(others, default=0), handler.cost
+        )
     if not component.handlers:
-        yield bpf.Terms(limits.HANDLER_REACH, _STATE_BYTES, limits.HANDLER_REACH, limits.HANDLER_COST)
+        yield bpf.Terms(limits.HANDLER_REACH, HANDLER_STATE_BYTES, limits.HANDLER_REACH, limits.HANDLER_COST)
 
 
 def program_as_c(
@@ -30,7 +30,7 @@ def program_as_c(
 ) -> str:
     folders = [*system.common.include, *component.include]
     macros = [
-        f"PATINA_HANDLER_STATE_SIZE={_STATE_BYTES}u",
+        f"PATINA_HANDLER_STATE_SIZE={HANDLER_STATE_BYTES}u",
         *(f"{key}={value}" for key, value in defines.items()),
     ]
     terms = list(possible_terms(system, component))

@@ -179,7 +179,7 @@ def _unused(placement: Placement, name: str) -> Iterator[Unused]:
         yield from (Unused(name, f"{own}.updates", f"update {c}", granted=False) for c in component.updates)
     if not graph.calls(name, f"user_{TRANSLATOR}_attach"):
         yield from (Unused(name, f"{own}.handlers", f"handle {d}", granted=False) for d in component.handlers)
-    for server in (server for server in component.servers if server not in system.specialists):
+    for server in (each for each in component.servers if not system.components[each].is_specialist):
         allowed = (entry for entry in application.imports if entry.server == server)
         if uncalled := [entry.function.name for entry in allowed if not graph.calls(name, entry.call)]:
             yield Unused(name, f"{own}.uses", f"call {', '.join(uncalled)} in {server}", granted=False)
@@ -232,7 +232,7 @@ def authority_of(placement: Placement) -> Authority:
         )
         return Part(
             name,
-            "application" if component and name not in system.specialists else "system",
+            "application" if component and not component.is_specialist else "system",
             list(map(str, sources)),
             _functions(invocations, name),
             [Reachable("all memory", "write", None)] if name == "kernel" else list(_memory(placement, name)),

@@ -13,7 +13,7 @@ def hang_findings(graph: Graph) -> Iterator[Finding]:
     reach = {name: callees(graph, name) for name in system.components}
     for name, component in system.components.items():
         clients = [client for client in system.components if name in reach[client]]
-        if clients and not component.grace and name not in system.specialists:
+        if clients and not component.grace and not component.is_specialist:
             # A client's watchdog shows that the script means it to recover from a hang.
             is_relied_on = any(system.components[client].watchdog for client in clients)
             message = (

@@ -1,6 +1,5 @@
 /* What handlers need of the CPU. */
 #include "../mmu.h"
-#include "../registers.h"
 #include "handlers/handler.h"
 #include <chip.h>
 
@@ -14,10 +13,4 @@ void alarm_was_taken(void)
         alarm_arm(UINT64_MAX);
 }
 
-void code_is_complete(void)
-{
-    WRITE_REGISTER(ICIALLU, 0);
-    WRITE_REGISTER(BPIALL, 0);
-    data_barrier();
-    instruction_barrier();
-}
+void code_is_complete(void) { mmu_forget_code(); }

@@ -1,6 +1,5 @@
 /* Makes what a component has written fit to be fetched, which only the kernel can. */
 #include "../mmu.h"
-#include "../registers.h"
 #include "platform.h"
 #include <errno.h>
 
@@ -14,10 +13,6 @@ int call_code_sync(const struct capability *, uint32_t *word, struct frame *call
         mmu_clean((const void *)start, CODE_SYNC_BYTES);
         return 0;
     }
-    /* All of it, since it is indexed by address, and the code will run at another than it was written at. */
-    WRITE_REGISTER(ICIALLU, 0);
-    WRITE_REGISTER(BPIALL, 0);
-    data_barrier();
-    instruction_barrier();
+    mmu_forget_code();
     return 0;
 }
